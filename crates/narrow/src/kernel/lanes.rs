@@ -1,0 +1,138 @@
+//! The arithmetic that the kernel needs, for one number or for a vector of them.
+
+use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+/// One `f32` per pair under test. Every operation rounds as IEEE 754 says, so the width never shows in a result.
+pub trait Lanes:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
+{
+    /// One truth value per lane.
+    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
+
+    /// Returns `value` in every lane. It takes `self` because a vector carries the proof that the CPU has it.
+    fn constant(self, value: f32) -> Self;
+    fn abs(self) -> Self;
+    fn sqrt(self) -> Self;
+    fn below(self, other: Self) -> Self::Mask;
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    fn any(mask: Self::Mask) -> bool;
+
+    /// Unlike `f32::min`, a tie between zeros has one answer on every platform.
+    #[inline(always)]
+    fn least(self, other: Self) -> Self {
+        Self::select(self.below(other), self, other)
+    }
+
+    #[inline(always)]
+    fn most(self, other: Self) -> Self {
+        Self::select(other.below(self), self, other)
+    }
+
+    #[inline(always)]
+    fn clamped(self, low: Self, high: Self) -> Self {
+        self.most(low).least(high)
+    }
+
+    /// Returns -1 below zero, and otherwise 1.
+    #[inline(always)]
+    fn side(self) -> Self {
+        Self::select(self.below(self.constant(0.0)), self.constant(-1.0), self.constant(1.0))
+    }
+}
+
+impl Lanes for f32 {
+    type Mask = bool;
+
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        f32::abs(self)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        libm::sqrtf(self)
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> bool {
+        self < other
+    }
+
+    #[inline(always)]
+    fn select(mask: bool, yes: Self, no: Self) -> Self {
+        if mask { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn any(mask: bool) -> bool {
+        mask
+    }
+}
+
+/// A 2D vector in each lane.
+#[derive(Clone, Copy, Debug)]
+pub struct V2<L> {
+    pub x: L,
+    pub y: L,
+}
+
+impl<L: Lanes> V2<L> {
+    #[inline(always)]
+    pub fn new(x: L, y: L) -> Self {
+        Self { x, y }
+    }
+
+    #[inline(always)]
+    pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
+        Self::new(L::select(mask, yes.x, no.x), L::select(mask, yes.y, no.y))
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> L {
+        self.x * self.x + self.y * self.y
+    }
+
+    /// Turns by the angle whose cosine and sine are `axis`.
+    #[inline(always)]
+    pub fn turned(self, axis: Self) -> Self {
+        Self::new(self.x * axis.x - self.y * axis.y, self.x * axis.y + self.y * axis.x)
+    }
+
+    /// Undoes [`Self::turned`].
+    #[inline(always)]
+    pub fn unturned(self, axis: Self) -> Self {
+        Self::new(self.x * axis.x + self.y * axis.y, self.y * axis.x - self.x * axis.y)
+    }
+}
+
+impl<L: Lanes> Add for V2<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl<L: Lanes> Sub for V2<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl<L: Lanes> Mul<L> for V2<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, scale: L) -> Self {
+        Self::new(self.x * scale, self.y * scale)
+    }
+}

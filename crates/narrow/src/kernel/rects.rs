@@ -1,0 +1,89 @@
+//! A rect against a rect, at any angles.
+
+use super::{Lanes, Solid, Touch, V2};
+
+/// 2^-40. It stands in for a smaller sine as a divisor: far below rounding, yet no quotient overflows.
+const SMALLEST_SINE: f32 = f32::from_bits((127 - 40) << 23);
+
+/// Returns the contact along the face normal on which the rects overlap least. Ties go to `a`, then to x.
+#[inline(always)]
+pub fn rect_rect<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
+    let offset = b.center - a.center;
+    let (offset_in_a, offset_in_b) = (offset.unturned(a.axis), offset.unturned(b.axis));
+    let turn = b.axis.unturned(a.axis);
+    let (depths_a, depths_b) = (depths(a.half, b.half, turn, offset_in_a), depths(b.half, a.half, turn, offset_in_b));
+    let (depth_a, depth_b) = (depths_a.x.least(depths_a.y), depths_b.x.least(depths_b.y));
+    let depth = depth_a.least(depth_b);
+    let hit = depth.constant(0.0).below(depth);
+    if !L::any(hit) {
+        return Touch::miss(depth);
+    }
+    let normal = V2::select(
+        depth_b.below(depth_a),
+        face_normal(b.axis, depths_b, offset_in_b),
+        face_normal(a.axis, depths_a, offset_in_a),
+    );
+    let point = a.center + middle_of_overlap(a.half, b.half, turn, offset_in_a).turned(a.axis);
+    Touch { hit, normal, depth, point }
+}
+
+/// Returns how far the rects overlap along each axis of the first.
+#[inline(always)]
+fn depths<L: Lanes>(half: V2<L>, other_half: V2<L>, turn: V2<L>, offset: V2<L>) -> V2<L> {
+    let (cos, sin) = (turn.x.abs(), turn.y.abs());
+    let other_reach = V2::new(cos * other_half.x + sin * other_half.y, sin * other_half.x + cos * other_half.y);
+    // The larger reach goes first: the offset cancels it exactly, so a small rect is not lost beside a huge one.
+    V2::new(
+        (half.x.most(other_reach.x) - offset.x.abs()) + half.x.least(other_reach.x),
+        (half.y.most(other_reach.y) - offset.y.abs()) + half.y.least(other_reach.y),
+    )
+}
+
+#[inline(always)]
+fn face_normal<L: Lanes>(axis: V2<L>, depths: V2<L>, offset: V2<L>) -> V2<L> {
+    let along_y = depths.y.below(depths.x);
+    V2::select(along_y, V2::new(-axis.y, axis.x), axis) * L::select(along_y, offset.y, offset.x).side()
+}
+
+/// Returns a point in both rects, in the frame of `a`: the middle of the overlap's span in x, and of its span in y there.
+#[inline(always)]
+fn middle_of_overlap<L: Lanes>(half_a: V2<L>, half_b: V2<L>, turn: V2<L>, center_b: V2<L>) -> V2<L> {
+    // A quarter turn of `b`, with its sides swapped, makes the cosine the larger and so a safe divisor.
+    let steep = turn.x.abs().below(turn.y.abs());
+    let V2 { x: cos, y: sin } = V2::select(steep, V2::new(turn.y, -turn.x), turn);
+    let half_b = V2::select(steep, V2::new(half_b.y, half_b.x), half_b);
+    let one = cos.constant(1.0);
+    let (per_cos, per_sin) = (one / cos, sin.side() / sin.abs().most(one.constant(SMALLEST_SINE)));
+
+    // Each span cuts the last. Those that divide by the sine come last, so that their error cannot move the point out.
+    let x = Span { low: -half_a.x, high: half_a.x }
+        .cut(center_b.x, cos.abs() * half_b.x + sin.abs() * half_b.y)
+        .cut(center_b.x + sin * center_b.y * per_cos, (half_b.x + sin.abs() * half_a.y) * per_cos.abs())
+        .cut(center_b.x - cos * center_b.y * per_sin, (half_b.y + cos.abs() * half_a.y) * per_sin.abs())
+        .middle();
+    let x_from_b = x - center_b.x;
+    let y = Span { low: -half_a.y, high: half_a.y }
+        .cut(center_b.y + sin * x_from_b * per_cos, half_b.y * per_cos.abs())
+        .cut(center_b.y - cos * x_from_b * per_sin, half_b.x * per_sin.abs())
+        .middle();
+    V2::new(x, y)
+}
+
+#[derive(Clone, Copy)]
+struct Span<L> {
+    low: L,
+    high: L,
+}
+
+impl<L: Lanes> Span<L> {
+    /// Keeps the part within `reach` of `center`, or the nearer end if there is none.
+    #[inline(always)]
+    fn cut(self, center: L, reach: L) -> Self {
+        Self { low: (center - reach).clamped(self.low, self.high), high: (center + reach).clamped(self.low, self.high) }
+    }
+
+    #[inline(always)]
+    fn middle(self) -> L {
+        (self.low + self.high) * self.low.constant(0.5)
+    }
+}
