@@ -1,0 +1,55 @@
+//! A straight path from a point.
+
+use glam::Vec2;
+
+use crate::error::{Error, check_point};
+
+/// A straight path from an origin, endless or up to an end point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    origin: Vec2,
+    direction: Vec2,
+    length: f32,
+}
+
+impl Ray {
+    /// Returns an endless ray. The length of `direction` does not matter, as long as it is finite and not zero.
+    pub fn new(origin: impl Into<Vec2>, direction: impl Into<Vec2>) -> Result<Self, Error> {
+        let (origin, direction) = (check_point("ray origin", origin.into())?, direction.into());
+        if !direction.is_finite() || direction == Vec2::ZERO {
+            return Err(Error::InvalidDirection { value: direction });
+        }
+        Ok(Self { length: f32::INFINITY, ..Self::along(origin, direction) })
+    }
+
+    /// Returns a ray that ends at `to`, which is part of it. Equal ends test that one point, with the direction +x.
+    pub fn between(from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<Self, Error> {
+        let (from, to) = (check_point("ray origin", from.into())?, check_point("ray end", to.into())?);
+        Ok(Self::along(from, to - from))
+    }
+
+    fn along(origin: Vec2, path: Vec2) -> Self {
+        let (x, y) = (f64::from(path.x), f64::from(path.y));
+        let length = libm::sqrt(x * x + y * y);
+        let direction = if length == 0.0 { Vec2::X } else { Vec2::new((x / length) as f32, (y / length) as f32) };
+        Self { origin, direction, length: length as f32 }
+    }
+
+    /// Returns where the ray starts.
+    #[inline]
+    pub fn origin(&self) -> Vec2 {
+        self.origin
+    }
+
+    /// Returns the unit direction.
+    #[inline]
+    pub fn direction(&self) -> Vec2 {
+        self.direction
+    }
+
+    /// Returns how far the ray goes, which is infinity if it is endless.
+    #[inline]
+    pub fn length(&self) -> f32 {
+        self.length
+    }
+}
