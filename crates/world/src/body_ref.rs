@@ -1,0 +1,75 @@
+//! A body in a world.
+
+use std::fmt;
+
+use glam::Vec2;
+use jostle_narrow::{Pose, Shape};
+
+use crate::body::{Body, BodyId, Motion, Traits, getters};
+use crate::filter::Filter;
+use crate::store::Bodies;
+
+/// A body as it is now in its world. The world's setters change it.
+#[derive(Clone, Copy)]
+pub struct BodyRef<'a> {
+    bodies: &'a Bodies,
+    slot: u32,
+}
+
+impl<'a> BodyRef<'a> {
+    #[inline]
+    pub(crate) fn new(bodies: &'a Bodies, slot: u32) -> Self {
+        Self { bodies, slot }
+    }
+
+    /// Returns the body's id.
+    #[inline]
+    pub fn id(&self) -> BodyId {
+        self.bodies.id(self.slot)
+    }
+
+    /// Returns the position and the angle.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        self.bodies.pose(self.slot)
+    }
+
+    /// Returns where the shape's origin lies.
+    #[inline]
+    pub fn position(&self) -> Vec2 {
+        self.bodies.position(self.slot)
+    }
+
+    getters!('a);
+
+    /// Returns a description from which [`World::insert`](crate::World::insert) makes a copy of the body.
+    pub fn to_body(&self) -> Body {
+        Body {
+            position: self.position(),
+            motion: *self.motion(),
+            filter: *self.filter(),
+            traits: self.traits().clone(),
+        }
+    }
+
+    #[inline]
+    fn motion(&self) -> &'a Motion {
+        self.bodies.motion(self.slot)
+    }
+
+    #[inline]
+    fn filter(&self) -> &'a Filter {
+        self.bodies.filter(self.slot)
+    }
+
+    #[inline]
+    fn traits(&self) -> &'a Traits {
+        self.bodies.traits(self.slot)
+    }
+}
+
+impl fmt::Debug for BodyRef<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("BodyRef").field(&self.id()).field(&self.to_body()).finish()
+    }
+}

@@ -1,0 +1,64 @@
+//! Where the cells lie, and how large they are.
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
+use crate::broad::Items;
+use crate::broad::sample::spreads;
+
+/// A cell is 2^7 ticks a side, so that a box within it takes four bytes, each with a bit to spare for a carry.
+pub(super) const TICK_BITS: u32 = 7;
+/// Ticks stop here on either side of the middle. Bodies beyond crowd the outermost cells, which is slow but right.
+const MAX_TICK: f32 = (1 << 30) as f32;
+/// The least cell, in typical bodies. Smaller cells would repeat each body more than twice.
+const LEAST_CELL: f32 = 2.0;
+/// The first guess at a cell, in typical bodies. It suits a world that is a quarter full.
+const FIRST_CELL: f32 = 5.0;
+
+/// Maps coordinates to whole ticks, never reversing their order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lattice {
+    middle: [f32; 2],
+    ticks_per_length: [f32; 2],
+}
+
+impl Lattice {
+    #[inline(always)]
+    pub fn ticks<S: Simd>(&self, coordinates: S::f32s, axis: usize) -> S::u32s {
+        let ticks = ((coordinates - self.middle[axis]) * self.ticks_per_length[axis]).max(-MAX_TICK).min(MAX_TICK);
+        ticks.to_int::<S::i32s>().bitcast::<S::u32s>() + MAX_TICK as u32
+    }
+}
+
+/// Steers the cell size, from one build to the next, toward cells that hold a given number of bodies.
+#[derive(Default)]
+pub(super) struct CellSizer {
+    /// The side that a cell would have if the bodies' own size set no floor.
+    side: Option<f32>,
+    /// The size of the bodies when `side` was found. Once it is far off, so is `side`.
+    size: f32,
+}
+
+impl CellSizer {
+    pub fn lattice(&mut self, items: Items<'_>, slots: &[u32]) -> Lattice {
+        let [x, y] = spreads(items, slots);
+        let (size, span) = (x.size.min(y.size), x.span.max(y.span));
+        let guess = if size > 0.0 { FIRST_CELL * size } else { span * (8.0 / slots.len() as f32).sqrt() };
+        let side = self.side.filter(|_| size <= 4.0 * self.size && self.size <= 4.0 * size).unwrap_or(guess);
+        // The bounds keep it from running away when no cell size changes the crowding.
+        let side = side.min(span).max(LEAST_CELL * size).max(span / (1 << 20) as f32);
+        (self.side, self.size) = (Some(side).filter(|&side| side > 0.0), size);
+        let ticks_per_length = |size: f32| (1 << TICK_BITS) as f32 / side.max(LEAST_CELL * size).max(1e-30);
+        Lattice { middle: [x.middle, y.middle], ticks_per_length: [ticks_per_length(x.size), ticks_per_length(y.size)] }
+    }
+
+    /// Takes how many entries the mean entry shared its bucket with, and returns whether that was near enough.
+    pub fn correct(&mut self, crowding: f32, target: f32) -> bool {
+        let ratio = target / crowding.max(1.0);
+        // A dead band, so that a steady world keeps its buffers' sizes.
+        if !(0.8..1.25).contains(&ratio) {
+            self.side = self.side.map(|side| side * ratio.sqrt());
+        }
+        (0.6..1.6).contains(&ratio)
+    }
+}

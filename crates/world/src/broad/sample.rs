@@ -1,0 +1,42 @@
+//! Estimates from a few of the bodies. They steer how pairs are found, never which.
+
+use super::Items;
+
+/// Enough to estimate a mean to about a tenth.
+const MAX_SAMPLES: usize = 128;
+
+/// Yields a few of `slots`, picked by the golden ratio so that no pattern in their order shows.
+pub(super) fn sample(slots: &[u32]) -> impl Iterator<Item = u32> + Clone {
+    let count = (slots.len() / 32).clamp(16, MAX_SAMPLES).min(slots.len()) as u32;
+    (0..count).map(|nth| slots[((u64::from(nth.wrapping_mul(0x9E37_79B9)) * slots.len() as u64) >> 32) as usize])
+}
+
+/// Where most bodies are and how large, along one axis.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spread {
+    pub middle: f32,
+    /// The length over which the middle three quarters lie.
+    pub span: f32,
+    /// The mean size, the largest few aside.
+    pub size: f32,
+}
+
+pub(super) fn spreads(items: Items<'_>, slots: &[u32]) -> [Spread; 2] {
+    let (mut lows, mut sizes, mut count) = ([[0.0; MAX_SAMPLES]; 2], [[0.0; MAX_SAMPLES]; 2], 0);
+    for bounds in sample(slots).map(|slot| items.bounds(slot)) {
+        for axis in 0..2 {
+            (lows[axis][count], sizes[axis][count]) = (bounds[axis], bounds[axis + 2] - bounds[axis]);
+        }
+        count += 1;
+    }
+    if count == 0 {
+        return Default::default();
+    }
+    [0, 1].map(|axis| {
+        let (lows, sizes, tail) = (&mut lows[axis][..count], &mut sizes[axis][..count], count / 8);
+        lows.sort_unstable_by(f32::total_cmp);
+        sizes.select_nth_unstable_by(count - 1 - tail, f32::total_cmp);
+        let size = sizes[..count - tail].iter().sum::<f32>() / (count - tail) as f32;
+        Spread { middle: lows[count / 2], span: lows[count - 1 - tail] - lows[tail], size }
+    })
+}

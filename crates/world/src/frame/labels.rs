@@ -1,0 +1,106 @@
+//! The ids, tags and layers that a frame reports.
+//!
+//! A frame stores only slots, and shares one table of labels with other frames until a label changes. Then a table that
+//! no frame holds is brought up to date, at a cost that follows the changes and not the number of bodies.
+
+use std::sync::Arc;
+
+use super::pool::POOL_LIMIT;
+use crate::store::{Bodies, version_of};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Label {
+    pub tag: u64,
+    pub member: u64,
+    pub version: u32,
+}
+
+pub(crate) type LabelTable = Arc<Vec<Label>>;
+
+#[derive(Default)]
+pub(crate) struct Labels {
+    current: LabelTable,
+    changed: Changes,
+    pool: Vec<(LabelTable, Changes)>,
+}
+
+/// The slots whose labels are out of date.
+#[derive(Default)]
+struct Changes {
+    slots: Vec<u32>,
+    all: bool,
+}
+
+impl Changes {
+    fn add(&mut self, slots: &[u32], slot_count: usize) {
+        self.all |= self.slots.len() + slots.len() > slot_count;
+        if !self.all {
+            self.slots.extend_from_slice(slots);
+        }
+    }
+
+    fn clear(&mut self) {
+        self.slots.clear();
+        self.all = false;
+    }
+}
+
+impl Labels {
+    pub fn relabel(&mut self, slot: u32, slot_count: usize) {
+        self.changed.add(&[slot], slot_count);
+    }
+
+    /// Returns the labels of the bodies as they are now.
+    pub fn publish(&mut self, bodies: &Bodies) -> LabelTable {
+        if self.changed.all || !self.changed.slots.is_empty() {
+            for (_, changes) in &mut self.pool {
+                changes.all |= self.changed.all;
+                changes.add(&self.changed.slots, bodies.slot_count());
+            }
+            self.changed.clear();
+            let free = self.pool.iter().position(|(table, _)| Arc::strong_count(table) == 1).unwrap_or_else(|| {
+                self.pool.truncate(POOL_LIMIT - 1);
+                self.pool.push((LabelTable::default(), Changes { slots: Vec::new(), all: true }));
+                self.pool.len() - 1
+            });
+            let (table, changes) = &mut self.pool[free];
+            update(Arc::make_mut(table), changes, bodies);
+            self.current = table.clone();
+        }
+        self.current.clone()
+    }
+}
+
+fn update(table: &mut Vec<Label>, changes: &mut Changes, bodies: &Bodies) {
+    table.resize(bodies.slot_count(), Label::default());
+    let mut write = |slot: u32| {
+        if bodies.is_occupied(slot) {
+            let (tag, member) = (bodies.traits(slot).tag, bodies.filter(slot).member);
+            table[slot as usize] = Label { tag, member, version: version_of(bodies.id(slot)) };
+        }
+    };
+    if changes.all {
+        (0..bodies.slot_count() as u32).for_each(&mut write);
+    } else {
+        changes.slots.iter().copied().for_each(&mut write);
+    }
+    changes.clear();
+}
+
+impl Clone for Labels {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.current.clone_from(&source.current);
+        self.changed.slots.clone_from(&source.changed.slots);
+        self.changed.all = source.changed.all;
+        // These tables describe the world that is being overwritten.
+        for (_, changes) in &mut self.pool {
+            changes.all = true;
+        }
+    }
+}

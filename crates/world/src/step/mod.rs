@@ -1,0 +1,121 @@
+//! A step, stage by stage.
+
+mod advance;
+mod compare;
+mod journal;
+mod rest;
+mod sort_pairs;
+mod test_pairs;
+
+use crate::broad::{Overflow, PairFinder, Request};
+use crate::buffer::exactly;
+use crate::error::{Error, check_not_negative};
+use crate::frame::page::{ContactList, PAGE_BITS, Page};
+use crate::frame::{Findings, Frame, FramePool};
+use crate::stats::{Stage, Stats, Stopwatch};
+use crate::{BodyId, World, crew};
+use compare::Comparison;
+use journal::Journal;
+pub(crate) use rest::Rest;
+use sort_pairs::PairSorter;
+
+/// Waking another thread takes about as long as testing this many pairs.
+const PAIRS_WORTH_SHARING: usize = 8192;
+
+/// The buffers that the stages reuse.
+#[derive(Default)]
+pub(crate) struct Workshop {
+    journal: Journal,
+    out_of_range: Vec<BodyId>,
+    finder: PairFinder,
+    benches: Vec<Bench>,
+    frames: FramePool,
+}
+
+/// One thread's buffers for filling a page.
+#[derive(Default)]
+struct Bench {
+    sorter: PairSorter,
+    fresh: ContactList,
+}
+
+impl World {
+    /// Moves the bodies on by `dt` seconds, and returns what touches what afterwards. `step(0.0)` only detects.
+    ///
+    /// It is refused if `dt` is negative or not finite, or if more than [`max_pairs`](Self::max_pairs) pairs that count
+    /// have overlapping bounds. Then nothing has changed.
+    pub fn step(&mut self, dt: f32) -> Result<Frame, Error> {
+        check_not_negative("dt", dt)?;
+        let mut watch = Stopwatch::start(self.settings.clock);
+        self.bodies.activity.purge();
+        self.workshop.0.journal.record(&self.bodies);
+
+        advance::advance(&mut self.bodies, dt, &mut self.workshop.0.out_of_range);
+        watch.finished(Stage::Move);
+
+        let Ok(pairs) = self.find_pairs() else {
+            self.workshop.0.journal.restore(&mut self.bodies);
+            // Its buffers have grown to hold the limit.
+            self.workshop.0.finder = PairFinder::default();
+            return Err(Error::TooManyPairs { max_pairs: self.settings.max_pairs });
+        };
+        watch.finished(Stage::FindPairs);
+
+        self.frame = self.test_pairs(pairs);
+        watch.finished(Stage::TestPairs);
+
+        let active = self.bodies.activity.awake().len();
+        self.rest.settle(&mut self.bodies, pairs, &self.settings, &mut self.workshop.0.finder);
+        watch.finished(Stage::Settle);
+
+        self.stats =
+            Stats { bodies: self.len(), active, pairs, contacts: self.frame.contacts().len(), times: watch.times };
+        Ok(self.frame.clone())
+    }
+
+    /// Finds the pairs that may overlap and have an awake body, and returns how many there are.
+    fn find_pairs(&mut self) -> Result<usize, Overflow> {
+        // The quick search may overcount, so only an exact one over all bodies can refuse a step.
+        self.search(false).or_else(|Overflow| {
+            self.rest.wake_all(&mut self.bodies.activity);
+            self.search(true)
+        })
+    }
+
+    fn search(&mut self, exact: bool) -> Result<usize, Overflow> {
+        let activity = &self.bodies.activity;
+        self.workshop.0.finder.find(Request {
+            items: self.bodies.items(),
+            awake: activity.awake(),
+            resting: self.rest.index(activity).map(|index| (index, activity.states())),
+            all_meet: self.bodies.census.all_meet(),
+            exact,
+            limit: self.settings.max_pairs.checked_sub(self.rest.hidden_pairs()).ok_or(Overflow)?,
+            settings: &self.settings,
+        })
+    }
+
+    /// Makes the frame. Each page's pairs are sorted, tested and compared in one go, while they are in the cache.
+    fn test_pairs(&mut self, pairs: usize) -> Frame {
+        let (bodies, before, width) = (&self.bodies, &*self.frame.0, self.settings.width);
+        let Workshop { out_of_range, finder, benches, frames, .. } = &mut self.workshop.0;
+        frames.release_labels();
+        let labels = self.labels.publish(bodies);
+        let comparison = Comparison::new(before, &labels, &bodies.activity, width);
+        let found = finder.found();
+        let fill_page = |bench: &mut Bench, (number, page): (usize, &mut Page)| {
+            let sorted = bench.sorter.sort(found, number);
+            let contacts = if comparison.carries_over() { &mut bench.fresh } else { &mut page.contacts };
+            test_pairs::test_pairs(width, bodies, sorted, found.slot_bits(), contacts);
+            comparison.finish_page(number, &bench.fresh, page);
+        };
+        frames.make(|findings: &mut Findings| {
+            let page_count = bodies.slot_count().div_ceil(1 << PAGE_BITS);
+            findings.pages.truncate(page_count);
+            let pages = exactly(&mut findings.pages, page_count).iter_mut().enumerate();
+            crew::run(benches, pages, pairs + self.stats.contacts / 8 > PAIRS_WORTH_SHARING, fill_page);
+            (findings.labels, findings.labels_before) = (Some(labels.clone()), before.labels.clone());
+            findings.out_of_range.clone_from(out_of_range);
+        })
+    }
+}

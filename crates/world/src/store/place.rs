@@ -1,0 +1,41 @@
+//! The two records that the exact tests read, each the size of one 128-bit load.
+
+use glam::Vec2;
+use jostle_narrow::Shape;
+use jostle_narrow::internal::{Basic, basic};
+
+/// The bits of `[x, y, radius]`, then the id's version. A shape that is not round has a marker for a radius.
+pub(crate) type Place = [u32; 4];
+/// `[cosine, sine, half_width, half_height]`. Only a rect has the last two.
+pub(crate) type Turn = [f32; 4];
+
+/// Marks a rect.
+pub(crate) const RECT: f32 = -1.0;
+/// Marks a shape that the vector kernel does not handle.
+pub(crate) const OTHER: f32 = -2.0;
+/// The version of an empty slot. slotmap's keys all have odd ones.
+pub(crate) const NO_VERSION: u32 = 0;
+
+pub(super) fn records(shape: &Shape, position: Vec2, rotation: Vec2, version: u32) -> (Place, Turn) {
+    let (radius, half) = match basic(shape) {
+        Some(Basic::Round { radius }) => (radius, Vec2::ZERO),
+        Some(Basic::Rect { half }) => (RECT, half),
+        None => (OTHER, Vec2::ZERO),
+    };
+    ([position.x.to_bits(), position.y.to_bits(), radius.to_bits(), version], [rotation.x, rotation.y, half.x, half.y])
+}
+
+#[inline(always)]
+pub(crate) fn position(place: &Place) -> Vec2 {
+    Vec2::new(f32::from_bits(place[0]), f32::from_bits(place[1]))
+}
+
+#[inline(always)]
+pub(crate) fn is_round(place: &Place) -> bool {
+    f32::from_bits(place[2]) >= 0.0
+}
+
+#[inline(always)]
+pub(crate) fn version(place: &Place) -> u32 {
+    place[3]
+}

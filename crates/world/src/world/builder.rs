@@ -1,0 +1,117 @@
+//! A world's settings, and the way to choose them.
+
+use std::time::Duration;
+
+use glam::Vec2;
+
+use super::World;
+use crate::broad::BroadPhase;
+use crate::error::{Error, check_vector};
+use crate::simd::VectorWidth;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub broad_phase: BroadPhase,
+    pub gravity: Vec2,
+    pub max_pairs: usize,
+    pub clock: Option<fn() -> Duration>,
+    pub width: VectorWidth,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        // So many pairs take about a gigabyte, and no game means to have them.
+        let max_pairs = 1 << 24;
+        Self {
+            broad_phase: BroadPhase::Grid,
+            gravity: Vec2::ZERO,
+            max_pairs,
+            clock: None,
+            width: VectorWidth::default(),
+        }
+    }
+}
+
+/// The settings for a new [`World`], from [`World::builder`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WorldBuilder(Settings);
+
+impl WorldBuilder {
+    /// Picks how pairs are found, which changes no result. The default is the grid.
+    pub fn broad_phase(mut self, broad_phase: BroadPhase) -> Self {
+        self.0.broad_phase = broad_phase;
+        self
+    }
+
+    /// Sets the acceleration of dynamic bodies. The default is none.
+    pub fn gravity(mut self, gravity: impl Into<Vec2>) -> Self {
+        self.0.gravity = gravity.into();
+        self
+    }
+
+    /// Sets how many pairs may have overlapping bounds before a step is refused. The default is 2^24.
+    pub fn max_pairs(mut self, max_pairs: usize) -> Self {
+        self.0.max_pairs = max_pairs;
+        self
+    }
+
+    /// Has each step time its stages for [`World::stats`]. `clock` returns the time since any fixed moment.
+    pub fn clock(mut self, clock: fn() -> Duration) -> Self {
+        self.0.clock = Some(clock);
+        self
+    }
+
+    /// For jostle's own tests. Not part of the API.
+    #[doc(hidden)]
+    pub fn vector_width(mut self, width: VectorWidth) -> Self {
+        self.0.width = width;
+        self
+    }
+
+    /// Returns an empty world, or an error if the gravity is NaN or beyond 1e9.
+    pub fn build(self) -> Result<World, Error> {
+        check_vector("gravity", self.0.gravity)?;
+        Ok(World { settings: self.0, ..World::new() })
+    }
+}
+
+impl World {
+    /// Returns how pairs are found.
+    pub fn broad_phase(&self) -> BroadPhase {
+        self.settings.broad_phase
+    }
+
+    /// Changes how pairs are found, which changes no result.
+    pub fn set_broad_phase(&mut self, broad_phase: BroadPhase) {
+        if std::mem::replace(&mut self.settings.broad_phase, broad_phase) != broad_phase {
+            self.rest.wake_all(&mut self.bodies.activity);
+        }
+    }
+
+    /// Returns the acceleration of dynamic bodies.
+    pub fn gravity(&self) -> Vec2 {
+        self.settings.gravity
+    }
+
+    /// Sets the acceleration of dynamic bodies.
+    pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<(), Error> {
+        self.settings.gravity = check_vector("gravity", gravity.into())?;
+        Ok(())
+    }
+
+    /// Returns how many pairs may have overlapping bounds before a step is refused.
+    pub fn max_pairs(&self) -> usize {
+        self.settings.max_pairs
+    }
+
+    /// Sets how many pairs may have overlapping bounds before a step is refused.
+    pub fn set_max_pairs(&mut self, max_pairs: usize) {
+        self.settings.max_pairs = max_pairs;
+    }
+
+    /// Starts or stops timing the stages; see [`WorldBuilder::clock`].
+    pub fn set_clock(&mut self, clock: Option<fn() -> Duration>) {
+        self.settings.clock = clock;
+    }
+}
