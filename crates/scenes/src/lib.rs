@@ -1,0 +1,29 @@
+//! Seeded scenes for tests, benchmarks and examples.
+//!
+//! A [`Scene`] moves its own items and lists what changed, so that every engine sees the same frames. The same kind,
+//! count and seed give the same bits on every platform.
+//!
+//! ```
+//! use jostle_scenes::{Kind, Scene};
+//!
+//! let mut scene = Scene::new(Kind::Calm, 1000, 1);
+//! scene.advance();
+//! assert_eq!(scene.changes().moved.len(), 10);
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod item;
+mod kind;
+mod layout;
+mod random;
+mod scene;
+
+pub use item::{Area, Form, Item};
+pub use kind::{Kind, UnknownScene};
+pub use random::Random;
+pub use scene::{Changes, Scene};
+
+/// The seconds from one frame to the next.
+pub const DT: f32 = 1.0 / 60.0;

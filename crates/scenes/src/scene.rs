@@ -1,0 +1,106 @@
+//! A scene from frame to frame.
+
+use crate::layout::{self, DASH, WALK};
+use crate::{DT, Item, Kind, Random};
+use std::f32::consts::TAU;
+
+/// What the last [`Scene::advance`] did, as ascending indices into [`Scene::items`].
+///
+/// An item is in at most one of `moved`, `teleported` and `replaced`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Changes {
+    /// Items that travelled to a new position.
+    pub moved: Vec<u32>,
+    /// Items with a new angle.
+    pub turned: Vec<u32>,
+    /// Items that jumped to a new position.
+    pub teleported: Vec<u32>,
+    /// Items that were removed, each with a new body of the same form and layers inserted under its index.
+    pub replaced: Vec<u32>,
+}
+
+/// Items and the rule that moves them.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    kind: Kind,
+    items: Vec<Item>,
+    changes: Changes,
+    random: Random,
+}
+
+impl Scene {
+    /// Builds the first frame, with `count` items in no spatial order.
+    pub fn new(kind: Kind, count: usize, seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        Self { kind, items: layout::items(kind, count, &mut random), changes: Changes::default(), random }
+    }
+
+    /// Returns which scene this is.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Returns the items as they are now. Their number never changes.
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    /// Returns what the last [`Self::advance`] did.
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    /// Moves on by one frame of [`DT`] seconds.
+    pub fn advance(&mut self) {
+        let Self { kind, items, changes: Changes { moved, turned, teleported, replaced }, random } = self;
+        [&mut *moved, turned, teleported, replaced].into_iter().for_each(Vec::clear);
+        for (index, item) in (0..).zip(items) {
+            match kind {
+                Kind::Churn if random.below(10) == 0 => {
+                    (item.position, item.velocity) = (random.point(item.home), layout::velocity(random, WALK));
+                    replaced.push(index);
+                }
+                Kind::Teleports if random.below(20) == 0 => {
+                    item.position = random.point(item.home);
+                    teleported.push(index);
+                }
+                Kind::Erratic => {
+                    dash(item, random);
+                    moved.push(index);
+                }
+                _ if item.moves() => {
+                    travel(item);
+                    moved.push(index);
+                }
+                _ => {}
+            }
+            if item.spin != 0.0 {
+                item.angle = (item.angle + item.spin * DT) % TAU;
+                turned.push(index);
+            }
+        }
+    }
+}
+
+/// Follows the item's velocity, and turns it back once it has left its home.
+fn travel(item: &mut Item) {
+    for axis in 0..2 {
+        item.position[axis] += item.velocity[axis] * DT;
+        if item.position[axis] < item.home.min[axis] {
+            item.velocity[axis] = item.velocity[axis].abs();
+        } else if item.position[axis] > item.home.max[axis] {
+            item.velocity[axis] = -item.velocity[axis].abs();
+        }
+    }
+}
+
+/// Jumps in a new direction, but not along an axis on which that would leave the item's home.
+fn dash(item: &mut Item, random: &mut Random) {
+    item.velocity = layout::velocity(random, DASH);
+    for axis in 0..2 {
+        let next = item.position[axis] + item.velocity[axis] * DT;
+        if (item.home.min[axis]..=item.home.max[axis]).contains(&next) {
+            item.position[axis] = next;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The scenes keep the promises that engines and benchmarks rely on.
+
+use jostle_scenes::{Kind, Scene};
+
+fn after(kind: Kind, seed: u64, frames: usize) -> Scene {
+    let mut scene = Scene::new(kind, 1000, seed);
+    (0..frames).for_each(|_| scene.advance());
+    scene
+}
+
+#[test]
+fn the_seed_alone_decides_a_scene() {
+    for &kind in Kind::ALL {
+        assert_eq!(after(kind, 1, 5).items(), after(kind, 1, 5).items(), "{kind}");
+        assert_ne!(after(kind, 1, 5).items(), after(kind, 2, 5).items(), "{kind}");
+    }
+}
+
+#[test]
+fn every_change_is_listed() {
+    for &kind in Kind::ALL {
+        let (before, now) = (after(kind, 1, 3), after(kind, 1, 4));
+        let changes = now.changes();
+        for (index, (old, new)) in (0..).zip(before.items().iter().zip(now.items())) {
+            let lists = [&changes.moved, &changes.teleported, &changes.replaced];
+            let listed = lists.iter().filter(|list| list.contains(&index)).count();
+            assert!(listed == 1 || listed == 0 && old.position == new.position, "{kind} {index}");
+            assert_eq!(changes.turned.contains(&index), old.angle != new.angle, "{kind} {index}");
+            assert_eq!((old.form, old.member, old.mask), (new.form, new.member, new.mask), "{kind} {index}");
+            assert!(!old.fixed || old == new, "{kind} {index}");
+        }
+    }
+}
+
+#[test]
+fn items_stay_within_a_unit_of_home() {
+    for &kind in Kind::ALL {
+        for item in after(kind, 1, 300).items() {
+            for axis in 0..2 {
+                let home = item.home.min[axis] - 1.0..item.home.max[axis] + 1.0;
+                assert!(home.contains(&item.position[axis]), "{kind} {item:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn churn_and_teleports_touch_their_share() {
+    assert!((70..130).contains(&after(Kind::Churn, 1, 1).changes().replaced.len()));
+    assert!((30..70).contains(&after(Kind::Teleports, 1, 1).changes().teleported.len()));
+}
+
+#[test]
+fn names_parse_back_and_an_unknown_one_is_named() {
+    for &kind in Kind::ALL {
+        assert_eq!(kind.name().parse(), Ok(kind));
+    }
+    assert!("disks".parse::<Kind>().unwrap_err().to_string().contains("`disks`"));
+}
