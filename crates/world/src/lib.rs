@@ -11,6 +11,7 @@ mod crew;
 mod error;
 mod filter;
 mod frame;
+mod query;
 mod simd;
 mod stats;
 mod step;

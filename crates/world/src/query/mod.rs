@@ -1,0 +1,3 @@
+//! Questions about where the bodies are now.
+
+mod visit;
