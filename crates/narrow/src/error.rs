@@ -27,6 +27,69 @@ pub enum Error {
         /// What was given.
         value: Vec2,
     },
+    /// A point of a polygon or a polyline has a coordinate that is NaN or beyond [`MAX_LENGTH`].
+    #[error("{shape} point {index} is ({:?}, {:?}); each coordinate must be from -1e9 to 1e9", value.x, value.y)]
+    #[non_exhaustive]
+    InvalidCorner {
+        /// Which kind of shape it was.
+        shape: &'static str,
+        /// Which point it was, counting from 0.
+        index: usize,
+        /// What was given.
+        value: Vec2,
+    },
+    /// A part of a compound has an angle that is NaN or infinite.
+    #[error("compound part {index} has the angle {value:?}; it must be finite")]
+    #[non_exhaustive]
+    InvalidAngle {
+        /// Which part it was, counting from 0.
+        index: usize,
+        /// What was given.
+        value: f32,
+    },
+    /// A polygon's outline crosses or touches itself. Edge `i` leads from point `i` to the next.
+    #[error(
+        "polygon crosses itself at edge {edge}, which meets edge {other_edge}; \
+         list its corners in order around the outline"
+    )]
+    #[non_exhaustive]
+    SelfCrossing {
+        /// One of the edges, counting from 0.
+        edge: usize,
+        /// The edge that it meets.
+        other_edge: usize,
+    },
+    /// A polygon, a polyline or a compound was given too few points or parts.
+    #[error("{shape} has {count} {items}; it needs at least {needed}")]
+    #[non_exhaustive]
+    TooFew {
+        /// Which kind of shape it was.
+        shape: &'static str,
+        /// What was counted.
+        items: &'static str,
+        /// How many were given.
+        count: usize,
+        /// How many it needs.
+        needed: usize,
+    },
+    /// A polygon, a polyline or a compound is over its limit, a constant of [`Shape`](crate::Shape).
+    #[error("{shape} has more than {limit} {items}; split it into several shapes")]
+    #[non_exhaustive]
+    TooMany {
+        /// Which kind of shape it was.
+        shape: &'static str,
+        /// What was counted.
+        items: &'static str,
+        /// How many it may have.
+        limit: usize,
+    },
+    /// Compounds lie within compounds to more than [`Shape::MAX_COMPOUND_DEPTH`](crate::Shape::MAX_COMPOUND_DEPTH).
+    #[error("compounds are nested more than {limit} deep; put the inner parts in one compound")]
+    #[non_exhaustive]
+    TooDeep {
+        /// How many levels there may be.
+        limit: usize,
+    },
     /// A ray's direction is zero, NaN or infinite.
     #[error("ray direction is ({:?}, {:?}); it must be finite and not zero", value.x, value.y)]
     #[non_exhaustive]

@@ -4,25 +4,42 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod contact;
+extern crate alloc;
+
+mod bounds;
+mod classic;
+mod convex;
 mod error;
 #[allow(missing_docs, reason = "reachable only through `internal`")]
 mod kernel;
 mod pose;
+mod query;
 mod ray;
 mod shape;
+mod wide;
 
-pub use contact::{Contact, contact, overlaps};
+pub use bounds::Bounds;
+pub use classic::{
+    circle_circle, point_in_rect, point_in_rotated_rect, rect_circle, rect_rect, rotated_rect_circle, rotated_rect_rect,
+};
 pub use error::{Error, MAX_LENGTH};
 pub use glam::Vec2;
 pub use pose::Pose;
+pub use query::{
+    Contact, Hit, Manifold, ManifoldPoint, Separation, cast_ray, cast_shape, contact, manifold, overlaps, separation,
+};
 pub use ray::Ray;
 pub use shape::{Shape, ShapeView};
 
 /// What the `jostle` crate builds on. Not part of the API: it changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::convex::Part;
     pub use crate::kernel::{Lanes, Solid, Touch, V2, circle_circle, touch};
     pub use crate::pose::pose_from_parts;
+    pub use crate::query::{
+        cast_shape_exactly, covers_point, distance_to_point, only_part, part_cast, part_manifold, part_separation,
+        parts_near,
+    };
     pub use crate::shape::{Basic, basic, has_area, is_convex, reach, smallest_extent};
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::error::{Error, check_point};
+use crate::wide::Wide;
 
 /// A straight path from an origin, endless or up to an end point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +11,9 @@ pub struct Ray {
     origin: Vec2,
     direction: Vec2,
     length: f32,
+    /// The direction as it was given, or the end less the origin. Tests use it, since `direction` is rounded.
+    pub(crate) step: Wide,
+    pub(crate) step_length: f64,
 }
 
 impl Ray {
@@ -19,20 +23,19 @@ impl Ray {
         if !direction.is_finite() || direction == Vec2::ZERO {
             return Err(Error::InvalidDirection { value: direction });
         }
-        Ok(Self { length: f32::INFINITY, ..Self::along(origin, direction) })
+        Ok(Self { length: f32::INFINITY, ..Self::along(origin, direction.into()) })
     }
 
     /// Returns a ray that ends at `to`, which is part of it. Equal ends test that one point, with the direction +x.
     pub fn between(from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<Self, Error> {
         let (from, to) = (check_point("ray origin", from.into())?, check_point("ray end", to.into())?);
-        Ok(Self::along(from, to - from))
+        Ok(Self::along(from, Wide::from(to) - Wide::from(from)))
     }
 
-    fn along(origin: Vec2, path: Vec2) -> Self {
-        let (x, y) = (f64::from(path.x), f64::from(path.y));
-        let length = libm::sqrt(x * x + y * y);
-        let direction = if length == 0.0 { Vec2::X } else { Vec2::new((x / length) as f32, (y / length) as f32) };
-        Self { origin, direction, length: length as f32 }
+    #[inline]
+    fn along(origin: Vec2, step: Wide) -> Self {
+        let step_length = step.length();
+        Self { origin, direction: step.direction().rounded(), length: step_length as f32, step, step_length }
     }
 
     /// Returns where the ray starts.

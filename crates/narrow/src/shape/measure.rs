@@ -4,9 +4,13 @@ use glam::Vec2;
 
 use super::{Kind, Shape};
 use crate::kernel::Lanes;
+use crate::wide::{Extent, Place, Wide, least, most};
 
 /// 2^-19, or 16 ulps of a shape's size: several times what rounding in the kernel can add up to.
 const PADDING: f32 = 1.0 / (1 << 19) as f32;
+
+/// A convex shape with at most this many corners gets a tight box. Turning them costs about as much as one contact.
+const FEW_CORNERS: usize = 16;
 
 /// A shape that the kernel handles.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +27,7 @@ pub fn basic(shape: &Shape) -> Option<Basic> {
         Kind::Point => Some(Basic::Round { radius: 0.0 }),
         Kind::Circle { radius } => Some(Basic::Round { radius }),
         Kind::Rect { size } => Some(Basic::Rect { half: size * 0.5 }),
+        _ => None,
     }
 }
 
@@ -33,6 +38,7 @@ pub fn reach(shape: &Shape, rotation: Vec2) -> [f32; 4] {
         Kind::Point => Vec2::ZERO,
         Kind::Circle { radius } => Vec2::splat(radius * (1.0 + PADDING)),
         Kind::Rect { size } => rect_reach(size * 0.5, rotation),
+        _ => return parts_reach(shape, rotation),
     };
     [-half.x, -half.y, half.x, half.y]
 }
@@ -47,21 +53,78 @@ fn rect_reach(half: Vec2, rotation: Vec2) -> Vec2 {
     Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y) + (half.x + half.y) * PADDING
 }
 
+fn parts_reach(shape: &Shape, rotation: Vec2) -> [f32; 4] {
+    let place = Place { position: Wide::ZERO, rotation: rotation.into() };
+    let Extent { min, max } = match shape.only_part(place) {
+        _ if rotation == Vec2::X => shape.extent(),
+        Some(part) if part.corner_count() <= FEW_CORNERS => part.extent(),
+        _ => {
+            // The turned box suits a long shape, and the circle a round one.
+            let (Extent { min, max }, radius) = (shape.extent().placed(place), shape.padded_radius());
+            let min = Wide::new(most(min.x, -radius), most(min.y, -radius));
+            Extent { min, max: Wide::new(least(max.x, radius), least(max.y, radius)) }
+        }
+    };
+    // Each axis is padded for its own rounding to `f32`. The other's error is that of `f64`, unless the shape is turned.
+    let (size_x, size_y) = (most(-min.x, max.x), most(-min.y, max.y));
+    let (padding, share) = (f64::from(PADDING), f64::from(if rotation.y == 0.0 { PADDING } else { 1.0 }));
+    let pad = Wide::new(size_x + size_y * share, size_y + size_x * share) * padding;
+    let (min, max) = ((min - pad).rounded(), (max + pad).rounded());
+    [min.x, min.y, max.x, max.y]
+}
+
+impl Shape {
+    /// Returns the box around the shape in its own frame.
+    #[inline]
+    pub(crate) fn extent(&self) -> Extent {
+        match self.0 {
+            Kind::Point => Extent::around([Wide::ZERO]),
+            Kind::Circle { radius } => Extent::around([Wide::ZERO]).grown(radius.into()),
+            Kind::Rect { size } => Extent { min: (size * -0.5).into(), max: (size * 0.5).into() },
+            Kind::Capsule { a, b, radius } => Extent::around([a.into(), b.into()]).grown(radius.into()),
+            Kind::Segment { a, b } => Extent::around([a.into(), b.into()]),
+            Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.extent,
+            Kind::Compound(ref built) => built.mesh.extent,
+        }
+    }
+
+    /// Returns a distance from the origin that the shape stays within at any angle.
+    #[inline]
+    pub(crate) fn padded_radius(&self) -> f64 {
+        let further =
+            |a: Vec2, b: Vec2| libm::sqrt(most(Wide::from(a).length_squared(), Wide::from(b).length_squared()));
+        let radius = match self.0 {
+            Kind::Point => 0.0,
+            Kind::Circle { radius } => radius.into(),
+            Kind::Rect { size } => Wide::from(size * 0.5).length(),
+            Kind::Capsule { a, b, radius } => further(a, b) + f64::from(radius),
+            Kind::Segment { a, b } => further(a, b),
+            Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.radius,
+            Kind::Compound(ref built) => built.mesh.radius,
+        };
+        radius * f64::from(1.0 + PADDING)
+    }
+}
+
 /// Returns whether the shape has an inside.
 pub fn has_area(shape: &Shape) -> bool {
     smallest_extent(shape) > 0.0
 }
 
 /// Returns whether the shape is one convex part.
+#[inline]
 pub fn is_convex(shape: &Shape) -> bool {
-    basic(shape).is_some()
+    shape.mesh().is_none_or(|mesh| mesh.piece_count() == 1)
 }
 
-/// Returns the shape's least width.
+/// Returns the least width of a convex shape, that of the widest part of any other, and so 0 if there is no area.
+#[inline]
 pub fn smallest_extent(shape: &Shape) -> f32 {
     match shape.0 {
-        Kind::Point => 0.0,
-        Kind::Circle { radius } => 2.0 * radius,
+        Kind::Point | Kind::Segment { .. } => 0.0,
+        Kind::Circle { radius } | Kind::Capsule { radius, .. } => 2.0 * radius,
         Kind::Rect { size } => size.x.least(size.y),
+        Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.widest_piece as f32,
+        Kind::Compound(ref built) => built.mesh.widest_piece as f32,
     }
 }

@@ -1,21 +1,51 @@
 //! Shapes, and the checks that make every shape valid.
 
+mod build;
 mod measure;
+mod mesh;
+mod outline;
+mod split;
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::fmt;
 
 use glam::Vec2;
 
-use crate::error::{Error, check_size};
+use crate::Pose;
+use crate::convex::Part;
+use crate::error::{Error, check_point, check_size};
+use crate::wide::Place;
 pub use measure::{Basic, basic, has_area, is_convex, reach, smallest_extent};
+use mesh::Mesh;
 
 /// A valid shape about its own origin. Cloning one is cheap.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// Shapes are equal if they were made from equal values.
+#[derive(Clone)]
 pub struct Shape(pub(crate) Kind);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub(crate) enum Kind {
     Point,
     Circle { radius: f32 },
     Rect { size: Vec2 },
+    Capsule { a: Vec2, b: Vec2, radius: f32 },
+    Segment { a: Vec2, b: Vec2 },
+    Polygon(Arc<Built<Vec2>>),
+    Polyline(Arc<Built<Vec2>>),
+    Compound(Arc<Built<(Shape, Pose)>>),
+}
+
+// The world keeps one per body.
+const _: () = assert!(size_of::<Shape>() <= 24);
+
+/// What a shape was made from, and the convex pieces that stand for it.
+pub(crate) struct Built<T> {
+    given: Box<[T]>,
+    mesh: Mesh,
+    /// How many levels of compounds it has.
+    depth: usize,
 }
 
 /// What a [`Shape`] was made from.
@@ -34,10 +64,36 @@ pub enum ShapeView<'a> {
         /// The full width and height.
         size: Vec2,
     },
-    /// A polygon.
+    /// From [`Shape::capsule`].
+    Capsule {
+        /// The center of one end.
+        a: Vec2,
+        /// The center of the other end.
+        b: Vec2,
+        /// The radius.
+        radius: f32,
+    },
+    /// From [`Shape::segment`].
+    Segment {
+        /// One end.
+        a: Vec2,
+        /// The other end.
+        b: Vec2,
+    },
+    /// From [`Shape::polygon`].
     Polygon {
         /// The corners as they were given.
         points: &'a [Vec2],
+    },
+    /// From [`Shape::polyline`].
+    Polyline {
+        /// The points as they were given.
+        points: &'a [Vec2],
+    },
+    /// From [`Shape::compound`].
+    Compound {
+        /// The parts as they were given.
+        parts: &'a [(Shape, Pose)],
     },
 }
 
@@ -58,12 +114,72 @@ impl Shape {
         Ok(Self(Kind::Rect { size: Vec2::new(check_size("rect width", x)?, check_size("rect height", y)?) }))
     }
 
+    /// Returns everything within `radius` of the segment from `a` to `b`. The ends may be equal and the radius 0.
+    pub fn capsule(a: impl Into<Vec2>, b: impl Into<Vec2>, radius: f32) -> Result<Self, Error> {
+        let (a, b) = (check_point("capsule end a", a.into())?, check_point("capsule end b", b.into())?);
+        Ok(Self(Kind::Capsule { a, b, radius: check_size("capsule radius", radius)? }))
+    }
+
+    /// Returns the line from `a` to `b`, which has no thickness. The ends may be equal.
+    pub fn segment(a: impl Into<Vec2>, b: impl Into<Vec2>) -> Result<Self, Error> {
+        let (a, b) = (check_point("segment end a", a.into())?, check_point("segment end b", b.into())?);
+        Ok(Self(Kind::Segment { a, b }))
+    }
+
     /// Returns what the shape was made from, which is enough to make it again.
     pub fn view(&self) -> ShapeView<'_> {
         match self.0 {
             Kind::Point => ShapeView::Point,
             Kind::Circle { radius } => ShapeView::Circle { radius },
             Kind::Rect { size } => ShapeView::Rect { size },
+            Kind::Capsule { a, b, radius } => ShapeView::Capsule { a, b, radius },
+            Kind::Segment { a, b } => ShapeView::Segment { a, b },
+            Kind::Polygon(ref built) => ShapeView::Polygon { points: &built.given },
+            Kind::Polyline(ref built) => ShapeView::Polyline { points: &built.given },
+            Kind::Compound(ref built) => ShapeView::Compound { parts: &built.given },
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn mesh(&self) -> Option<&Mesh> {
+        match &self.0 {
+            Kind::Point | Kind::Circle { .. } | Kind::Rect { .. } | Kind::Capsule { .. } | Kind::Segment { .. } => None,
+            Kind::Polygon(built) | Kind::Polyline(built) => Some(&built.mesh),
+            Kind::Compound(built) => Some(&built.mesh),
+        }
+    }
+
+    /// Returns the shape as one convex part, unless it has several.
+    #[inline(always)]
+    pub(crate) fn only_part(&self, place: Place) -> Option<Part<'_>> {
+        match self.0 {
+            Kind::Point => Some(Part::round(0.0, place)),
+            Kind::Circle { radius } => Some(Part::round(radius, place)),
+            Kind::Rect { size } => Some(Part::rect(size * 0.5, place)),
+            Kind::Capsule { a, b, radius } => Some(Part::capsule(a, b, radius, place)),
+            Kind::Segment { a, b } => Some(Part::capsule(a, b, 0.0, place)),
+            Kind::Polygon(_) | Kind::Polyline(_) | Kind::Compound(_) => {
+                self.mesh().filter(|mesh| mesh.piece_count() == 1).map(|mesh| mesh.part(0, place))
+            }
+        }
+    }
+
+    pub(crate) fn each_part<'a>(&'a self, place: Place, visit: impl FnMut(Part<'a>)) {
+        match self.mesh() {
+            Some(mesh) => mesh.parts(place).for_each(visit),
+            None => self.only_part(place).into_iter().for_each(visit),
+        }
+    }
+}
+
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        self.mesh().zip(other.mesh()).is_some_and(|(a, b)| core::ptr::eq(a, b)) || self.view() == other.view()
+    }
+}
+
+impl fmt::Debug for Shape {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view().fmt(formatter)
     }
 }

@@ -1,0 +1,56 @@
+//! The box around a placed shape.
+
+use glam::Vec2;
+
+use crate::wide::{Extent, Place, Wide};
+use crate::{Pose, Shape};
+
+/// An axis-aligned box, boundary included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Bounds {
+    /// Rounds outward.
+    pub(crate) fn around(Extent { min, max }: Extent) -> Self {
+        let up = |value: f64| if f64::from(value as f32) < value { (value as f32).next_up() } else { value as f32 };
+        Self { min: Vec2::new(-up(-min.x), -up(-min.y)), max: Vec2::new(up(max.x), up(max.y)) }
+    }
+
+    /// Returns the corner with the least x and y.
+    #[inline]
+    pub fn min(&self) -> Vec2 {
+        self.min
+    }
+
+    /// Returns the corner with the greatest x and y.
+    #[inline]
+    pub fn max(&self) -> Vec2 {
+        self.max
+    }
+
+    /// Returns the middle of the box.
+    #[inline]
+    pub fn center(&self) -> Vec2 {
+        self.min * 0.5 + self.max * 0.5
+    }
+
+    /// Returns the full width and height.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        self.max - self.min
+    }
+}
+
+impl Shape {
+    /// Returns the smallest axis-aligned box that holds the shape at `pose`, or `None` if the pose is not finite.
+    ///
+    /// It takes time in proportion to the shape's corners.
+    pub fn bounds(&self, pose: Pose) -> Option<Bounds> {
+        let mut extent = Extent::EMPTY;
+        self.each_part(Place::seen_from(Wide::ZERO, pose), |part| extent = extent.join(part.extent()));
+        pose.is_finite().then(|| Bounds::around(extent))
+    }
+}

@@ -1,0 +1,89 @@
+//! The two ends of the stretch along which two parts face each other.
+
+use super::Part;
+use crate::wide::{NOISE, Wide, least, most, unit_clamp};
+
+/// 2^-20, a few `f32` ulps. Ends closer than this share of the shorter edge are one point.
+const SHORTEST_STRETCH: f64 = 1.0 / (1 << 20) as f64;
+
+/// One end of the stretch.
+#[derive(Clone, Copy, Debug)]
+pub struct End {
+    /// In both parts, or in the middle of the gap. `None` if one part has passed right through the other there.
+    pub point: Option<Wide>,
+    /// Negative across a gap.
+    pub depth: f64,
+}
+
+/// Returns the ends, the deeper first, or `None` if the parts face each other at one point only.
+pub fn clip(a: &Part, b: &Part, normal: Wide) -> Option<[End; 2]> {
+    if a.corner_count() == 1 || b.corner_count() == 1 {
+        return None;
+    }
+    // In this frame x is the height along the normal, and y runs along the faces.
+    let (seen_a, seen_b) = (seen_along(a, normal), seen_along(b, normal));
+    let (face_a, face_b) = (leading_face(&seen_a, 1.0), leading_face(&seen_b, -1.0));
+    let (low, high) = (most(face_a[0].y, face_b[0].y), least(face_a[1].y, face_b[1].y));
+    let shorter = least((face_a[1] - face_a[0]).size(), (face_b[1] - face_b[0]).size());
+    if high - low <= shorter * SHORTEST_STRETCH {
+        return None;
+    }
+    let slack = (face_a[0].size() + face_a[1].size() + face_b[0].size() + face_b[1].size()) * NOISE;
+    let [first, second] = [low, high].map(|y| {
+        let (top_a, bottom_b) = (height_at(face_a, y) + a.radius, height_at(face_b, y) - b.radius);
+        let depth = top_a - bottom_b;
+        let (mut bottom, mut top) = (bottom_b, top_a);
+        if depth > 0.0 {
+            bottom = most(bottom, heights_at(&seen_a, y, slack)[0] - a.radius);
+            top = least(top, heights_at(&seen_b, y, slack)[1] + b.radius);
+        }
+        let point = Wide::new((bottom + top) * 0.5, y).turned(normal) / normal.length_squared();
+        End { point: (depth <= 0.0 || bottom <= top + slack).then_some(point), depth }
+    });
+    Some(if second.depth > first.depth { [second, first] } else { [first, second] })
+}
+
+#[inline]
+fn seen_along<'a>(part: &Part<'a>, normal: Wide) -> Part<'a> {
+    let mut seen = *part;
+    seen.place.position = part.place.position.unturned(normal);
+    seen.place.rotation = part.place.rotation.unturned(normal);
+    seen
+}
+
+/// Returns the flatter of the two edges at the corner furthest along `side` times x, in order of y.
+#[inline]
+fn leading_face(part: &Part, side: f64) -> [Wide; 2] {
+    let (mut tip, mut furthest) = (0, f64::NEG_INFINITY);
+    for (corner, at) in part.corners().enumerate() {
+        if at.x * side > furthest {
+            (tip, furthest) = (corner, at.x * side);
+        }
+    }
+    let before = if tip == 0 { part.corner_count() - 1 } else { tip - 1 };
+    let (before, after, tip) = (part.at(before), part.at(part.after(tip)), part.at(tip));
+    let (arriving, leaving) = (tip - before, after - tip);
+    // An edge that runs the wrong way in y is on the far side.
+    let arriving_is_flatter = arriving.y * side * leaving.x.abs() > leaving.y * side * arriving.x.abs();
+    let other = if arriving_is_flatter { before } else { after };
+    if other.y < tip.y { [other, tip] } else { [tip, other] }
+}
+
+#[inline]
+fn height_at([from, to]: [Wide; 2], y: f64) -> f64 {
+    from.x + (to.x - from.x) * unit_clamp((y - from.y) / (to.y - from.y))
+}
+
+/// Returns the least and the greatest height of the core at `y`.
+#[inline]
+fn heights_at(part: &Part, y: f64, slack: f64) -> [f64; 2] {
+    let (mut heights, mut from) = ([f64::INFINITY, f64::NEG_INFINITY], part.at(part.corner_count() - 1));
+    for to in part.corners() {
+        if (least(from.y, to.y) - slack <= y) & (y <= most(from.y, to.y) + slack) {
+            let height = height_at([from, to], y);
+            heights = [least(heights[0], height), most(heights[1], height)];
+        }
+        from = to;
+    }
+    heights
+}

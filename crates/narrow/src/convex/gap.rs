@@ -1,0 +1,154 @@
+//! The signed distance between two parts.
+
+use core::ops::ControlFlow;
+
+use super::Part;
+use super::difference::{Source, each_edge};
+use crate::wide::{NOISE, Wide, least, most, unit_clamp};
+
+/// How far apart, or how deep in each other, two parts are.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    /// Signed, between the surfaces.
+    pub distance: f64,
+    /// Signed, between the cores.
+    pub core_distance: f64,
+    /// From `a` toward `b`.
+    pub normal: Wide,
+    /// The points on the two cores that are `core_distance` apart along the normal.
+    pub on_cores: [Wide; 2],
+    /// Whether the distance is measured from a cut of `a`, and of `b`.
+    pub cuts: [bool; 2],
+}
+
+/// Returns the signed distance. Points that coincide separate along +x.
+pub fn gap(a: &Part, b: &Part) -> Gap {
+    Nearest::find(a, b, f64::INFINITY).0.gap(a, b)
+}
+
+/// Returns the signed distance if it is at most `margin`, which is not negative.
+#[inline]
+pub fn gap_within(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
+    let (nearest, search) = Nearest::find(a, b, (a.radius + b.radius) + margin);
+    search.is_continue().then(|| nearest.gap(a, b)).filter(|gap| gap.distance <= margin)
+}
+
+/// The edge of the difference that passes nearest the origin.
+struct Nearest {
+    distance_squared: f64,
+    from: Wide,
+    span: Wide,
+    source: Source,
+    /// Whether the difference has area, and the origin is behind each of its edges.
+    enclosed: bool,
+}
+
+impl Nearest {
+    /// Gives up as soon as an edge shows that the cores are more than `reach` apart.
+    #[inline(always)]
+    fn find(a: &Part, b: &Part, reach: f64) -> (Self, ControlFlow<()>) {
+        let (zero, source) = (Wide::ZERO, Source::default());
+        let mut nearest = Self { distance_squared: f64::INFINITY, from: zero, span: zero, source, enclosed: true };
+        // Widened, so that rounding in the squares leaves an exact touch to the exact test.
+        let (reach_squared, mut edges) = (reach * reach * (1.0 + NOISE), 0);
+        let search = each_edge(a, b, |edge| {
+            let (behind, length_squared) = (edge.from.cross(edge.span), edge.span.length_squared());
+            if (behind < 0.0) & (behind * behind > reach_squared * length_squared) {
+                return ControlFlow::Break(());
+            }
+            edges += 1;
+            nearest.enclosed &= behind > 0.0;
+            let along = -edge.from.dot(edge.span);
+            // Past its end, the next edge is at least as near.
+            let distance_squared = match (along > 0.0, along < length_squared) {
+                (false, _) => edge.from.length_squared(),
+                (true, true) => behind * behind / length_squared,
+                (true, false) => f64::INFINITY,
+            };
+            if distance_squared < nearest.distance_squared {
+                nearest = Self { distance_squared, from: edge.from, span: edge.span, source: edge.source, ..nearest };
+            }
+            ControlFlow::Continue(())
+        });
+        nearest.enclosed &= edges > 2;
+        (nearest, search)
+    }
+
+    #[inline(always)]
+    fn gap(&self, a: &Part, b: &Part) -> Gap {
+        let Self { from, span, source, enclosed, .. } = *self;
+        let radius = a.radius + b.radius;
+        let (behind, along, length_squared) = (from.cross(span), -from.dot(span), span.length_squared());
+        // Rounding can put a point that is inside just off an edge's start, and one beyond a sliver's tip behind it.
+        let inside = enclosed && along > -behind;
+        if length_squared > 0.0 && (along >= 0.0 || inside) {
+            let length = libm::sqrt(length_squared);
+            // A difference without area shows the origin its back as well as its front.
+            let side = if behind > 0.0 && !inside { 1.0 } else { -1.0 };
+            let height = behind * side;
+            return Gap {
+                // Subtracted before the division, so that an exact touch gives exactly zero.
+                distance: (height - radius * length) / length,
+                core_distance: height / length,
+                normal: span.right() / (length * side),
+                on_cores: source.witnesses(a, b, unit_clamp(along / length_squared)),
+                cuts: source.cuts(a, b),
+            };
+        }
+        let core_distance = from.length();
+        Gap {
+            distance: core_distance - radius,
+            core_distance,
+            normal: if core_distance > 0.0 { from / core_distance } else { Wide::X },
+            on_cores: source.witnesses(a, b, 0.0),
+            cuts: [false; 2],
+        }
+    }
+}
+
+impl Gap {
+    /// Returns the same gap with `a` and `b` exchanged.
+    pub fn swapped(self) -> Self {
+        let ([on_a, on_b], [cut_a, cut_b]) = (self.on_cores, self.cuts);
+        Self { normal: -self.normal, on_cores: [on_b, on_a], cuts: [cut_b, cut_a], ..self }
+    }
+
+    /// Returns the points on the two surfaces that are `distance` apart along the normal.
+    #[inline]
+    pub fn on_surfaces(&self, a: &Part, b: &Part) -> [Wide; 2] {
+        [self.on_cores[0] + self.normal * a.radius, self.on_cores[1] - self.normal * b.radius]
+    }
+
+    /// Returns a point in both parts, or the middle of the gap if they are apart.
+    #[inline]
+    pub fn shared_point(&self, a: &Part, b: &Part) -> Wide {
+        if self.core_distance >= 0.0 {
+            let near = most(self.core_distance - b.radius, -a.radius);
+            let far = least(self.core_distance + b.radius, a.radius);
+            return self.on_cores[0] + self.normal * ((near + far) * 0.5);
+        }
+        match (a.corner_count(), b.corner_count()) {
+            (1, _) => self.on_cores[0],
+            (_, 1) => self.on_cores[1],
+            _ => self.point_in_cores(a, b),
+        }
+    }
+
+    /// The origin lies between the nearest edge and the one opposite. The same blend of their witnesses in `a` and
+    /// in `b` therefore gives one point, and it is in both cores because they are convex.
+    fn point_in_cores(&self, a: &Part, b: &Part) -> Wide {
+        let mut opposite = None;
+        let _ = each_edge(a, b, |edge| {
+            let (side_from, side_to) = (self.normal.cross(edge.from), self.normal.cross(edge.to));
+            if (side_from <= 0.0) & (side_to >= 0.0) & (side_from < side_to) {
+                let share = side_from / (side_from - side_to);
+                opposite = Some((edge.source, share, (edge.from + edge.span * share).dot(self.normal)));
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        });
+        let Some((source, share, beyond)) = opposite else { return self.on_cores[0] };
+        let (near, far) = (self.on_cores[0], source.witnesses(a, b, share)[0]);
+        near + (far - near) * unit_clamp(self.core_distance / (self.core_distance - beyond))
+    }
+}

@@ -1,0 +1,166 @@
+//! One convex piece of a placed shape.
+
+use glam::Vec2;
+
+use crate::wide::{Extent, Place, Wide, least, most};
+
+/// A placed convex core, grown by a radius.
+///
+/// The core is one corner, two, or a strictly convex counter-clockwise ring. Edge `i` leads from corner `i` to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Part<'a> {
+    core: Core<'a>,
+    pub(crate) radius: f64,
+    pub(crate) place: Place,
+    /// One flag per edge, or empty if none is a cut.
+    pub(crate) cuts: &'a [bool],
+    pub(crate) index: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Core<'a> {
+    Point([Vec2; 1]),
+    Segment([Vec2; 2]),
+    Rect([Vec2; 4]),
+    Shared(&'a [Vec2]),
+}
+
+impl<'a> Part<'a> {
+    #[inline(always)]
+    fn new(core: Core<'a>, radius: f32, place: Place) -> Self {
+        Self { core, radius: radius.into(), place, cuts: &[], index: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn round(radius: f32, place: Place) -> Self {
+        Self::new(Core::Point([Vec2::ZERO]), radius, place)
+    }
+
+    #[inline(always)]
+    pub(crate) fn capsule(a: Vec2, b: Vec2, radius: f32, place: Place) -> Self {
+        Self::new(if a == b { Core::Point([a]) } else { Core::Segment([a, b]) }, radius, place)
+    }
+
+    #[inline(always)]
+    pub(crate) fn rect(half: Vec2, place: Place) -> Self {
+        if half.x == 0.0 || half.y == 0.0 {
+            return Self::capsule(-half, half, 0.0, place);
+        }
+        Self::new(Core::Rect([-half, Vec2::new(half.x, -half.y), half, Vec2::new(-half.x, half.y)]), 0.0, place)
+    }
+
+    #[inline(always)]
+    pub(crate) fn shared(corners: &'a [Vec2], radius: f32, place: Place) -> Self {
+        Self::new(Core::Shared(corners), radius, place)
+    }
+
+    /// Returns the corners before they are placed.
+    #[inline(always)]
+    pub(crate) fn local(&self) -> &[Vec2] {
+        match &self.core {
+            Core::Point(corners) => corners,
+            Core::Segment(corners) => corners,
+            Core::Rect(corners) => corners,
+            Core::Shared(corners) => corners,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, corner: usize) -> Wide {
+        self.place.apply(self.local()[corner].into())
+    }
+
+    #[inline(always)]
+    pub(crate) fn corners(&self) -> impl Iterator<Item = Wide> {
+        self.local().iter().map(|&corner| self.place.apply(corner.into()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn after(&self, corner: usize) -> usize {
+        if corner + 1 == self.corner_count() { 0 } else { corner + 1 }
+    }
+
+    /// Returns the vector along an edge. It is turned after the subtraction, so a short edge keeps its direction.
+    #[inline(always)]
+    pub(crate) fn span(&self, edge: usize) -> Wide {
+        let local = self.local();
+        (Wide::from(local[self.after(edge)]) - Wide::from(local[edge])).turned(self.place.rotation)
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        Extent::around(self.corners()).grown(self.radius)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_point(&self) -> bool {
+        self.radius == 0.0 && self.corner_count() == 1
+    }
+
+    /// Returns the least width, by rotating calipers.
+    pub(crate) fn width(&self) -> f64 {
+        let mut width = if self.corner_count() < 3 { 0.0 } else { f64::INFINITY };
+        let (local, mut far) = (self.local(), self.after(0));
+        let span = |from: usize, to: usize| Wide::from(local[to]) - Wide::from(local[from]);
+        for edge in (0..local.len()).filter(|_| local.len() > 2) {
+            let along = span(edge, self.after(edge));
+            if far == edge {
+                far = self.after(far);
+            }
+            while along.cross(span(far, self.after(far))) > 0.0 || far == self.after(edge) {
+                far = self.after(far);
+            }
+            width = least(width, most(along.cross(span(edge, far)), 0.0) / along.length());
+        }
+        width + 2.0 * self.radius
+    }
+
+    /// Returns the part's number within its shape, which is the same at every pose.
+    #[inline]
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+
+    /// Returns how far the part reaches beyond its core.
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        self.radius as f32
+    }
+
+    /// Returns how many corners the core has, at least 1. With two, edges 0 and 1 are the segment's two sides.
+    #[inline(always)]
+    pub fn corner_count(&self) -> usize {
+        self.local().len()
+    }
+
+    /// Returns where a corner of the core lies. The number wraps around.
+    #[inline]
+    pub fn corner(&self, corner: usize) -> Vec2 {
+        self.at(corner % self.corner_count()).rounded()
+    }
+
+    /// Returns an edge's outward unit normal, or +x for a lone corner. The number wraps around.
+    #[inline]
+    pub fn edge_normal(&self, edge: usize) -> Vec2 {
+        self.span(edge % self.corner_count()).right().direction().rounded()
+    }
+
+    /// Returns whether an edge lies inside a concave polygon, where it was cut into parts.
+    #[inline(always)]
+    pub fn is_cut(&self, edge: usize) -> bool {
+        self.cuts.get(edge) == Some(&true)
+    }
+
+    /// Returns the part moved, without rounding to `f32`. Move two parts by minus one's position for relative results.
+    #[inline]
+    #[must_use]
+    pub fn moved(mut self, by: Vec2) -> Self {
+        self.place.position = self.place.position + by.into();
+        self
+    }
+
+    /// Returns `[min_x, min_y, max_x, max_y]`, rounded outward.
+    pub fn bounds(&self) -> [f32; 4] {
+        let bounds = crate::Bounds::around(self.extent());
+        [bounds.min().x, bounds.min().y, bounds.max().x, bounds.max().y]
+    }
+}

@@ -1,0 +1,173 @@
+//! What a ray, or a shape that moves in a straight line, meets first.
+
+use core::cell::Cell;
+
+use glam::Vec2;
+
+use super::contact::contact;
+use super::deepest::Deepest;
+use super::placed::{Cost, Placed};
+use crate::convex::{Entry, Part, Path, entry, gap_within};
+use crate::wide::{Place, Wide};
+use crate::{Pose, Ray, Shape};
+
+/// Where a ray or a moving shape first meets a shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    distance: f32,
+    point: Vec2,
+    normal: Vec2,
+    started_inside: bool,
+}
+
+impl Hit {
+    #[inline]
+    fn of(entry: &Entry, path: Path, origin: Wide) -> Self {
+        Self {
+            distance: (entry.steps * path.step_length) as f32,
+            point: (origin + entry.point).rounded(),
+            normal: entry.normal.rounded(),
+            started_inside: false,
+        }
+    }
+
+    #[inline]
+    fn inside(point: Wide, normal: Wide) -> Self {
+        Self { distance: 0.0, point: point.rounded(), normal: normal.rounded(), started_inside: true }
+    }
+
+    /// Returns how far the ray or the shape traveled, as a length.
+    #[inline]
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+
+    /// Returns where they meet, on the surface of what was hit. After a start inside, it is a point in both.
+    #[inline]
+    pub fn point(&self) -> Vec2 {
+        self.point
+    }
+
+    /// Returns the unit direction out of what was hit.
+    ///
+    /// After a start inside, it is against a ray's direction, or a shape's shortest way out.
+    #[inline]
+    pub fn normal(&self) -> Vec2 {
+        self.normal
+    }
+
+    /// Returns whether they overlapped before moving. A start that only touches is not inside.
+    #[inline]
+    pub fn started_inside(&self) -> bool {
+        self.started_inside
+    }
+}
+
+/// Returns where the ray first meets the shape, whose boundary counts as part of it.
+///
+/// A ray that starts inside hits at 0. One that starts on the surface hits at 0 too, unless it points away.
+pub fn cast_ray(shape: &Shape, pose: Pose, ray: Ray) -> Option<Hit> {
+    let origin = Wide::from(ray.origin());
+    let steps = if ray.length() == f32::INFINITY { f64::INFINITY } else { 1.0 };
+    let path = Path { step: ray.step, step_length: ray.step_length, steps };
+    pose.is_finite().then(|| trace(origin, path, &Placed { shape, place: Place::seen_from(origin, pose) }))?
+}
+
+/// Returns where `a`, moved by `translation` without turning, begins to overlap `b`.
+///
+/// Shapes that overlap at the start hit at 0. From a touching start, `a` is free to move along or away from `b`, and
+/// is stopped at 0 inward. A shape with no extent is cast as a ray. A translation that is not finite finds nothing.
+#[inline]
+pub fn cast_shape(a: &Shape, pose_a: Pose, translation: impl Into<Vec2>, b: &Shape, pose_b: Pose) -> Option<Hit> {
+    let translation = translation.into();
+    cast_shape_exactly(a, pose_a, [translation.x.into(), translation.y.into()], b, pose_b)
+}
+
+/// Is [`cast_shape`] for a translation that an `f32` would round, such as the difference of two positions.
+pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Shape, pose_b: Pose) -> Option<Hit> {
+    let path = path_of(Wide::new(translation[0], translation[1]))?;
+    let (placed_a, placed_b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+    if let Some(dot) = placed_a.only_part().filter(Part::is_point) {
+        let place = Place { position: placed_b.place.position - dot.at(0), ..placed_b.place };
+        return trace(origin + dot.at(0), path, &Placed { shape: b, place });
+    }
+    if let Some(contact) = contact(a, pose_a, b, pose_b) {
+        return Some(Hit::inside(contact.point().into(), (-contact.normal()).into()));
+    }
+    if path.step_length == 0.0 {
+        return None;
+    }
+    first_entry(&placed_a, path, &placed_b).map(|entry| Hit::of(&entry, path, origin))
+}
+
+/// Is [`cast_shape`] for two parts. A cut counts as a face.
+pub fn part_cast(a: &Part, translation: Vec2, b: &Part) -> Option<Hit> {
+    let path = path_of(translation.into())?;
+    if let Some(gap) = gap_within(a, b, 0.0).filter(|gap| gap.distance < 0.0) {
+        return Some(Hit::inside(gap.shared_point(a, b), -gap.normal));
+    }
+    (path.step_length > 0.0).then(|| entry(a, path, b))?.map(|entry| Hit::of(&entry, path, Wide::ZERO))
+}
+
+#[inline]
+fn path_of(step: Wide) -> Option<Path> {
+    let step_length = step.length();
+    step_length.is_finite().then_some(Path { step, step_length, steps: 1.0 })
+}
+
+/// Casts a ray at a shape that is placed as seen from the ray's `origin`. The step may be zero.
+#[inline]
+fn trace(origin: Wide, path: Path, target: &Placed) -> Option<Hit> {
+    static POINT: Shape = Shape::point();
+    let tip = Placed { shape: &POINT, place: Place::IDENTITY };
+    let found = if path.step_length > 0.0 { Some(first_entry(&tip, path, target)) } else { None };
+    // One convex part hits at 0 from inside. Among several, rounding may put the start between two.
+    let may_be_inside = match found {
+        Some(found) if target.only_part().is_some() => found.is_some_and(|entry| entry.steps == 0.0),
+        _ => true,
+    };
+    let start = if may_be_inside { Deepest::find(&tip, target, 0.0) } else { None };
+    if start.as_ref().is_some_and(|start| start.gap.distance < 0.0) {
+        return Some(Hit::inside(origin, -path.step.direction()));
+    }
+    let entry = found.unwrap_or_else(|| {
+        let Deepest { a, b, gap, .. } = start?;
+        let entry = Entry { steps: 0.0, normal: -gap.normal, point: Wide::ZERO, cuts: gap.cuts };
+        Some(hide_cuts(entry, (&tip, &a), Wide::ZERO, (target, &b)))
+    })?;
+    Some(Hit::of(&entry, path, origin))
+}
+
+/// Returns the earliest entry of any part of `a` into any part of `b`. Ties go to the first parts.
+#[inline(always)]
+fn first_entry(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
+    match (a.only_part(), b.only_part()) {
+        (Some(a), Some(b)) => entry(&a, path, &b),
+        _ => search_entries(a, path, b),
+    }
+}
+
+fn search_entries(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
+    let (limit, mut first) = (Cell::new(path.steps), None::<(Entry, Part, Part)>);
+    a.search_pairs(b, Cost::Steps(path.step), &limit, |part_a, part_b| {
+        let Some(new) = entry(part_a, path, part_b) else { return };
+        let rank = (new.steps, part_a.index, part_b.index);
+        if first.as_ref().is_none_or(|(old, old_a, old_b)| rank < (old.steps, old_a.index, old_b.index)) {
+            limit.set(new.steps);
+            first = Some((new, *part_a, *part_b));
+        }
+    });
+    first.map(|(entry, part_a, part_b)| hide_cuts(entry, (a, &part_a), path.step, (b, &part_b)))
+}
+
+/// From outside, a cut can be met only at its ends. Takes the normal of the outline there instead.
+fn hide_cuts(entry: Entry, (a, part_a): (&Placed, &Part), step: Wide, (b, part_b): (&Placed, &Part)) -> Entry {
+    let normal = match entry.cuts {
+        // A round shape meets a corner with its own normal, even if a cut happens to share it.
+        _ if part_a.radius + part_b.radius > 0.0 => None,
+        [_, true] => b.nearest_on_outline(part_b, entry.point, step).map(|(_, normal)| normal),
+        [true, _] => a.nearest_on_outline(part_a, entry.point - step * entry.steps, -step).map(|(_, normal)| -normal),
+        [false, false] => None,
+    };
+    Entry { normal: normal.unwrap_or(entry.normal), ..entry }
+}

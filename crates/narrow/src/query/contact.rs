@@ -1,0 +1,115 @@
+//! Whether two shapes overlap, and how deeply.
+
+use glam::Vec2;
+
+use super::deepest::Deepest;
+use super::placed::Placed;
+use crate::kernel::{self, Solid, V2};
+use crate::shape::{Basic, basic};
+use crate::wide::Wide;
+use crate::{Pose, Shape};
+
+/// How two shapes overlap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    normal: Vec2,
+    depth: f32,
+    point: Vec2,
+}
+
+/// Rounds a depth, which must stay above zero even if it is too small for an `f32`.
+#[inline]
+pub(super) fn round_depth(depth: f64) -> f32 {
+    if depth > 0.0 && depth as f32 == 0.0 { f32::from_bits(1) } else { depth as f32 }
+}
+
+impl Contact {
+    #[inline]
+    pub(super) fn of(deepest: &Deepest, origin: Wide) -> Self {
+        Self {
+            normal: deepest.gap.normal.rounded(),
+            depth: round_depth(-deepest.gap.distance),
+            point: (origin + deepest.shared_point()).rounded(),
+        }
+    }
+
+    /// Returns the unit direction from `a` toward `b`.
+    #[inline]
+    pub fn normal(&self) -> Vec2 {
+        self.normal
+    }
+
+    /// Returns how far `b` must move along the normal to only touch `a`. It is above zero.
+    #[inline]
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+
+    /// Returns a point in both shapes, to within rounding.
+    #[inline]
+    pub fn point(&self) -> Vec2 {
+        self.point
+    }
+}
+
+/// Returns whether the shapes overlap. Shapes that only touch do not.
+///
+/// It is true exactly when [`contact`] finds one.
+#[inline]
+pub fn overlaps(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
+    match (basic(a), basic(b)) {
+        (Some(a), Some(b)) => basic_contact(a, pose_a, b, pose_b).is_some(),
+        _ => !are_far_apart(a, pose_a, b, pose_b) && parts_overlap(a, pose_a, b, pose_b),
+    }
+}
+
+/// Returns how to push `b` out of `a`, or `None` if they are apart or only touch.
+///
+/// The normal leads from `a` to `b`. Circles with one center separate along +x. A concave polygon, a polyline or a
+/// compound gives the contact of its deepest part, which need not separate the whole shapes.
+#[inline]
+pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
+    match (basic(a), basic(b)) {
+        (Some(a), Some(b)) => basic_contact(a, pose_a, b, pose_b),
+        _ if are_far_apart(a, pose_a, b, pose_b) => None,
+        _ => parts_contact(a, pose_a, b, pose_b),
+    }
+}
+
+/// Compares the circles around the shapes, which settles most misses.
+#[inline]
+pub(super) fn are_far_apart(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
+    let reach = a.padded_radius() + b.padded_radius();
+    (Wide::from(pose_b.position()) - Wide::from(pose_a.position())).length_squared() > reach * reach
+}
+
+fn parts_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
+    let Some((a, b, _)) = Placed::pair(a, pose_a, b, pose_b) else { return false };
+    Deepest::find(&a, &b, 0.0).is_some_and(|deepest| deepest.gap.distance < 0.0)
+}
+
+fn parts_contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
+    let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+    let deepest = Deepest::find(&a, &b, 0.0)?;
+    (deepest.gap.distance < 0.0).then(|| Contact::of(&deepest, origin))
+}
+
+#[inline(always)]
+pub(crate) fn basic_contact(a: Basic, pose_a: Pose, b: Basic, pose_b: Pose) -> Option<Contact> {
+    let touch = kernel::touch(&solid(a, pose_a), &solid(b, pose_b));
+    (touch.hit && pose_a.is_finite() && pose_b.is_finite()).then_some(Contact {
+        normal: Vec2::new(touch.normal.x, touch.normal.y),
+        depth: touch.depth,
+        point: Vec2::new(touch.point.x, touch.point.y),
+    })
+}
+
+#[inline]
+fn solid(shape: Basic, pose: Pose) -> Solid<f32> {
+    let lanes = |vector: Vec2| V2::new(vector.x, vector.y);
+    let (is_rect, radius, half) = match shape {
+        Basic::Round { radius } => (false, radius, Vec2::ZERO),
+        Basic::Rect { half } => (true, 0.0, half),
+    };
+    Solid { is_rect, center: lanes(pose.position()), radius, axis: lanes(pose.rotation()), half: lanes(half) }
+}

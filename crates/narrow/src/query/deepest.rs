@@ -1,0 +1,78 @@
+//! The pair of parts, one from each shape, with the least signed distance.
+
+use core::cell::Cell;
+
+use super::placed::{Cost, Placed};
+use crate::convex::{Gap, Part, gap, gap_within};
+use crate::wide::{Wide, most};
+
+pub struct Deepest<'a> {
+    pub a: Part<'a>,
+    pub b: Part<'a>,
+    pub gap: Gap,
+    /// Set if the gap was measured from this point to a concave polygon's outline, and not between the parts.
+    pub probe: Option<Wide>,
+}
+
+impl<'a> Deepest<'a> {
+    /// Returns the deepest or nearest pair, if its distance is at most `margin`. Ties go to the first parts.
+    #[inline(always)]
+    pub fn find(a: &Placed<'a>, b: &Placed<'a>, margin: f64) -> Option<Self> {
+        match (a.only_part(), b.only_part()) {
+            (Some(a), Some(b)) => gap_within(&a, &b, margin).map(|gap| Self { a, b, gap, probe: None }),
+            _ => Self::search(a, b, margin),
+        }
+    }
+
+    pub fn between(a: &Part<'a>, b: &Part<'a>) -> Self {
+        Self { a: *a, b: *b, gap: gap(a, b), probe: None }
+    }
+
+    fn search(a: &Placed<'a>, b: &Placed<'a>, margin: f64) -> Option<Self> {
+        let (limit, noise, mut deepest) = (Cell::new(margin), a.noise() + b.noise(), None::<Self>);
+        a.search_pairs(b, Cost::Distance, &limit, |part_a, part_b| {
+            // Rounding can put a point on a cut just outside the parts on both sides.
+            let Some(mut gap) = gap_within(part_a, part_b, limit.get() + noise) else { return };
+            let mut probe = None;
+            if let Some(found) = gap_to_outline(a, part_a, part_b, gap, noise) {
+                (gap, probe) = (found, Some(found.on_cores[1]));
+            } else if let Some(found) = gap_to_outline(b, part_b, part_a, gap.swapped(), noise) {
+                (gap, probe) = (found.swapped(), Some(found.on_cores[1]));
+            }
+            let rank = (gap.distance, part_a.index, part_b.index);
+            if deepest.as_ref().is_none_or(|old| rank < (old.gap.distance, old.a.index, old.b.index)) {
+                limit.set(most(gap.distance, 0.0));
+                deepest = Some(Self { a: *part_a, b: *part_b, gap, probe });
+            }
+        });
+        deepest.filter(|deepest| deepest.gap.distance <= margin)
+    }
+
+    #[inline]
+    pub fn shared_point(&self) -> Wide {
+        self.probe.unwrap_or_else(|| self.gap.shared_point(&self.a, &self.b))
+    }
+}
+
+/// Measures from the outline of a concave polygon where a cut would show: for a point or a circle's center within
+/// `piece`, and for a segment that lies along a cut and so only touches the pieces on either side.
+fn gap_to_outline(polygon: &Placed, piece: &Part, other: &Part, gap: Gap, noise: f64) -> Option<Gap> {
+    let is_hidden = match other.corner_count() {
+        1 => gap.core_distance <= noise,
+        2 => gap.distance.abs() <= noise && other.radius == 0.0,
+        _ => false,
+    };
+    if piece.cuts.is_empty() || !is_hidden {
+        return None;
+    }
+    let probe = gap.on_cores[1];
+    let (foot, _) = polygon.nearest_on_outline(piece, probe, Wide::ZERO)?;
+    let depth = (foot - probe).length();
+    (depth > 2.0 * noise).then(|| Gap {
+        distance: -depth - other.radius,
+        core_distance: -depth,
+        normal: (foot - probe) / depth,
+        on_cores: [foot, probe],
+        cuts: [false; 2],
+    })
+}

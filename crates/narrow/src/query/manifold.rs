@@ -1,0 +1,112 @@
+//! The one or two points at which two shapes press on each other.
+
+use glam::Vec2;
+
+use super::contact::{Contact, are_far_apart, basic_contact, round_depth};
+use super::deepest::Deepest;
+use super::placed::Placed;
+use crate::convex::{Part, clip, gap_within};
+use crate::shape::{Basic, basic};
+use crate::wide::{Wide, least, most};
+use crate::{Pose, Shape};
+
+/// A contact with one point, or with two where edges lie against each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Manifold {
+    normal: Vec2,
+    points: [ManifoldPoint; 2],
+    count: u8,
+}
+
+/// One point of a [`Manifold`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ManifoldPoint {
+    point: Vec2,
+    depth: f32,
+}
+
+impl ManifoldPoint {
+    /// Returns a point in both shapes, to within rounding.
+    #[inline]
+    pub fn point(&self) -> Vec2 {
+        self.point
+    }
+
+    /// Returns how deeply the shapes overlap here, along the manifold's normal.
+    #[inline]
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+}
+
+impl Manifold {
+    /// Returns the unit direction from `a` toward `b`, which is the contact's.
+    #[inline]
+    pub fn normal(&self) -> Vec2 {
+        self.normal
+    }
+
+    /// Returns the depth of the deeper point, which is the contact's.
+    #[inline]
+    pub fn depth(&self) -> f32 {
+        self.points[0].depth
+    }
+
+    /// Returns the one or two points, the deeper first.
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..self.count.into()]
+    }
+
+    #[inline]
+    fn single(contact: Contact) -> Self {
+        let point = ManifoldPoint { point: contact.point(), depth: contact.depth() };
+        Self { normal: contact.normal(), points: [point; 2], count: 1 }
+    }
+
+    /// Spreads a contact to the ends of the parts' facing edges, if both ends are deeper than `-margin`.
+    fn spread(contact: Contact, a: &Part, b: &Part, normal: Wide, origin: Wide, margin: f64) -> Self {
+        let mut manifold = Self::single(contact);
+        let Some([deep, shallow]) = clip(a, b, normal) else { return manifold };
+        if let Some(point) = deep.point {
+            manifold.points = [ManifoldPoint { point: (origin + point).rounded(), depth: contact.depth() }; 2];
+        }
+        if let Some(point) = shallow.point.filter(|_| shallow.depth > -margin) {
+            let depth = round_depth(least(shallow.depth, contact.depth().into()));
+            (manifold.points[1], manifold.count) = (ManifoldPoint { point: (origin + point).rounded(), depth }, 2);
+        }
+        manifold
+    }
+}
+
+/// Returns the shapes' [`contact`](crate::contact) with up to two points, or `None` if they are apart or only touch.
+pub fn manifold(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Manifold> {
+    if let (Some(basic_a), Some(basic_b)) = (basic(a), basic(b)) {
+        let contact = basic_contact(basic_a, pose_a, basic_b, pose_b)?;
+        if !matches!((basic_a, basic_b), (Basic::Rect { .. }, Basic::Rect { .. })) {
+            return Some(Manifold::single(contact));
+        }
+        let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+        return Some(Manifold::spread(contact, &a.only_part()?, &b.only_part()?, contact.normal().into(), origin, 0.0));
+    }
+    if are_far_apart(a, pose_a, b, pose_b) {
+        return None;
+    }
+    let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+    let deepest = Deepest::find(&a, &b, 0.0).filter(|deepest| deepest.gap.distance < 0.0)?;
+    let contact = Contact::of(&deepest, origin);
+    Some(match deepest.probe {
+        Some(_) => Manifold::single(contact),
+        None => Manifold::spread(contact, &deepest.a, &deepest.b, deepest.gap.normal, origin, 0.0),
+    })
+}
+
+/// Returns the manifold of two parts that overlap or are at most `margin` apart. A cut counts as a face.
+///
+/// Across a gap the depth is negative, and the point lies in the middle of the gap.
+pub fn part_manifold(a: &Part, b: &Part, margin: f32) -> Option<Manifold> {
+    let margin = most(margin.into(), 0.0);
+    let gap = gap_within(a, b, margin)?;
+    let contact = Contact::of(&Deepest { a: *a, b: *b, gap, probe: None }, Wide::ZERO);
+    Some(Manifold::spread(contact, a, b, gap.normal, Wide::ZERO, margin.next_up()))
+}

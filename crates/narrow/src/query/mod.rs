@@ -1,0 +1,16 @@
+//! The questions that can be asked of two placed shapes, one to a file.
+
+mod cast;
+mod contact;
+mod deepest;
+mod manifold;
+mod parts;
+mod placed;
+mod separation;
+
+pub use cast::{Hit, cast_ray, cast_shape, cast_shape_exactly, part_cast};
+pub(crate) use contact::basic_contact;
+pub use contact::{Contact, contact, overlaps};
+pub use manifold::{Manifold, ManifoldPoint, manifold, part_manifold};
+pub use parts::{only_part, parts_near};
+pub use separation::{Separation, covers_point, distance_to_point, part_separation, separation};

@@ -1,0 +1,129 @@
+//! A shape at a place, and the search for the pairs of parts that matter.
+
+use core::cell::Cell;
+
+use crate::convex::Part;
+use crate::wide::{Extent, NOISE, Place, Wide, least, most, unit_clamp};
+use crate::{Pose, Shape};
+
+/// 2^-20. A pose's cosine and sine are `f32`s, so turning there and back is off by a few parts in 2^24.
+const TURN_ERROR: f64 = 1.0 / (1 << 20) as f64;
+
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub shape: &'a Shape,
+    pub place: Place,
+}
+
+/// What ranks a box in a search.
+#[derive(Clone, Copy)]
+pub enum Cost {
+    /// The distance from the other box, or 0.
+    Distance,
+    /// How many of these steps the other box takes to reach it.
+    Steps(Wide),
+}
+
+impl<'a> Placed<'a> {
+    /// Returns both shapes as seen from the first one's position, and that position, if both poses are finite.
+    #[inline(always)]
+    pub fn pair(a: &'a Shape, pose_a: Pose, b: &'a Shape, pose_b: Pose) -> Option<(Self, Self, Wide)> {
+        let origin = Wide::from(pose_a.position());
+        let placed = |shape, pose| Self { shape, place: Place::seen_from(origin, pose) };
+        (pose_a.is_finite() & pose_b.is_finite()).then(|| (placed(a, pose_a), placed(b, pose_b), origin))
+    }
+
+    #[inline(always)]
+    pub fn only_part(&self) -> Option<Part<'a>> {
+        self.shape.only_part(self.place)
+    }
+
+    /// Returns a length that is lost in the rounding of this shape's corners.
+    pub fn noise(&self) -> f64 {
+        (self.place.position.size() + self.shape.extent().magnitude()) * NOISE
+    }
+
+    /// Visits each part, with its box in the shape's frame, unless it costs more than `limit` from `other` at `place`.
+    pub fn search(
+        &self,
+        (other, place): (Extent, Place),
+        cost: Cost,
+        limit: &Cell<f64>,
+        mut visit: impl FnMut(Part<'a>, Extent),
+    ) {
+        let Some(mesh) = self.shape.mesh() else {
+            return self.only_part().into_iter().for_each(|part| visit(part, self.shape.extent()));
+        };
+        let (offset, rotation) = (place.position - self.place.position, self.place.rotation);
+        let local = Place { position: offset.unturned(rotation), rotation: place.rotation.unturned(rotation) };
+        let other = other.placed(local).grown((offset.size() + other.magnitude() + mesh.radius) * TURN_ERROR);
+        // The moves of `other` that make it meet a box.
+        let moves = |extent: Extent| Extent { min: extent.min - other.max, max: extent.max - other.min };
+        let mut visit = |index, extent| visit(mesh.part(index, self.place), extent);
+        match cost {
+            Cost::Distance => mesh.search(&|extent| distance_to(moves(extent)), limit, &mut visit),
+            Cost::Steps(step) => {
+                let step = step.unturned(rotation);
+                let per_step = Wide::new(1.0 / step.x, 1.0 / step.y);
+                mesh.search(&|extent| steps_to(moves(extent), per_step), limit, &mut visit);
+            }
+        }
+    }
+
+    /// Visits each pair of parts whose boxes cost at most `limit`. With [`Cost::Steps`], it is `self` that moves.
+    pub fn search_pairs(&self, b: &Self, cost: Cost, limit: &Cell<f64>, mut visit: impl FnMut(&Part<'a>, &Part<'a>)) {
+        let reversed = if let Cost::Steps(step) = cost { Cost::Steps(-step) } else { cost };
+        // The smaller shape is taken apart first: its parts' boxes say more about where to look in the larger.
+        if self.shape.extent().half().size() <= b.shape.extent().half().size() {
+            self.search((b.shape.extent(), b.place), reversed, limit, |part_a, extent| {
+                b.search((extent, self.place), cost, limit, |part_b, _| visit(&part_a, &part_b));
+            });
+        } else {
+            b.search((self.shape.extent(), self.place), cost, limit, |part_b, extent| {
+                self.search((extent, b.place), reversed, limit, |part_a, _| visit(&part_a, &part_b));
+            });
+        }
+    }
+
+    /// Returns the nearest point on the outline of the concave polygon that `part` was cut from, and the outward
+    /// normal of its edge. Of two edges that meet there, it takes the one that faces most against `heading`.
+    pub fn nearest_on_outline(&self, part: &Part, point: Wide, heading: Wide) -> Option<(Wide, Wide)> {
+        let mesh = self.shape.mesh()?;
+        let (outline, noise, limit) = (mesh.outline_of(part.index), self.noise(), Cell::new(f64::INFINITY));
+        let mut nearest: Option<(Wide, Wide)> = None;
+        self.search((Extent::around([Wide::ZERO]), Place::at(point)), Cost::Distance, &limit, |part, _| {
+            let is_on_outline = |&edge: &usize| mesh.outline_of(part.index) == outline && !part.is_cut(edge);
+            for edge in (0..part.corner_count()).filter(is_on_outline) {
+                let (from, span) = (part.at(edge), part.span(edge));
+                let foot = from + span * unit_clamp((point - from).dot(span) / span.length_squared());
+                let distance = (foot - point).length();
+                let faces_more = |(_, normal): (Wide, Wide)| (span.right().direction() - normal).dot(heading) < 0.0;
+                if distance < limit.get() - noise
+                    || (distance <= limit.get() + noise && nearest.is_some_and(faces_more))
+                {
+                    limit.set(distance);
+                    nearest = Some((foot, span.right().direction()));
+                }
+            }
+        });
+        nearest
+    }
+}
+
+#[inline(always)]
+fn distance_to(Extent { min, max }: Extent) -> f64 {
+    let beyond = Wide::new(most(most(min.x, -max.x), 0.0), most(most(min.y, -max.y), 0.0));
+    if beyond.x > 0.0 && beyond.y > 0.0 { beyond.length() } else { beyond.x + beyond.y }
+}
+
+/// Returns how many steps from the origin reach the box, or NaN if none do.
+#[inline(always)]
+fn steps_to(Extent { min, max }: Extent, per_step: Wide) -> f64 {
+    let (mut enter, mut leave) = (0.0, f64::INFINITY);
+    for (min, max, per_step) in [(min.x, max.x, per_step.x), (min.y, max.y, per_step.y)] {
+        let (near, far) = if per_step < 0.0 { (max, min) } else { (min, max) };
+        // A path along a side gives 0 times infinity, and this order of arguments ignores the NaN.
+        (enter, leave) = (most(near * per_step, enter), least(far * per_step, leave));
+    }
+    if enter <= leave && enter < f64::INFINITY { enter } else { f64::NAN }
+}
