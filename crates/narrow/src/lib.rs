@@ -1,5 +1,4 @@
-//! Shapes and exact tests between them.
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -15,6 +14,8 @@ mod kernel;
 mod pose;
 mod query;
 mod ray;
+#[cfg(feature = "serde")]
+mod saved;
 mod shape;
 mod wide;
 

@@ -1,6 +1,6 @@
 //! The two ends of the stretch along which two parts face each other.
 
-use super::Part;
+use super::{Part, gap};
 use crate::wide::{NOISE, Wide, least, most, unit_clamp};
 
 /// 2^-20, a few `f32` ulps. Ends closer than this share of the shorter edge are one point.
@@ -9,7 +9,7 @@ const SHORTEST_STRETCH: f64 = 1.0 / (1 << 20) as f64;
 /// One end of the stretch.
 #[derive(Clone, Copy, Debug)]
 pub struct End {
-    /// In both parts, or in the middle of the gap. `None` if one part has passed right through the other there.
+    /// In both parts, or in the middle of the gap. `None` if the parts only cross, so that no point is at this end.
     pub point: Option<Wide>,
     /// Negative across a gap.
     pub depth: f64,
@@ -37,10 +37,26 @@ pub fn clip(a: &Part, b: &Part, normal: Wide) -> Option<[End; 2]> {
             bottom = most(bottom, heights_at(&seen_a, y, slack)[0] - a.radius);
             top = least(top, heights_at(&seen_b, y, slack)[1] + b.radius);
         }
-        let point = Wide::new((bottom + top) * 0.5, y).turned(normal) / normal.length_squared();
-        End { point: (depth <= 0.0 || bottom <= top + slack).then_some(point), depth }
+        let unseen = |height: f64| Wide::new(height, y).turned(normal) / normal.length_squared();
+        let point = if depth <= 0.0 || bottom <= top + slack {
+            Some(unseen((bottom + top) * 0.5))
+        } else if (face_a[1].x - face_a[0].x).abs() <= (face_b[1].x - face_b[0].x).abs() {
+            last_inside(b, gap(a, b).shared_point(a, b), unseen(top_a))
+        } else {
+            last_inside(a, gap(a, b).shared_point(a, b), unseen(bottom_b))
+        };
+        End { point, depth }
     });
     Some(if second.depth > first.depth { [second, first] } else { [first, second] })
+}
+
+/// Returns where the way from `shared` to `end` leaves the core of `part`, which has sunk right through the other.
+fn last_inside(part: &Part, shared: Wide, end: Wide) -> Option<Wide> {
+    let share = (0..part.corner_count()).fold(1.0, |share, edge| {
+        let (room, approach) = (part.span(edge).cross(shared - part.at(edge)), (end - shared).cross(part.span(edge)));
+        if approach > 0.0 { least(room / approach, share) } else { share }
+    });
+    (part.corner_count() > 2 && share > SHORTEST_STRETCH).then(|| shared + (end - shared) * share)
 }
 
 #[inline]

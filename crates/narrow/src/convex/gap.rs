@@ -33,6 +33,16 @@ pub fn gap_within(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
     search.is_continue().then(|| nearest.gap(a, b)).filter(|gap| gap.distance <= margin)
 }
 
+/// Returns the gap along `normal`, which must be tied with the one that [`gap`] finds.
+pub fn gap_along(a: &Part, b: &Part, normal: Wide) -> Gap {
+    // Once `b` is moved well out along the normal, the tie is gone and the same points are nearest.
+    let (tied, mut moved) = (gap(a, b), *b);
+    let push = normal * (-2.0 * least(tied.core_distance, 0.0));
+    moved.place.position = b.place.position + push;
+    let [on_a, on_b] = gap(a, &moved).on_cores;
+    Gap { normal, on_cores: [on_a, on_b - push], ..tied }
+}
+
 /// The edge of the difference that passes nearest the origin.
 struct Nearest {
     distance_squared: f64,

@@ -11,5 +11,5 @@ mod part;
 
 pub use clip::clip;
 pub use entry::{Entry, Path, entry};
-pub use gap::{Gap, gap, gap_within};
+pub use gap::{Gap, gap, gap_along, gap_within};
 pub use part::Part;

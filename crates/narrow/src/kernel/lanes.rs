@@ -97,6 +97,14 @@ impl<L: Lanes> V2<L> {
         self.x * self.x + self.y * self.y
     }
 
+    /// Returns `self - other` and, exactly, what rounding dropped from it (Knuth's two-sum).
+    #[inline(always)]
+    pub fn minus_exactly(self, other: Self) -> (Self, Self) {
+        let difference = self - other;
+        let own_share = difference + other;
+        (difference, (self - own_share) + ((own_share - difference) - other))
+    }
+
     /// Turns by the angle whose cosine and sine are `axis`.
     #[inline(always)]
     pub fn turned(self, axis: Self) -> Self {

@@ -49,6 +49,15 @@ impl<L: Lanes> Touch<L> {
     }
 }
 
+/// Returns how far two spans overlap, given each one's reach from its center and the offset `offset + dropped`.
+///
+/// Near a touch every step is exact, so the sign is that of the stored values, even for a small span and a huge one.
+#[inline(always)]
+fn overlap<L: Lanes>(reach: L, other_reach: L, offset: L, dropped: L) -> L {
+    let dropped = L::select(offset.below(offset.constant(0.0)), -dropped, dropped);
+    ((reach.most(other_reach) - offset.abs()) + reach.least(other_reach)) - dropped
+}
+
 /// Returns the contact from `a` toward `b`. Each kind of pair is worked out only if some lane holds one.
 #[inline(always)]
 pub fn touch<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {

@@ -1,6 +1,6 @@
 //! A rect against a rect, at any angles.
 
-use super::{Lanes, Solid, Touch, V2};
+use super::{Lanes, Solid, Touch, V2, overlap};
 
 /// 2^-40. It stands in for a smaller sine as a divisor: far below rounding, yet no quotient overflows.
 const SMALLEST_SINE: f32 = f32::from_bits((127 - 40) << 23);
@@ -8,10 +8,11 @@ const SMALLEST_SINE: f32 = f32::from_bits((127 - 40) << 23);
 /// Returns the contact along the face normal on which the rects overlap least. Ties go to `a`, then to x.
 #[inline(always)]
 pub fn rect_rect<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
-    let offset = b.center - a.center;
+    let (offset, dropped) = b.center.minus_exactly(a.center);
     let (offset_in_a, offset_in_b) = (offset.unturned(a.axis), offset.unturned(b.axis));
     let turn = b.axis.unturned(a.axis);
-    let (depths_a, depths_b) = (depths(a.half, b.half, turn, offset_in_a), depths(b.half, a.half, turn, offset_in_b));
+    let depths_a = depths(a.half, b.half, turn, offset_in_a, dropped.unturned(a.axis));
+    let depths_b = depths(b.half, a.half, turn, offset_in_b, dropped.unturned(b.axis));
     let (depth_a, depth_b) = (depths_a.x.least(depths_a.y), depths_b.x.least(depths_b.y));
     let depth = depth_a.least(depth_b);
     let hit = depth.constant(0.0).below(depth);
@@ -29,14 +30,10 @@ pub fn rect_rect<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
 
 /// Returns how far the rects overlap along each axis of the first.
 #[inline(always)]
-fn depths<L: Lanes>(half: V2<L>, other_half: V2<L>, turn: V2<L>, offset: V2<L>) -> V2<L> {
+fn depths<L: Lanes>(half: V2<L>, other_half: V2<L>, turn: V2<L>, offset: V2<L>, dropped: V2<L>) -> V2<L> {
     let (cos, sin) = (turn.x.abs(), turn.y.abs());
     let other_reach = V2::new(cos * other_half.x + sin * other_half.y, sin * other_half.x + cos * other_half.y);
-    // The larger reach goes first: the offset cancels it exactly, so a small rect is not lost beside a huge one.
-    V2::new(
-        (half.x.most(other_reach.x) - offset.x.abs()) + half.x.least(other_reach.x),
-        (half.y.most(other_reach.y) - offset.y.abs()) + half.y.least(other_reach.y),
-    )
+    V2::new(overlap(half.x, other_reach.x, offset.x, dropped.x), overlap(half.y, other_reach.y, offset.y, dropped.y))
 }
 
 #[inline(always)]

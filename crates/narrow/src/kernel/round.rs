@@ -1,6 +1,6 @@
 //! A circle against a circle or a rect.
 
-use super::{Lanes, Solid, Touch, V2};
+use super::{Lanes, Solid, Touch, V2, overlap};
 
 /// 2^-100. A smaller square may have lost digits to underflow, and its root would give no unit normal.
 const SMALLEST_SQUARE: f32 = f32::from_bits((127 - 100) << 23);
@@ -44,12 +44,21 @@ pub fn rect_and_circle<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
     let (axis, half) = (V2::select(a.is_rect, a.axis, b.axis), V2::select(a.is_rect, a.half, b.half));
     let radius = L::select(a.is_rect, b.radius, a.radius);
 
-    let center_in_rect = (circle_center - rect_center).unturned(axis);
-    let beyond = V2::new(center_in_rect.x.abs(), center_in_rect.y.abs()) - half;
-    let face_gap = beyond.x.most(beyond.y);
+    let (offset, dropped) = circle_center.minus_exactly(rect_center);
+    let (center_in_rect, dropped) = (offset.unturned(axis), dropped.unturned(axis));
+    let sides = V2::new(center_in_rect.x.side(), center_in_rect.y.side());
+    let beyond = V2::new(
+        (center_in_rect.x.abs() - half.x) + dropped.x * sides.x,
+        (center_in_rect.y.abs() - half.y) + dropped.y * sides.y,
+    );
+    let depths = V2::new(
+        overlap(half.x, radius, center_in_rect.x, dropped.x),
+        overlap(half.y, radius, center_in_rect.y, dropped.y),
+    );
+    let face_depth = depths.x.least(depths.y);
     let at_corner = zero.below(beyond.x.least(beyond.y));
     let corner_gap_squared = beyond.length_squared();
-    let hit = face_gap.below(radius) & (!at_corner | corner_gap_squared.below(radius * radius));
+    let hit = zero.below(face_depth) & (!at_corner | corner_gap_squared.below(radius * radius));
     if !L::any(hit) {
         return Touch::miss(radius);
     }
@@ -57,12 +66,12 @@ pub fn rect_and_circle<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
     let (corner_gap, corner_normal) = polar(beyond, corner_gap_squared);
     let face_normal = V2::select(beyond.x.below(beyond.y), V2::new(zero, one), V2::new(one, zero));
     let outward = V2::select(at_corner, corner_normal, face_normal);
-    let outward = V2::new(outward.x * center_in_rect.x.side(), outward.y * center_in_rect.y.side());
+    let outward = V2::new(outward.x * sides.x, outward.y * sides.y);
     let nearest = V2::new(center_in_rect.x.clamped(-half.x, half.x), center_in_rect.y.clamped(-half.y, half.y));
     Touch {
         hit,
         normal: outward.turned(axis) * L::select(a.is_rect, one, -one),
-        depth: L::select(at_corner, depth_within(radius, corner_gap), radius - face_gap),
+        depth: L::select(at_corner, depth_within(radius, corner_gap), face_depth),
         point: rect_center + nearest.turned(axis),
     }
 }

@@ -5,10 +5,13 @@ use glam::Vec2;
 use super::contact::{basic_contact, round_depth};
 use super::deepest::Deepest;
 use super::placed::Placed;
-use crate::convex::Part;
+use crate::convex::{Part, gap_along};
 use crate::shape::basic;
-use crate::wide::Wide;
+use crate::wide::{Wide, most};
 use crate::{Pose, Shape};
+
+/// 1 - 2^-20. Normals with a smaller dot product differ by more than rounding: they broke a tie in different ways.
+const SAME_FACE: f64 = 1.0 - 1.0 / (1 << 20) as f64;
 
 /// The signed distance between two shapes, and where it is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,16 +57,21 @@ impl Separation {
 /// It is below zero exactly when they overlap. With several parts, it is that of the nearest or deepest pair.
 pub fn separation(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Separation> {
     let (placed_a, placed_b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    let mut separation = Separation::of(&Deepest::find(&placed_a, &placed_b, f64::INFINITY)?, origin);
+    let mut deepest = Deepest::find(&placed_a, &placed_b, f64::INFINITY)?;
     if let (Some(a), Some(b)) = (basic(a), basic(b)) {
         // The kernel rounds differently, and its verdict is the one that `contact` and the world give.
         match basic_contact(a, pose_a, b, pose_b) {
-            Some(contact) => separation.distance = -contact.depth(),
-            None if separation.distance < 0.0 => separation.distance = 0.0,
-            None => {}
+            Some(contact) => {
+                let normal = Wide::from(contact.normal());
+                if normal.dot(deepest.gap.normal) < SAME_FACE {
+                    deepest.gap = gap_along(&deepest.a, &deepest.b, normal);
+                }
+                (deepest.gap.distance, deepest.gap.normal) = ((-contact.depth()).into(), normal);
+            }
+            None => deepest.gap.distance = most(deepest.gap.distance, 0.0),
         }
     }
-    Some(separation)
+    Some(Separation::of(&deepest, origin))
 }
 
 /// Returns the signed distance between two parts. A cut counts as a face.

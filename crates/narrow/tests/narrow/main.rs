@@ -1,0 +1,12 @@
+//! Tests of the narrow crate through its public and hidden items.
+
+mod building;
+mod cases;
+mod concave;
+mod kit;
+mod parts;
+mod pitfalls;
+mod properties;
+mod saving;
+mod slow;
+mod touching;
