@@ -16,7 +16,6 @@ slotmap::new_key_type! {
 
 /// A description of a body. [`World::insert`](crate::World::insert) checks its values.
 #[derive(Clone, Debug, PartialEq)]
-#[must_use]
 pub struct Body {
     pub(crate) position: Vec2,
     pub(crate) motion: Motion,
@@ -65,30 +64,35 @@ impl Body {
     }
 
     /// Places the shape's origin.
+    #[must_use]
     pub fn at(mut self, position: impl Into<Vec2>) -> Self {
         self.position = position.into();
         self
     }
 
     /// Turns the shape about its origin, from +x toward +y.
+    #[must_use]
     pub fn with_angle(mut self, radians: f32) -> Self {
         self.motion.angle = radians;
         self
     }
 
     /// Sets the velocity, in lengths per second.
+    #[must_use]
     pub fn with_velocity(mut self, velocity: impl Into<Vec2>) -> Self {
         self.motion.velocity = velocity.into();
         self
     }
 
     /// Sets how fast the angle grows.
+    #[must_use]
     pub fn with_spin(mut self, radians_per_second: f32) -> Self {
         self.motion.spin = radians_per_second;
         self
     }
 
     /// Attaches a number of your own, such as an entity's id. Contacts, events and hits carry it.
+    #[must_use]
     pub fn with_tag(mut self, tag: u64) -> Self {
         self.traits.tag = tag;
         self
@@ -97,30 +101,35 @@ impl Body {
     /// Sets the layers that the body is on and those that it meets, one to a bit.
     ///
     /// A pair counts only if each body's `member` shares a bit with the other's `mask`.
+    #[must_use]
     pub fn with_layers(mut self, member: u64, mask: u64) -> Self {
         (self.filter.member, self.filter.mask) = (member, mask);
         self
     }
 
     /// Makes the body ignore the others of its group. Group 0 is no group.
+    #[must_use]
     pub fn with_group(mut self, group: u32) -> Self {
         self.filter.group = group;
         self
     }
 
     /// Makes the body block from one side only. `direction` turns with the body and points out of that side.
+    #[must_use]
     pub fn with_one_way(mut self, direction: impl Into<Vec2>) -> Self {
         self.traits.one_way = Some(direction.into());
         self
     }
 
     /// Sets the share of its speed that a bounce keeps, from 0 (the default) to 1. A pair takes the larger.
+    #[must_use]
     pub fn with_restitution(mut self, restitution: f32) -> Self {
         self.traits.restitution = restitution;
         self
     }
 
     /// Sets the coefficient of friction, 0 by default. A pair takes the geometric mean.
+    #[must_use]
     pub fn with_friction(mut self, friction: f32) -> Self {
         self.traits.friction = friction;
         self
@@ -129,6 +138,7 @@ impl Body {
     /// Makes the body one that only you move, whatever its velocity. Two fixed bodies are never a pair.
     ///
     /// It undoes [`dynamic`](Self::dynamic).
+    #[must_use]
     pub fn fixed(mut self) -> Self {
         (self.filter.fixed, self.traits.mass) = (true, None);
         self
@@ -137,18 +147,21 @@ impl Body {
     /// Makes the body fall with gravity and react to contacts, without torque. It must have area, or be swept.
     ///
     /// It undoes [`fixed`](Self::fixed).
+    #[must_use]
     pub fn dynamic(mut self, mass: f32) -> Self {
         (self.filter.fixed, self.traits.mass) = (false, Some(mass));
         self
     }
 
     /// Makes the body one that is reported like any other, but never pushes or blocks.
+    #[must_use]
     pub fn sensor(mut self) -> Self {
         self.traits.sensor = true;
         self
     }
 
     /// Has each step test the body's whole path, so that it misses nothing however fast it is.
+    #[must_use]
     pub fn swept(mut self) -> Self {
         self.traits.swept = true;
         self

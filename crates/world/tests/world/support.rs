@@ -1,0 +1,104 @@
+//! What the tests share: short ways to make bodies, every set-up of a world, and the double loop.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use jostle::internal::vector_widths;
+use jostle::{Body, BodyId, BodyRef, BroadPhase, Frame, Shape, Vec2, World, WorldBuilder, narrow};
+
+pub const BROAD_PHASES: [BroadPhase; 2] = [BroadPhase::Grid, BroadPhase::SweepAndPrune];
+
+pub fn circle(x: f32, y: f32, radius: f32) -> Body {
+    Body::new(Shape::circle(radius).unwrap()).at([x, y])
+}
+
+pub fn rect(x: f32, y: f32, width: f32, height: f32) -> Body {
+    Body::new(Shape::rect([width, height]).unwrap()).at([x, y])
+}
+
+/// An empty world on each broad phase.
+pub fn worlds() -> [World; 2] {
+    BROAD_PHASES.map(|broad_phase| World::builder().broad_phase(broad_phase).build().unwrap())
+}
+
+/// Each broad phase at each vector width that this machine has.
+pub fn setups() -> Vec<WorldBuilder> {
+    let with_width =
+        |width| BROAD_PHASES.map(|broad_phase| World::builder().broad_phase(broad_phase).vector_width(width));
+    vector_widths().into_iter().flat_map(with_width).collect()
+}
+
+/// A contact's ids, tags, and the bits of its normal, depth and point.
+pub type Row = (BodyId, BodyId, [u64; 2], [u32; 5]);
+
+fn bits(normal: Vec2, depth: f32, point: Vec2) -> [u32; 5] {
+    [normal.x, normal.y, depth, point.x, point.y].map(f32::to_bits)
+}
+
+pub fn row(contact: jostle::Contact) -> Row {
+    (contact.a(), contact.b(), contact.tags(), bits(contact.normal(), contact.depth(), contact.point()))
+}
+
+pub fn rows(frame: &Frame) -> Vec<Row> {
+    frame.contacts().map(row).collect()
+}
+
+pub fn counts(a: &BodyRef, b: &BodyRef) -> bool {
+    let same_group = a.group() != 0 && a.group() == b.group();
+    !(a.is_fixed() && b.is_fixed() || same_group) && a.member() & b.mask() != 0 && b.member() & a.mask() != 0
+}
+
+pub fn exact_row(a: &BodyRef, b: &BodyRef) -> Option<Row> {
+    let contact = narrow::contact(a.shape(), a.pose(), b.shape(), b.pose()).filter(|_| counts(a, b))?;
+    Some((a.id(), b.id(), [a.tag(), b.tag()], bits(contact.normal(), contact.depth(), contact.point())))
+}
+
+/// What a frame must hold.
+pub fn double_loop(world: &World) -> Vec<Row> {
+    let bodies: Vec<_> = world.bodies().map(|body| (body, body.shape(), body.pose())).collect();
+    let mut rows = Vec::new();
+    for (at, (a, shape_a, pose_a)) in bodies.iter().enumerate() {
+        let overlapping = bodies[at + 1..]
+            .iter()
+            .filter(|(_, shape, pose)| narrow::contact(shape_a, *pose_a, shape, *pose).is_some());
+        rows.extend(overlapping.filter_map(|(b, ..)| exact_row(a, b)));
+    }
+    rows
+}
+
+/// Counts for each thread apart, since tests run side by side.
+struct CountingAllocator;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
+}
+
+// SAFETY: every call goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size() as isize);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+/// Returns how many times `work` allocates on this thread.
+pub fn allocations(work: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+/// Returns how many bytes this thread has allocated and not freed.
+pub fn live_bytes() -> isize {
+    LIVE_BYTES.get()
+}
