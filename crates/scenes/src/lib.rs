@@ -14,14 +14,18 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod bouncing;
 mod item;
 mod kind;
 mod layout;
+mod mirror;
 mod random;
 mod scene;
 
+pub use bouncing::bouncing;
 pub use item::{Area, Form, Item};
 pub use kind::{Kind, UnknownScene};
+pub use mirror::Mirror;
 pub use random::Random;
 pub use scene::{Changes, Scene};
 
