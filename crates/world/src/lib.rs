@@ -8,6 +8,7 @@ mod body_ref;
 mod broad;
 mod buffer;
 mod crew;
+pub mod draw;
 mod error;
 mod filter;
 mod frame;

@@ -1,0 +1,60 @@
+//! Debug drawing, with no graphics dependency.
+//!
+//! [`World::draw`] hands any renderer the outlines and the contacts, [`outlines`] does so for a shape on its own, and
+//! [`World::svg`] writes a picture.
+//!
+//! ```
+//! use jostle::draw::Mark;
+//! use jostle::{Body, Shape, World};
+//!
+//! let mut world = World::new();
+//! world.insert(Body::new(Shape::rect([2.0, 2.0])?))?;
+//! world.insert(Body::new(Shape::point()).at([0.5, 0.0]))?;
+//! world.step(0.0)?;
+//!
+//! let mut lines = Vec::new();
+//! world.draw(|mark| match mark {
+//!     Mark::Outline(_body, outline) => lines.extend(outline.lines()),
+//!     Mark::Contact(contact) => lines.push([contact.point(), contact.point() + contact.normal()]),
+//!     _ => {}
+//! });
+//! assert_eq!(lines.len(), 4 + 1 + 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod figure;
+mod outline;
+mod svg;
+
+use crate::{BodyRef, Contact, World};
+use outline::Tracer;
+pub use outline::{Outline, outlines};
+pub use svg::Svg;
+
+/// One thing to draw, in world coordinates.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Mark<'a> {
+    /// A body's outline. A compound has one for each part.
+    Outline(BodyRef<'a>, Outline<'a>),
+    /// A contact, with its point and normal.
+    Contact(Contact),
+}
+
+impl World {
+    /// Calls `draw` with every body's outline as it is now, in order of id, and then with the latest frame's contacts.
+    ///
+    /// To draw only what is on screen, pass the bodies that a query finds to [`outlines`].
+    pub fn draw(&self, mut draw: impl FnMut(Mark<'_>)) {
+        let mut tracer = Tracer::default();
+        for body in self.bodies() {
+            tracer.trace(body.shape(), body.pose(), |outline| draw(Mark::Outline(body, outline)));
+        }
+        self.frame().contacts().map(Mark::Contact).for_each(draw);
+    }
+
+    /// Returns a picture of the bodies and the latest frame's contacts, which formats as an SVG document.
+    pub fn svg(&self) -> Svg<'_> {
+        Svg::new(self)
+    }
+}
