@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 /// Frames that are not timed, after the first. An engine that takes over `WARM_UP_SECONDS` for them stops early.
 const WARM_UP: usize = 16;
 const WARM_UP_SECONDS: f64 = 0.25;
-/// An odd number, so that one of them is the median.
-const ROUNDS: usize = 5;
+/// Odd numbers, so that one round is the median. The fewer are run if they take `LONG_HEAT`.
+const ROUNDS: [usize; 2] = [3, 5];
+/// Keeps a whole report to minutes.
+const LONG_HEAT: Duration = Duration::from_secs(3);
 /// Rounds are whole batches, so that upkeep done every tenth frame counts in full.
 const BATCH: usize = 10;
 /// A peer this many times slower than the fastest library cannot be the fastest by noise, so it runs no more rounds.
-const OUT_OF_REACH: f64 = 1.5;
+const OUT_OF_REACH: f64 = 2.0;
 /// Filling the caches takes about a hundredth of this many seconds.
 const SHORT_FRAME: f64 = 0.05;
 
@@ -42,7 +44,11 @@ impl Heat {
         turn: Duration,
     ) -> Self {
         let mut runners: Vec<_> = entries.into_iter().filter_map(|entry| Runner::warm(entry, course)).collect();
-        for _ in 0..ROUNDS {
+        let start = Instant::now();
+        for round in 0..ROUNDS[1] {
+            if round == ROUNDS[0] && start.elapsed() > LONG_HEAT {
+                break;
+            }
             runners.iter_mut().for_each(|runner| runner.round(turn));
             let libraries = runners.iter().filter(|runner| is_library(runner.entry.name));
             let fastest = libraries.map(Runner::best).fold(f64::INFINITY, f64::min);

@@ -6,11 +6,13 @@ mod engine;
 mod heap;
 mod heat;
 mod markdown;
+mod pairs;
 mod plot;
 mod profile;
 mod report;
 mod tables;
 mod trial;
+mod versus;
 
 use builds::Build;
 use jostle::{BroadPhase, World};

@@ -1,7 +1,7 @@
 //! The sections of `docs/performance.md`, and how they get there.
 
 use crate::builds::{PACKAGE, output};
-use crate::{Fallible, contacts, tables};
+use crate::{Fallible, contacts, pairs, tables};
 use jostle::BroadPhase;
 use jostle_scenes::Kind;
 use std::fs;
@@ -35,6 +35,7 @@ pub const SECTIONS: &[Section] = &[
     ("memory", || block("memory", tables::memory::table())),
     ("threads", || block("threads", tables::builds::threads()?)),
     ("plain", || block("plain", tables::builds::plain()?)),
+    ("pairs", || block("pairs", pairs::table())),
     ("native", || block("native", tables::builds::native()?)),
 ];
 

@@ -21,6 +21,7 @@ mod layout;
 mod mirror;
 mod random;
 mod scene;
+mod specimen;
 
 pub use bouncing::bouncing;
 pub use item::{Area, Form, Item};
@@ -28,6 +29,7 @@ pub use kind::{Kind, UnknownScene};
 pub use mirror::Mirror;
 pub use random::Random;
 pub use scene::{Changes, Scene};
+pub use specimen::{Placement, Specimen};
 
 /// The seconds from one frame to the next.
 pub const DT: f32 = 1.0 / 60.0;

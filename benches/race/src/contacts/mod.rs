@@ -32,7 +32,7 @@ pub fn scene(kind: Kind, size: usize) -> Scene {
 
 pub fn heat(kind: Kind, size: usize, entries: &[Entry<Scene>]) -> Heat {
     let able = |entry: &&Entry<Scene>| entry.name.starts_with("jostle") || can_finish(entry, size, |n| scene(kind, n));
-    // Long enough for the faster engines to run a hundred frames over all the rounds.
-    let turn = Duration::from_micros(size as u64 * 3).clamp(Duration::from_millis(5), Duration::from_millis(80));
+    // Long enough for an engine that takes 50 ns a body to run a hundred frames, up to 100,000 bodies.
+    let turn = Duration::from_micros(size as u64 * 3).clamp(Duration::from_millis(5), Duration::from_millis(200));
     Heat::run(&scene(kind, size), entries.iter().filter(able), turn)
 }
