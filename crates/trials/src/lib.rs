@@ -1,0 +1,9 @@
+//! The checks behind jostle's guarantees. Each takes any bytes, and panics if the library breaks a promise.
+//!
+//! The tests give them seeded bytes, and the targets in `fuzz/` give them a fuzzer's.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod dice;
+pub mod shapes;
