@@ -54,5 +54,10 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     writeln!(out, "{:>8}{all}", "all")?;
     writeln!(out, "\n{:.1} ns per body per step", all.seconds_per_step() * 1e9 / options.bodies as f64)?;
+    if let Some(path) = &options.svg {
+        let picture = simulation.world().svg().to_string();
+        std::fs::write(path, picture).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        writeln!(out, "drew the last step in {}", path.display())?;
+    }
     Ok(())
 }

@@ -5,6 +5,7 @@ use clap::{ArgMatches, Command, arg, value_parser};
 use jostle::BroadPhase;
 use jostle_scenes::Kind;
 use std::fmt;
+use std::path::PathBuf;
 
 /// Ten million bodies take a few gigabytes.
 const MAX_BODIES: i64 = 10_000_000;
@@ -15,6 +16,7 @@ pub struct Options {
     pub steps: u64,
     pub broad_phase: BroadPhase,
     pub seed: u64,
+    pub svg: Option<PathBuf>,
 }
 
 impl Options {
@@ -30,6 +32,7 @@ impl Options {
                 _ => BroadPhase::SweepAndPrune,
             },
             seed: value(&matches, "seed"),
+            svg: matches.get_one("svg").cloned(),
         }
     }
 }
@@ -47,6 +50,7 @@ fn command() -> Command {
             .default_value("600"),
         arg!(--"broad-phase" <NAME> "How pairs are found").value_parser(broad_phases).default_value("grid"),
         arg!(--seed <NUMBER> "Which random layout").value_parser(value_parser!(u64)).default_value("1"),
+        arg!(--svg <FILE> "Where to write a picture of the last step").value_parser(value_parser!(PathBuf)),
     ])
 }
 
@@ -56,7 +60,7 @@ fn value<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> 
 
 impl fmt::Display for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { scene, bodies, steps, broad_phase, seed } = self;
+        let Self { scene, bodies, steps, broad_phase, seed, .. } = self;
         write!(f, "scene {scene}, bodies {bodies}, steps {steps}, broad phase {broad_phase:?}, seed {seed}")
     }
 }

@@ -18,6 +18,10 @@ impl Simulation {
         Ok(Self { world, scene, mirror })
     }
 
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
     /// Does what a game's own logic would: decides where everything is next.
     pub fn advance_scene(&mut self) {
         self.scene.advance();

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bodies;
+mod drawing;
 mod extremes;
 mod frames;
 mod model;
