@@ -17,6 +17,7 @@ mod ray;
 #[cfg(feature = "serde")]
 mod saved;
 mod shape;
+#[allow(missing_docs, reason = "reachable only through `internal`")]
 mod wide;
 
 pub use bounds::Bounds;
@@ -43,4 +44,5 @@ pub mod internal {
         parts_near,
     };
     pub use crate::shape::{Basic, basic, has_area, is_convex, reach, smallest_extent};
+    pub use crate::wide::{Wide, least, most};
 }

@@ -17,6 +17,7 @@ mod simd;
 mod stats;
 mod step;
 mod store;
+mod surface;
 mod world;
 
 pub use body::{Body, BodyId};

@@ -31,6 +31,12 @@ impl<'a> Part<'a> {
         Self { core, radius: radius.into(), place, cuts: &[], index: 0 }
     }
 
+    /// Returns a lone point.
+    #[inline]
+    pub fn point(at: Wide) -> Self {
+        Self::round(0.0, Place::at(at))
+    }
+
     #[inline(always)]
     pub(crate) fn round(radius: f32, place: Place) -> Self {
         Self::new(Core::Point([Vec2::ZERO]), radius, place)
@@ -65,13 +71,15 @@ impl<'a> Part<'a> {
         }
     }
 
+    /// Returns where a corner of the core lies, unrounded. The number must be below the count.
     #[inline(always)]
-    pub(crate) fn at(&self, corner: usize) -> Wide {
+    pub fn at(&self, corner: usize) -> Wide {
         self.place.apply(self.local()[corner].into())
     }
 
+    /// Yields where each corner of the core lies, unrounded.
     #[inline(always)]
-    pub(crate) fn corners(&self) -> impl Iterator<Item = Wide> {
+    pub fn corners(&self) -> impl Iterator<Item = Wide> {
         self.local().iter().map(|&corner| self.place.apply(corner.into()))
     }
 
@@ -82,7 +90,7 @@ impl<'a> Part<'a> {
 
     /// Returns the vector along an edge. It is turned after the subtraction, so a short edge keeps its direction.
     #[inline(always)]
-    pub(crate) fn span(&self, edge: usize) -> Wide {
+    pub fn span(&self, edge: usize) -> Wide {
         let local = self.local();
         (Wide::from(local[self.after(edge)]) - Wide::from(local[edge])).turned(self.place.rotation)
     }
@@ -153,7 +161,7 @@ impl<'a> Part<'a> {
     /// Returns the part moved, without rounding to `f32`. Move two parts by minus one's position for relative results.
     #[inline]
     #[must_use]
-    pub fn moved(mut self, by: Vec2) -> Self {
+    pub fn moved(mut self, by: impl Into<Wide>) -> Self {
         self.place.position = self.place.position + by.into();
         self
     }

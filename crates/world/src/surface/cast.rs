@@ -1,0 +1,70 @@
+//! What stops a body that moves in a straight line over a surface.
+
+use glam::Vec2;
+use jostle_narrow::Hit;
+use jostle_narrow::internal::{Part, Wide, least, part_cast, part_separation};
+
+use super::piece::Piece;
+use super::seams::{Seams, Verdict, middle};
+use super::{Surface, Touch, bounds_meet, support, swept};
+
+/// 2^-18, or 32 ulps. A move that was projected onto a face still leans into it by a few.
+const PARALLEL: f64 = 1.0 / (1 << 18) as f64;
+
+/// How many skins deep a body can be in what it rests on: one on purpose, and one for rounding and settling.
+pub(crate) const RESTING_DEPTH: f32 = 2.0;
+
+impl Surface<'_> {
+    /// Returns how far `body` goes along `translation`, as a length, and what stops it there.
+    ///
+    /// A part that it overlaps at the start stops it at 0 only if it would sink deeper. A buried face stops it only if
+    /// it is heading into the open surface there, and an undecided one-way part only from the side that blocks.
+    pub fn cast(&self, body: &Part, translation: Vec2) -> Option<(f32, Touch)> {
+        let (path, mut first) = (swept(body.bounds(), translation), None::<(f32, Touch)>);
+        for piece in self.pieces.iter().filter(|piece| bounds_meet(piece.bounds, path)) {
+            let Some(hit) = part_cast(body, translation, &piece.part) else { continue };
+            if first.is_none_or(|(distance, _)| hit.distance() < distance) {
+                first = self.stop(body, translation, piece, hit).map(|touch| (hit.distance(), touch)).or(first);
+            }
+        }
+        first
+    }
+
+    /// Returns whether a move leads into a face by more than rounding explains.
+    pub fn heads_into(&self, translation: Vec2, normal: Vec2) -> bool {
+        let translation = Wide::from(translation);
+        // However long the move, what is let through stays well within the skin.
+        -translation.dot(normal.into()) > least(translation.size() * PARALLEL, f64::from(self.skin) / 4.0)
+    }
+
+    fn stop(&self, start: &Part, translation: Vec2, piece: &Piece, hit: Hit) -> Option<Touch> {
+        let body = start.moved(Wide::from(translation).direction() * hit.distance().into());
+        let (gap, point) = if hit.started_inside() {
+            let nearest = part_separation(&piece.part, &body);
+            (nearest.distance(), nearest.points()[0])
+        } else {
+            (0.0, hit.point())
+        };
+        let raw = piece.touch(hit.normal(), gap, point);
+        let touch = match Seams::new(self, &body).judge(piece, raw.normal, point) {
+            Verdict::Open => raw,
+            Verdict::Corrected(plane) => {
+                let corrected = piece.touch(plane.normal, plane.gap, point);
+                // Only a body that rests on the open surface may pass a seam in it.
+                let is_shallow = -plane.gap <= RESTING_DEPTH * self.skin || -plane.gap <= 2.0 * self.sunk(start);
+                if raw.one_way || is_shallow { corrected } else { raw }
+            }
+            Verdict::Buried => Touch { faces: false, ..raw },
+        };
+        if !touch.blocks(RESTING_DEPTH * self.skin) {
+            return None;
+        }
+        if self.heads_into(translation, touch.normal) {
+            return Some(touch);
+        }
+        // What starts behind a face is not sliding along it: it is on its way through something thin.
+        let normal = Wide::from(touch.normal);
+        let slides = hit.started_inside() || middle(start).dot(normal) > support(&piece.part, normal);
+        (!slides && !raw.one_way).then_some(raw)
+    }
+}

@@ -1,0 +1,174 @@
+//! What a body stands on and runs into: the skin, the one-way rule and the seam filter.
+//!
+//! A [`Surface`] is the solid parts near one body, treated as one. To use it:
+//!
+//! 1. Make it with [`Surface::new`] from a reused [`SurfaceBuffer`], about an origin near the body.
+//! 2. Fill it with [`Surface::gather`], or body by body with [`Surface::add`]. Cover the body's bounds, its path and the
+//!    margin; the seams' own padding is added. Every part in it buries its neighbors' faces, so add only what may
+//!    block this body.
+//! 3. Bring each convex part of the body into its frame with [`Surface::local`], and ask for its
+//!    [`touches`](Surface::touches) or [`cast`](Surface::cast) it. Each gives [`Touch`]es, whose normals are those of the
+//!    whole surface: out of it, and never that of a buried face or corner.
+//! 4. Hand the buffer back with [`Surface::into_buffer`], and nothing is allocated once it is warm.
+//!
+//! A one-way body that is known to block is added with no direction, and one that is known to let the body pass is
+//! left out. One added with its direction is undecided: it buries no solid's face, a cast decides it by itself, and
+//! [`Touch::blocks`] decides it for a touch.
+
+#![allow(dead_code, reason = "the mover and the response call these")]
+
+mod cast;
+mod one_way;
+mod piece;
+mod seams;
+mod skin;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec2;
+use jostle_narrow::internal::{Part, Wide, part_separation, parts_near};
+use jostle_narrow::{Pose, Shape};
+
+use crate::broad::Bounds;
+use crate::store::Bodies;
+pub(crate) use one_way::one_way_direction;
+use piece::Piece;
+pub(crate) use piece::{bounds_meet, padded, swept};
+use seams::{Seams, Verdict};
+pub(crate) use skin::skin;
+
+/// How many skins beyond a box the seam filter looks for neighbors: its probes go 2 along a face and 1 out from it.
+const SEAM_REACH: f32 = 4.0;
+
+/// The storage of a [`Surface`], between uses.
+#[derive(Default)]
+pub(crate) struct SurfaceBuffer(Vec<Piece<'static>>);
+
+/// The solid parts near one body.
+pub(crate) struct Surface<'a> {
+    pieces: Vec<Piece<'a>>,
+    origin: Vec2,
+    skin: f32,
+}
+
+/// Where a part of the body meets one part of a surface.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    /// The body that was met.
+    pub slot: u32,
+    /// Which of its parts.
+    pub part: u32,
+    /// Out of the surface, toward the body. Moving `-gap` along it brings the two parts into touch.
+    pub normal: Vec2,
+    /// Negative if they overlap.
+    pub gap: f32,
+    /// On the part that was met, from the surface's origin.
+    pub point: Vec2,
+    /// Whether this is an undecided one-way part.
+    pub one_way: bool,
+    /// Whether the part is solid, or is met from the side that blocks.
+    faces: bool,
+}
+
+impl Touch {
+    /// Returns whether the part blocks. An undecided one-way part does if it is met from the side that blocks, and the
+    /// body is at most `allowance` deep in it: as deep as it could have come since they were last apart.
+    pub fn blocks(&self, allowance: f32) -> bool {
+        !self.one_way || (self.faces && -self.gap <= allowance)
+    }
+}
+
+impl<'a> Surface<'a> {
+    /// Returns an empty surface for a body with this [`skin`]. Gaps and steps under half of it count as seams.
+    pub fn new(buffer: SurfaceBuffer, origin: Vec2, skin: f32) -> Self {
+        Self { pieces: buffer.0, origin, skin }
+    }
+
+    /// Returns the storage, for the next surface.
+    pub fn into_buffer(self) -> SurfaceBuffer {
+        // Collecting into elements of the same layout keeps the allocation, and ends the borrow.
+        SurfaceBuffer(self.pieces.into_iter().filter_map(|_| None).collect())
+    }
+
+    /// Empties the surface, for another body or another place.
+    pub fn restart(&mut self, origin: Vec2, skin: f32) {
+        self.pieces.clear();
+        (self.origin, self.skin) = (origin, skin);
+    }
+
+    /// Returns how many parts it holds.
+    pub fn len(&self) -> usize {
+        self.pieces.len()
+    }
+
+    /// Returns a part that is placed in the world as the surface sees it.
+    pub fn local<'b>(&self, part: Part<'b>) -> Part<'b> {
+        part.moved(-self.origin)
+    }
+
+    /// Adds what lies in the world's box `near` of each body that passes `keep` and may block the one in `slot`: all
+    /// that it may meet, except sensors. One-way bodies are undecided.
+    pub fn gather(&mut self, bodies: &'a Bodies, slot: u32, near: Bounds, mut keep: impl FnMut(u32) -> bool) {
+        // A fixed body is moved by its user like any other, and must not go through walls.
+        let filter = crate::filter::Filter { fixed: false, ..*bodies.filter(slot) };
+        bodies.visit_bounds(padded(near, SEAM_REACH * self.skin), |other| {
+            if other != slot && filter.meets(bodies.filter(other)) && !bodies.traits(other).sensor && keep(other) {
+                self.add(other, bodies.shape(other), bodies.pose(other), one_way_direction(bodies, other), near);
+            }
+        });
+        self.sort();
+    }
+
+    /// Adds the parts of a shape that lie in the world's box `near`. `one_way` is from [`one_way_direction`].
+    ///
+    /// Ties go to the first part added, so add bodies in a fixed order or [`sort`](Self::sort) afterwards.
+    pub fn add(&mut self, slot: u32, shape: &'a Shape, pose: Pose, one_way: Option<Vec2>, near: Bounds) {
+        let near = padded(near, SEAM_REACH * self.skin);
+        parts_near(shape, pose, near, |part| {
+            if bounds_meet(part.bounds(), near) {
+                self.pieces.push(Piece::new(slot, self.local(part), one_way));
+            }
+        });
+    }
+
+    /// Puts the parts in order of slot and number, so that no result depends on the shape of a tree.
+    pub fn sort(&mut self) {
+        self.pieces.sort_unstable_by_key(|piece| (piece.slot, piece.part.index()));
+    }
+
+    /// Yields a touch for each part that `body` overlaps or is at most `margin` from.
+    ///
+    /// Where the nearest face or corner is buried, the touch is measured from the open surface next to it instead. It
+    /// is left out if that says nothing true, which happens only across a gap, where a neighbor is nearer.
+    pub fn touches<'s>(&'s self, body: &'s Part<'s>, margin: f32) -> impl Iterator<Item = Touch> {
+        let (near, seams) = (padded(body.bounds(), margin), Seams::new(self, body));
+        self.pieces.iter().filter(move |piece| bounds_meet(piece.bounds, near)).filter_map(move |piece| {
+            let nearest = part_separation(&piece.part, body);
+            let (normal, gap, point) = (nearest.normal(), nearest.distance(), nearest.points()[0]);
+            if gap > margin {
+                return None;
+            }
+            match seams.judge(piece, normal, point) {
+                Verdict::Open => Some(piece.touch(normal, gap, point)),
+                Verdict::Corrected(plane) if gap <= 0.0 || plane.gap >= 0.0 || plane.gap >= -2.0 * self.sunk(body) => {
+                    Some(piece.touch(plane.normal, plane.gap, point))
+                }
+                Verdict::Buried if gap < 0.0 => Some(Touch { faces: false, ..piece.touch(normal, gap, point) }),
+                Verdict::Corrected(_) | Verdict::Buried => None,
+            }
+        })
+    }
+
+    /// Returns how deep the body is in the solid part that it is deepest in, or 0.
+    fn sunk(&self, body: &Part) -> f32 {
+        let bounds = body.bounds();
+        let near = self.pieces.iter().filter(|piece| piece.one_way.is_none() && bounds_meet(piece.bounds, bounds));
+        near.map(|piece| -part_separation(&piece.part, body).distance()).fold(0.0, |a, b| if b > a { b } else { a })
+    }
+}
+
+/// Returns the furthest that a part reaches along a unit direction.
+pub(crate) fn support(part: &Part, direction: Wide) -> f64 {
+    let heights = part.corners().map(|corner| corner.dot(direction));
+    heights.fold(f64::NEG_INFINITY, jostle_narrow::internal::most) + f64::from(part.radius())
+}

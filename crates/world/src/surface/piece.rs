@@ -1,0 +1,86 @@
+//! One convex part of a surface, and its faces.
+
+use glam::Vec2;
+use jostle_narrow::internal::{Part, Wide};
+
+use super::{Touch, one_way};
+use crate::broad::Bounds;
+
+/// 2^-20, a few `f32` ulps. Unit vectors that differ by less are one direction, rounded in two ways.
+pub(super) const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
+
+/// A part, placed about the surface's origin.
+pub(super) struct Piece<'a> {
+    pub part: Part<'a>,
+    pub bounds: Bounds,
+    pub slot: u32,
+    pub one_way: Option<Vec2>,
+}
+
+impl<'a> Piece<'a> {
+    pub fn new(slot: u32, part: Part<'a>, one_way: Option<Vec2>) -> Self {
+        Self { part, bounds: part.bounds(), slot, one_way }
+    }
+
+    pub fn touch(&self, normal: Vec2, gap: f32, point: Vec2) -> Touch {
+        let faces = self.one_way.is_none_or(|direction| one_way::faces(&self.part, direction, normal));
+        Touch { slot: self.slot, part: self.part.index(), normal, gap, point, one_way: self.one_way.is_some(), faces }
+    }
+
+    /// Returns whether this piece can hide a face of `other`. What the body may be passing through hides no solid.
+    pub fn can_bury(&self, other: &Self) -> bool {
+        self.one_way.is_none() || other.one_way.is_some()
+    }
+}
+
+/// A flat stretch of a part's boundary.
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    pub from: Wide,
+    pub span: Wide,
+    pub normal: Wide,
+}
+
+impl Face {
+    fn of(part: &Part, edge: usize) -> Self {
+        let span = part.span(edge);
+        let normal = span.right().direction();
+        Self { from: part.at(edge) + normal * f64::from(part.radius()), span, normal }
+    }
+}
+
+fn edges(part: &Part) -> impl Iterator<Item = usize> {
+    (0..if part.corner_count() > 1 { part.corner_count() } else { 0 }).filter(|&edge| !part.is_cut(edge))
+}
+
+/// Yields the faces, without the cuts inside a concave polygon.
+pub(super) fn faces(part: &Part) -> impl Iterator<Item = Face> {
+    edges(part).map(|edge| Face::of(part, edge))
+}
+
+/// Returns the face with this unit normal, if there is one.
+pub(super) fn face_along(part: &Part, normal: Wide) -> Option<Face> {
+    let is_along = |&edge: &usize| {
+        let outward = part.span(edge).right();
+        outward.cross(normal).abs() < outward.dot(normal) * SAME_DIRECTION
+    };
+    edges(part).find(is_along).map(|edge| Face::of(part, edge))
+}
+
+#[inline]
+pub(crate) fn bounds_meet(a: Bounds, b: Bounds) -> bool {
+    (a[0] <= b[2]) & (b[0] <= a[2]) & (a[1] <= b[3]) & (b[1] <= a[3])
+}
+
+#[inline]
+pub(crate) fn padded([min_x, min_y, max_x, max_y]: Bounds, by: f32) -> Bounds {
+    [min_x - by, min_y - by, max_x + by, max_y + by]
+}
+
+/// Returns the box that holds `bounds` all the way along `translation`.
+#[inline]
+pub(crate) fn swept([min_x, min_y, max_x, max_y]: Bounds, translation: Vec2) -> Bounds {
+    let stretched = |min: f32, max: f32, by: f32| if by < 0.0 { (min + by, max) } else { (min, max + by) };
+    let (x, y) = (stretched(min_x, max_x, translation.x), stretched(min_y, max_y, translation.y));
+    [x.0, y.0, x.1, y.1]
+}
