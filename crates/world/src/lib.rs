@@ -28,6 +28,7 @@ pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair};
 pub use glam::Vec2;
 pub use jostle_narrow as narrow;
 pub use jostle_narrow::{Pose, Ray, Shape, ShapeView};
+pub use query::{CastHit, Found, Nearby, Query};
 pub use stats::{Stage, Stats};
 pub use world::{World, WorldBuilder};
 

@@ -21,7 +21,7 @@ use boxes::Boxes;
 pub(crate) use found::Found;
 pub(crate) use index::Index;
 use index::Tools;
-pub(crate) use items::{Bounds, Items};
+pub(crate) use items::{Bounds, Items, bounds_meet};
 use probers::Probers;
 pub(crate) use sink::Overflow;
 use sink::Search;

@@ -1,34 +1,63 @@
 //! What the rest of the crate asks of the index. It is never stale, whatever has changed the bodies.
 
-#![allow(dead_code, reason = "the mover and the response call these")]
+use glam::Vec4;
+use jostle_narrow::internal::pose_from_parts;
+use jostle_narrow::{Pose, Shape};
 
+use super::Tier;
+use super::tree::{Inside, LiveTree};
 use crate::World;
-use crate::broad::Bounds;
+use crate::broad::{Bounds, bounds_meet};
 use crate::store::Bodies;
+use crate::store::place::{self, RECT};
 
 impl Bodies {
+    /// Returns a tier's tree, up to date.
+    #[inline]
+    pub(crate) fn tree(&self, tier: Tier) -> &LiveTree {
+        self.index.tree(tier, self)
+    }
+
     /// Visits, in any order, the slot of each body whose bounds meet `bounds`.
-    pub(crate) fn visit_bounds(&self, bounds: Bounds, visit: impl FnMut(u32)) {
-        let meets = |[min_x, min_y, max_x, max_y]: Bounds| {
-            min_x <= bounds[2] && bounds[0] <= max_x && min_y <= bounds[3] && bounds[1] <= max_y
-        };
-        (0..self.slot_count() as u32)
-            .filter(|&slot| self.is_occupied(slot) && meets(self.items().bounds(slot)))
-            .for_each(visit);
+    #[allow(dead_code, reason = "the mover calls it")]
+    pub(crate) fn visit_bounds(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
+        Tier::ALL.into_iter().for_each(|tier| self.visit_tier(tier, bounds, &mut visit));
     }
 
     /// Is [`visit_bounds`](Self::visit_bounds) for the fixed bodies alone. It never indexes the others.
+    #[allow(dead_code, reason = "the response calls it")]
     pub(crate) fn visit_fixed_bounds(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
-        self.visit_bounds(bounds, |slot| {
-            if self.filter(slot).fixed {
+        self.visit_tier(Tier::Fixed, bounds, &mut visit);
+    }
+
+    fn visit_tier(&self, tier: Tier, bounds: Bounds, visit: &mut impl FnMut(u32)) {
+        self.tree(tier).tree.each(&Inside::new(Vec4::from_array(bounds)), &|_| true, &mut |slot| {
+            if bounds_meet(&self.items().bounds(slot), &bounds) {
                 visit(slot);
             }
         });
+    }
+
+    /// Calls `test` with a body's shape and pose. The pose's angle is only a stand-in for its rotation.
+    ///
+    /// A circle or a rect is made afresh from the packed arrays, which saves two cache misses.
+    #[inline(always)]
+    pub(crate) fn with_shape<T>(&self, slot: u32, test: impl FnOnce(&Shape, Pose) -> T) -> T {
+        let (record, [cos, sin, half_x, half_y]) = (&self.places()[slot as usize], self.turns()[slot as usize]);
+        let radius = f32::from_bits(record[2]);
+        let basic = match radius {
+            0.0.. => Shape::circle(radius).ok(),
+            RECT => Shape::rect([2.0 * half_x, 2.0 * half_y]).ok(),
+            _ => None,
+        };
+        let pose = pose_from_parts(place::position(record), 0.0, [cos, sin].into());
+        test(basic.as_ref().unwrap_or_else(|| self.shape(slot)), pose)
     }
 }
 
 impl World {
     /// Visits, in any order, the slot of each body whose bounds meet `bounds`.
+    #[allow(dead_code, reason = "the mover calls it")]
     pub(crate) fn visit_bounds(&self, bounds: Bounds, visit: impl FnMut(u32)) {
         self.bodies.visit_bounds(bounds, visit);
     }

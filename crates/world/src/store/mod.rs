@@ -15,6 +15,7 @@ use crate::broad::{Bounds, Items};
 use crate::buffer::clone_in_place;
 use crate::error::Error;
 use crate::filter::Filter;
+use crate::query::{Index, Tier};
 pub(crate) use activity::{Activity, RESTING};
 use census::Census;
 use place::{NO_VERSION, Place, Turn};
@@ -53,8 +54,10 @@ pub(crate) struct Bodies {
     starts: Vec<Vec2>,
     pub activity: Activity,
     pub census: Census,
+    /// Every method that changes a body's bounds or filter tells it, so it is never stale, even within a step.
+    pub index: Index,
 }
-clone_in_place!(Bodies { traits, vacated, places, turns, reaches, motions, filters, starts, activity, census });
+clone_in_place!(Bodies { traits, vacated, places, turns, reaches, motions, filters, starts, activity, census, index });
 
 impl Bodies {
     pub fn len(&self) -> usize {
@@ -126,6 +129,16 @@ impl Bodies {
         &self.traits(slot).shape
     }
 
+    /// Returns which of the index's trees the body belongs in.
+    #[inline(always)]
+    pub fn tier(&self, slot: u32) -> Tier {
+        match self.filter(slot).fixed {
+            true => Tier::Fixed,
+            false if self.census.swept.contains(slot) => Tier::Swept,
+            false => Tier::Free,
+        }
+    }
+
     pub fn places(&self) -> &[Place] {
         &self.places
     }
@@ -165,6 +178,7 @@ impl Bodies {
         self.describe(id, Pose::new(position, motion.angle));
         self.activity.insert(slot);
         self.census.enter(slot, &self.traits[id], &filter, &motion);
+        self.reindex(slot);
     }
 
     fn describe(&mut self, id: BodyId, pose: Pose) {
@@ -177,6 +191,7 @@ impl Bodies {
         let (slot, traits) = (self.find(id).ok()?, self.traits.remove(id)?);
         let body =
             Body { position: self.position(slot), motion: *self.motion(slot), filter: *self.filter(slot), traits };
+        self.reindex(slot);
         self.vacated.push(id);
         self.places[slot as usize][3] = NO_VERSION;
         self.activity.remove(slot);
@@ -191,6 +206,14 @@ impl Bodies {
         if self.activity.change(slot) {
             self.starts[slot as usize] = position;
         }
+        if self.index.is_listening() {
+            self.index.moved(slot, self.tier(slot));
+        }
+    }
+
+    /// Has the body's tree look at its slot afresh.
+    fn reindex(&mut self, slot: u32) {
+        self.index.replaced(slot, self.tier(slot), self.slot_count());
     }
 
     /// Returns whether the position is a new one. Writing the same one again wakes nothing.
@@ -256,10 +279,12 @@ impl Bodies {
         let differs = self.filters[at] != filter || self.traits[id] != traits;
         if differs {
             self.will_change(slot);
+            self.reindex(slot);
             self.census.leave(slot, &self.filters[at]);
             self.census.enter(slot, &traits, &filter, &self.motions[at]);
             (self.traits[id], self.filters[at]) = (traits, filter);
             self.describe(id, self.pose(slot));
+            self.reindex(slot);
         }
         differs
     }

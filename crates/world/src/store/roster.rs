@@ -19,6 +19,11 @@ impl Roster {
     }
 
     #[inline]
+    pub fn contains(&self, slot: u32) -> bool {
+        self.places.get(slot as usize).is_some_and(|&place| place != ABSENT)
+    }
+
+    #[inline]
     pub(super) fn set(&mut self, slot: u32, listed: bool) {
         let place = self.places.get(slot as usize).copied().unwrap_or(ABSENT);
         if listed && place == ABSENT {

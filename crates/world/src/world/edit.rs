@@ -15,9 +15,7 @@ impl World {
     #[inline(always)]
     pub fn set_position(&mut self, id: BodyId, position: impl Into<Vec2>) -> Result<(), Error> {
         let (slot, position) = (self.bodies.find(id)?, check_vector("position", position.into())?);
-        if self.bodies.set_position(slot, position) {
-            self.bounds_changed(slot);
-        }
+        self.bodies.set_position(slot, position);
         Ok(())
     }
 
@@ -45,9 +43,7 @@ impl World {
     #[inline]
     pub fn set_angle(&mut self, id: BodyId, radians: f32) -> Result<(), Error> {
         let slot = self.bodies.find(id)?;
-        if self.bodies.set_angle(slot, check_angle(radians)?) {
-            self.bounds_changed(slot);
-        }
+        self.bodies.set_angle(slot, check_angle(radians)?);
         Ok(())
     }
 
@@ -127,7 +123,6 @@ impl World {
         traits.check()?;
         if self.bodies.redefine(slot, traits, filter) {
             self.labels.relabel(slot, self.bodies.slot_count());
-            self.bounds_changed(slot);
         }
         Ok(())
     }

@@ -45,15 +45,12 @@ impl World {
         body.check()?;
         let id = self.bodies.insert(body)?;
         self.labels.relabel(slot_of(id), self.bodies.slot_count());
-        self.bounds_changed(slot_of(id));
         Ok(id)
     }
 
     /// Takes a body out and returns it, or `None` if the id is stale. The next step ends its contacts.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
-        let body = self.bodies.remove(id)?;
-        self.bounds_changed(slot_of(id));
-        Some(body)
+        self.bodies.remove(id)
     }
 
     /// Removes every body for which `keep` returns false, in order of id.
@@ -106,10 +103,6 @@ impl World {
     pub fn stats(&self) -> Stats {
         self.stats
     }
-
-    /// Called after each edit that inserts, removes, moves, turns or redefines a body.
-    #[inline(always)]
-    pub(crate) fn bounds_changed(&mut self, _slot: u32) {}
 }
 
 impl fmt::Debug for World {

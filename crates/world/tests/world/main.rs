@@ -1,9 +1,11 @@
 //! The world's tests, in one binary.
 
 mod allocation;
+mod any;
 mod bodies;
 mod drawing;
 mod extremes;
 mod frames;
 mod model;
+mod queries;
 mod support;

@@ -1,0 +1,162 @@
+//! The questions. Each finds candidates in the trees and leaves the verdict to the narrow crate.
+
+use glam::{Vec2, Vec4};
+use jostle_narrow::internal::{covers_point, distance_to_point, reach};
+use jostle_narrow::{Hit, Pose, Ray, Shape, cast_ray, cast_shape, overlaps};
+
+use super::found::{CastHit, Found, List, Nearby};
+use super::tree::{Around, Beam, Inside, Probe, padded};
+use super::{Query, Tier};
+use crate::store::slot_of;
+use crate::{BodyId, BodyRef};
+
+impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
+    /// Yields, in order of id, the bodies that cover a point. A boundary counts.
+    pub fn at_point(&self, point: impl Into<Vec2>) -> Found<BodyId> {
+        let point = point.into();
+        self.ids_in(box_at(point), |shape, pose| covers_point(shape, pose, point))
+    }
+
+    /// Yields, in order of id, the bodies that overlap a shape. Those that only touch it do not.
+    pub fn overlapping(&self, shape: &Shape, pose: Pose) -> Found<BodyId> {
+        if !pose.is_finite() {
+            return Found::new(List::new());
+        }
+        self.ids_in(box_around(shape, pose), |other, other_pose| overlaps(shape, pose, other, other_pose))
+    }
+
+    /// Returns the first body that a ray meets, by the rules of [`cast_ray`]. A tie goes to the lower id.
+    pub fn ray(&self, ray: Ray) -> Option<CastHit> {
+        self.first_hit(&beam_of(ray), ray.direction(), |shape, pose| cast_ray(shape, pose, ray))
+    }
+
+    /// Yields where a ray first meets each body, nearest first and then by id.
+    pub fn ray_all(&self, ray: Ray) -> Found<CastHit> {
+        let mut hits = List::new();
+        self.each(&beam_of(ray), |slot| {
+            let hit = self.bodies.with_shape(slot, |shape, pose| cast_ray(shape, pose, ray));
+            hits.extend(hit.filter(|hit| self.is_stopped(slot, ray.direction(), hit)).map(|hit| self.label(slot, hit)));
+        });
+        hits.sort_unstable_by_key(|hit| rank(hit.distance(), hit.body));
+        Found::new(hits)
+    }
+
+    /// Returns the first body that a shape runs into, by the rules of [`cast_shape`]. A tie goes to the lower id.
+    pub fn cast(&self, shape: &Shape, pose: Pose, translation: impl Into<Vec2>) -> Option<CastHit> {
+        let translation = translation.into();
+        if !(pose.is_finite() && translation.is_finite()) {
+            return None;
+        }
+        let beam = Beam::by(padded(box_around(shape, pose)), translation.to_array().map(f64::from));
+        self.first_hit(&beam, translation, |other, other_pose| cast_shape(shape, pose, translation, other, other_pose))
+    }
+
+    /// Yields the `count` bodies whose surfaces are nearest to a point, nearest first and then by id.
+    pub fn nearest(&self, point: impl Into<Vec2>, count: usize) -> Found<Nearby> {
+        let (point, mut found) = (point.into(), List::<Nearby>::new());
+        let order = |near: &Nearby| rank(near.distance, near.body);
+        if point.is_finite() && count > 0 {
+            self.nearest_first(&Around(point), |slot, limit| {
+                let distance = self.bodies.with_shape(slot, |shape, pose| distance_to_point(shape, pose, point));
+                if distance <= *limit {
+                    found.push(Nearby { body: self.bodies.id(slot), tag: 0, distance });
+                    // Letting a quarter more gather first keeps the selecting linear.
+                    if found.len() >= count.saturating_add(count / 4) {
+                        *limit = found.select_nth_unstable_by_key(count - 1, order).1.distance;
+                        found.truncate(count);
+                    }
+                }
+            });
+        }
+        found.sort_unstable_by_key(order);
+        found.truncate(count);
+        found.iter_mut().for_each(|near| near.tag = self.bodies.traits(slot_of(near.body)).tag);
+        Found::new(found)
+    }
+
+    #[inline]
+    fn ids_in(&self, bounds: Vec4, test: impl Fn(&Shape, Pose) -> bool) -> Found<BodyId> {
+        let mut ids = List::new();
+        self.each(&Inside::new(bounds), |slot| {
+            if self.bodies.with_shape(slot, &test) {
+                ids.push(self.bodies.id(slot));
+            }
+        });
+        ids.sort_unstable_by_key(|&id| slot_of(id));
+        Found::new(ids)
+    }
+
+    #[inline]
+    fn first_hit(&self, beam: &Beam, travel: Vec2, cast: impl Fn(&Shape, Pose) -> Option<Hit>) -> Option<CastHit> {
+        let mut first = None::<(u32, Hit)>;
+        self.nearest_first(beam, |slot, limit| {
+            if let Some(hit) = self.bodies.with_shape(slot, &cast)
+                && first.is_none_or(|(first_slot, _)| (hit.distance(), slot) < (*limit, first_slot))
+                && self.is_stopped(slot, travel, &hit)
+            {
+                (first, *limit) = (Some((slot, hit)), hit.distance());
+            }
+        });
+        first.map(|(slot, hit)| self.label(slot, hit))
+    }
+
+    /// Returns whether a hit counts, which one on a one-way body may not.
+    #[inline]
+    fn is_stopped(&self, slot: u32, travel: Vec2, hit: &Hit) -> bool {
+        let one_way = if self.solid { self.bodies.traits(slot).one_way } else { None };
+        one_way.is_none_or(|direction| {
+            let outward = self.bodies.pose(slot).rotation().rotate(direction);
+            !hit.started_inside() && hit.normal().dot(outward) > 0.0 && travel.dot(outward) < 0.0
+        })
+    }
+
+    #[inline]
+    fn label(&self, slot: u32, hit: Hit) -> CastHit {
+        CastHit { body: self.bodies.id(slot), tag: self.bodies.traits(slot).tag, hit }
+    }
+
+    #[inline]
+    fn each(&self, probe: &impl Probe<1>, mut visit: impl FnMut(u32)) {
+        for tier in Tier::ALL {
+            self.bodies.tree(tier).tree.each(probe, &|filter| self.may_keep(filter), &mut |slot| {
+                if self.keeps(slot) {
+                    visit(slot);
+                }
+            });
+        }
+    }
+
+    #[inline]
+    fn nearest_first(&self, probe: &impl Probe<1>, mut visit: impl FnMut(u32, &mut f32)) {
+        let mut limit = f32::INFINITY;
+        for tier in Tier::ALL {
+            let tree = &self.bodies.tree(tier).tree;
+            tree.nearest_first(probe, &|filter| self.may_keep(filter), &mut limit, &mut |slot, limit| {
+                if self.keeps(slot) {
+                    visit(slot, limit);
+                }
+            });
+        }
+    }
+}
+
+/// A distance is not negative, so its bits sort as it does.
+#[inline]
+fn rank(distance: f32, id: BodyId) -> (u32, BodyId) {
+    (distance.abs().to_bits(), id)
+}
+
+#[inline]
+fn box_at(point: Vec2) -> Vec4 {
+    Vec4::new(point.x, point.y, point.x, point.y)
+}
+
+#[inline]
+fn box_around(shape: &Shape, pose: Pose) -> Vec4 {
+    box_at(pose.position()) + Vec4::from_array(reach(shape, pose.rotation()))
+}
+
+#[inline]
+fn beam_of(ray: Ray) -> Beam {
+    Beam::new(box_at(ray.origin()), ray.direction(), ray.length())
+}

@@ -1,0 +1,195 @@
+//! Changes a tree one body at a time.
+
+use glam::Vec4;
+
+use super::build::{Entry, cut_at_the_median};
+use super::{LANES, LEAF, NO_NODE, Node, Tree, girth, padded, union};
+use crate::broad::Items;
+use crate::buffer::{Scratch, clone_in_place};
+
+/// A node takes a body in, or keeps one that has moved, if that leaves it under this many times its girth.
+const MOST_GROWTH: f32 = 2.0;
+/// Each split of the root makes every search a level deeper. A tree that grows evenly is rebuilt long before this many.
+const MOST_ROOT_SPLITS: u32 = 8;
+
+/// A tree over bodies where they are now, and what is needed to keep it so.
+#[derive(Default)]
+pub(crate) struct LiveTree {
+    pub tree: Tree<1>,
+    /// The node that holds each slot. It ends at the highest slot ever held.
+    pub(super) homes: Vec<u32>,
+    pub(super) len: usize,
+    /// Insertions and removals since the tree was built.
+    pub(super) edits: usize,
+    pub(super) root_splits: u32,
+    /// Single moves since the whole tree was last measured.
+    pub(super) moves: usize,
+    pub(super) typical_girth: f32,
+    pub(super) leaves: Scratch<Vec<Entry<1>>>,
+}
+clone_in_place!(LiveTree { tree, homes, len, edits, root_splits, moves, typical_girth, leaves });
+
+#[inline(always)]
+pub(super) fn box_of(items: Items<'_>, slot: u32) -> Vec4 {
+    padded(Vec4::from_array(items.bounds(slot)))
+}
+
+impl Node<1> {
+    #[inline(always)]
+    fn lane_box(&self, lane: usize) -> Vec4 {
+        Vec4::from_array(self.sides[0].each_ref().map(|side| side[lane % LANES]))
+    }
+
+    #[inline]
+    fn bounds(&self) -> Vec4 {
+        (1..self.len as usize).fold(self.lane_box(0), |all, lane| union(all, self.lane_box(lane)))
+    }
+
+    /// The child must be there. Unused lanes come last, so a copy left in one is never the first.
+    #[inline(always)]
+    fn lane_of(&self, child: u32) -> usize {
+        let matches = (0..LANES).fold(0, |bits, lane| bits | u32::from(self.children[lane] == child) << lane);
+        matches.trailing_zeros() as usize % LANES
+    }
+}
+
+impl LiveTree {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Returns the girth of a common body's node: about five times the space between bodies.
+    pub fn typical_girth(&self) -> f32 {
+        self.typical_girth
+    }
+
+    #[inline]
+    pub fn contains(&self, slot: u32) -> bool {
+        self.homes.get(slot as usize).is_some_and(|&home| home != NO_NODE)
+    }
+
+    /// Returns whether edits have cost about as much as building the tree anew, which would undo their harm.
+    pub fn is_worn(&self) -> bool {
+        self.edits > self.len + 2 * LANES || self.root_splits > MOST_ROOT_SPLITS
+    }
+
+    pub fn insert(&mut self, slot: u32, items: Items<'_>) {
+        let (bounds, filter, nodes) = (box_of(items, slot), items.filter(slot), &mut self.tree.nodes);
+        if self.homes.len() <= slot as usize {
+            self.homes.resize(slot as usize + 1, NO_NODE);
+        }
+        if self.len == 0 {
+            nodes.clear();
+            nodes.push(Node::new(filter));
+            self.tree.root = 0;
+        }
+        let mut at = self.tree.root;
+        loop {
+            let node = &mut nodes[at as usize];
+            node.admit(filter);
+            let mut best = None;
+            for (lane, &child) in node.children().iter().enumerate().filter(|&(_, &child)| child < LEAF) {
+                let (before, after) = (girth(node.lane_box(lane)), girth(union(node.lane_box(lane), bounds)));
+                let cost = (after - before, before);
+                if after <= MOST_GROWTH * before && best.is_none_or(|(least, _)| cost < least) {
+                    best = Some((cost, child));
+                }
+            }
+            let Some((_, child)) = best else { break };
+            at = child;
+        }
+        self.add(at, Entry::leaf(slot, [bounds]), items);
+        (self.len, self.edits) = (self.len + 1, self.edits + 1);
+    }
+
+    /// Puts an entry in a node, splitting that if it is full.
+    fn add(&mut self, at: u32, entry: Entry<1>, items: Items<'_>) {
+        let node = self.tree.nodes[at as usize];
+        if (node.len as usize) < LANES {
+            return self.fill(at, &[entry]);
+        }
+        let mut entries = [entry; LANES + 1];
+        for (lane, &child) in node.children().iter().enumerate() {
+            entries[lane] = Entry::new(child, [node.lane_box(lane)]);
+        }
+        let cut = cut_at_the_median(&mut entries);
+        let sibling = self.tree.seal(&entries[cut..], items);
+        entries[cut..].iter().for_each(|entry| self.adopt(sibling.child, entry.child));
+        self.tree.nodes[at as usize].len = 0;
+        self.fill(at, &entries[..cut]);
+        if node.parent == NO_NODE {
+            let rest = Entry::new(at, [self.tree.nodes[at as usize].bounds()]);
+            self.tree.root = self.tree.seal(&[rest, sibling], items).child;
+            self.root_splits += 1;
+        } else {
+            self.add(node.parent, sibling, items);
+        }
+    }
+
+    fn fill(&mut self, at: u32, entries: &[Entry<1>]) {
+        for &entry in entries {
+            self.tree.nodes[at as usize].push(entry);
+            self.adopt(at, entry.child);
+        }
+        let node = &mut self.tree.nodes[at as usize];
+        node.first_girth = girth(node.bounds());
+        self.tighten(at);
+    }
+
+    fn adopt(&mut self, parent: u32, child: u32) {
+        match child {
+            LEAF.. => self.homes[(child - LEAF) as usize] = parent,
+            _ => self.tree.nodes[child as usize].parent = parent,
+        }
+    }
+
+    /// Makes the boxes above a node fit it again.
+    fn tighten(&mut self, mut at: u32) {
+        loop {
+            let (bounds, above) = (self.tree.nodes[at as usize].bounds(), self.tree.nodes[at as usize].parent);
+            let Some(parent) = self.tree.nodes.get_mut(above as usize) else { return };
+            let lane = parent.lane_of(at);
+            if parent.lane_box(lane) == bounds {
+                return;
+            }
+            parent.set_boxes(lane, [bounds]);
+            at = above;
+        }
+    }
+
+    /// Does nothing if the slot is not in the tree. A node that it empties lies unused until the next build.
+    pub fn remove(&mut self, slot: u32) {
+        if !self.contains(slot) {
+            return;
+        }
+        let (mut at, mut child) = (std::mem::replace(&mut self.homes[slot as usize], NO_NODE), slot | LEAF);
+        while let Some(node) = self.tree.nodes.get_mut(at as usize) {
+            let (lane, last) = (node.lane_of(child), node.len as usize - 1);
+            node.set_boxes(lane, [node.lane_box(last)]);
+            (node.children[lane], node.len) = (node.children[last], last as u32);
+            if last > 0 {
+                self.tighten(at);
+                break;
+            }
+            (at, child) = (node.parent, at);
+        }
+        (self.len, self.edits) = (self.len - 1, self.edits + 1);
+    }
+
+    /// Follows a body that has moved or turned, if it is in the tree.
+    pub fn follow(&mut self, slot: u32, items: Items<'_>) {
+        if !self.contains(slot) {
+            return;
+        }
+        let (at, bounds) = (self.homes[slot as usize], box_of(items, slot));
+        let node = &mut self.tree.nodes[at as usize];
+        if node.parent != NO_NODE && girth(union(node.bounds(), bounds)) > MOST_GROWTH * node.first_girth {
+            self.remove(slot);
+            self.insert(slot, items);
+        } else {
+            node.set_boxes(node.lane_of(slot | LEAF), [bounds]);
+            self.tighten(at);
+            self.moves += 1;
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A tree of boxes, eight to a node, that can be edited, refitted and searched.
+//!
+//! A search may find more than it was asked for, never less, so the tree's shape never shows in a result.
+
+mod build;
+mod edit;
+mod probe;
+mod refit;
+
+use glam::{Vec4, Vec4Swizzles};
+
+use crate::buffer::clone_in_place;
+use crate::filter::Filter;
+use crate::simd::set_bits;
+pub(crate) use build::Entry;
+pub(crate) use edit::LiveTree;
+pub(crate) use probe::{Around, Beam, Flight, Inside, Probe};
+
+const LANES: usize = 8;
+/// Set in a child that is a slot and not a node.
+const LEAF: u32 = 1 << 31;
+const NO_NODE: u32 = u32::MAX;
+
+/// 2^-22, two ulps or more: bounds are rounded to the nearest `f32`, so a shape may stick out of them by half of one.
+const PADDING: f32 = 1.0 / (1 << 22) as f32;
+/// Gives a point at the origin a box with an inside, which [`Beam`] relies on. It only ever adds candidates.
+const LEAST_PADDING: f32 = 1e-15;
+const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
+
+/// Returns a box, as `[min_x, min_y, max_x, max_y]`, that holds whatever was rounded to `bounds` strictly inside it.
+#[inline(always)]
+pub(crate) fn padded(bounds: Vec4) -> Vec4 {
+    bounds + (bounds.abs() * PADDING + LEAST_PADDING) * OUTWARD
+}
+
+/// Returns the box with each side moved outward by `margin`.
+#[inline(always)]
+pub(crate) fn grown(bounds: Vec4, margin: f32) -> Vec4 {
+    bounds + OUTWARD * margin
+}
+
+#[inline(always)]
+fn union(a: Vec4, b: Vec4) -> Vec4 {
+    Vec4::select(OUTWARD.cmplt(Vec4::ZERO), a.min(b), a.max(b))
+}
+
+/// Returns the width plus the height.
+#[inline(always)]
+fn girth(bounds: Vec4) -> f32 {
+    let size = bounds.zw() - bounds.xy();
+    size.x + size.y
+}
+
+/// One side of each lane's box, for each of the four sides.
+type Sides = [[f32; LANES]; 4];
+
+/// Each lane has `N` boxes: one for a body at rest, or one for each end of its path.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Node<const N: usize> {
+    sides: [Sides; N],
+    children: [u32; LANES],
+    // The next three meet whatever a body below meets. A `Filter`, with its padding, would take a fourth cache line.
+    member: u64,
+    mask: u64,
+    group: u32,
+    parent: u32,
+    /// The node's girth when its children were chosen.
+    first_girth: f32,
+    len: u32,
+}
+
+impl<const N: usize> Node<N> {
+    fn new(filter: &Filter) -> Self {
+        let (Filter { member, mask, group, .. }, sides) = (*filter, [Sides::default(); N]);
+        Self { sides, children: [0; LANES], member, mask, group, parent: NO_NODE, first_girth: 0.0, len: 0 }
+    }
+
+    #[inline(always)]
+    fn filter(&self) -> Filter {
+        Filter { member: self.member, mask: self.mask, group: self.group, fixed: false }
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, filter: &Filter) {
+        Filter { member: self.member, mask: self.mask, group: self.group, .. } = either(&self.filter(), filter);
+    }
+
+    #[inline(always)]
+    fn children(&self) -> &[u32] {
+        &self.children[..self.len as usize]
+    }
+
+    #[inline(always)]
+    fn set_boxes(&mut self, lane: usize, boxes: [Vec4; N]) {
+        for (sides, bounds) in self.sides.iter_mut().zip(boxes) {
+            sides.iter_mut().zip(bounds.to_array()).for_each(|(sides, side)| sides[lane] = side);
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, entry: Entry<N>) {
+        self.set_boxes(self.len as usize, entry.boxes());
+        self.children[self.len as usize] = entry.child;
+        self.len += 1;
+    }
+}
+
+/// Returns a filter that meets whatever either of these meets. Unlike [`Filter::union`], it keeps a shared group.
+#[inline(always)]
+pub(crate) fn either(a: &Filter, b: &Filter) -> Filter {
+    Filter { group: if a.group == b.group { a.group } else { 0 }, ..a.union(b) }
+}
+
+#[derive(Default)]
+pub(crate) struct Tree<const N: usize> {
+    nodes: Vec<Node<N>>,
+    root: u32,
+}
+type StillTree = Tree<1>;
+clone_in_place!(StillTree { nodes, root });
+
+impl<const N: usize> Tree<N> {
+    /// Visits, in any order, each slot whose box the probe meets. It skips nodes whose filter is not `wanted`.
+    #[inline]
+    pub fn each(&self, probe: &impl Probe<N>, wanted: &impl Fn(&Filter) -> bool, visit: &mut impl FnMut(u32)) {
+        if let Some(root) = self.nodes.get(self.root as usize) {
+            self.each_below(root, probe, wanted, visit);
+        }
+    }
+
+    fn each_below(
+        &self,
+        node: &Node<N>,
+        probe: &impl Probe<N>,
+        wanted: &impl Fn(&Filter) -> bool,
+        visit: &mut impl FnMut(u32),
+    ) {
+        let lanes = if wanted(&node.filter()) { (1 << node.len) - 1 } else { return };
+        for lane in set_bits((probe.test(&node.sides, f32::INFINITY).0 & lanes).into()) {
+            match node.children[lane % LANES] {
+                leaf @ LEAF.. => visit(leaf - LEAF),
+                child => self.each_below(&self.nodes[child as usize], probe, wanted, visit),
+            }
+        }
+    }
+
+    /// Visits the slots whose boxes are no farther along the probe than `limit`, nearer ones first on the whole.
+    ///
+    /// `visit` may lower the limit.
+    #[inline]
+    pub fn nearest_first(
+        &self,
+        probe: &impl Probe<N>,
+        wanted: &impl Fn(&Filter) -> bool,
+        limit: &mut f32,
+        visit: &mut impl FnMut(u32, &mut f32),
+    ) {
+        if let Some(root) = self.nodes.get(self.root as usize) {
+            self.nearest_below(root, probe, wanted, limit, visit);
+        }
+    }
+
+    fn nearest_below(
+        &self,
+        node: &Node<N>,
+        probe: &impl Probe<N>,
+        wanted: &impl Fn(&Filter) -> bool,
+        limit: &mut f32,
+        visit: &mut impl FnMut(u32, &mut f32),
+    ) {
+        let lanes = if wanted(&node.filter()) { (1 << node.len) - 1 } else { return };
+        let (met, distances) = probe.test(&node.sides, *limit);
+        let mut waiting = met & lanes;
+        // A distance is not negative, so its bits sort as it does. The lane takes the place of the lowest three.
+        let rank = |lane: usize| distances[lane % LANES].abs().to_bits() & !(LANES as u32 - 1) | lane as u32;
+        while let Some(nearest) = set_bits(waiting.into()).map(rank).min() {
+            if f32::from_bits(nearest & !(LANES as u32 - 1)) > *limit {
+                return;
+            }
+            let lane = nearest as usize % LANES;
+            waiting ^= 1 << lane;
+            match node.children[lane] {
+                leaf @ LEAF.. => visit(leaf - LEAF, limit),
+                child => self.nearest_below(&self.nodes[child as usize], probe, wanted, limit, visit),
+            }
+        }
+    }
+}
