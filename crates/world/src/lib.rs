@@ -13,6 +13,7 @@ mod error;
 mod filter;
 mod frame;
 mod query;
+mod response;
 mod simd;
 mod stats;
 mod step;

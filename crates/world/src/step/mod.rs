@@ -12,6 +12,7 @@ use crate::buffer::exactly;
 use crate::error::{Error, check_not_negative};
 use crate::frame::page::{ContactList, PAGE_BITS, Page};
 use crate::frame::{Findings, Frame, FramePool};
+use crate::response::Solver;
 use crate::stats::{Stage, Stats, Stopwatch};
 use crate::{BodyId, World, crew};
 use compare::Comparison;
@@ -26,6 +27,7 @@ const PAIRS_WORTH_SHARING: usize = 8192;
 #[derive(Default)]
 pub(crate) struct Workshop {
     journal: Journal,
+    solver: Solver,
     out_of_range: Vec<BodyId>,
     finder: PairFinder,
     benches: Vec<Bench>,
@@ -50,6 +52,9 @@ impl World {
         self.bodies.activity.purge();
         self.workshop.0.journal.record(&self.bodies);
 
+        self.workshop.0.solver.respond(&mut self.bodies, &self.frame, &self.links, self.settings.gravity, dt);
+        watch.finished(Stage::Respond);
+
         advance::advance(&mut self.bodies, dt, &mut self.workshop.0.out_of_range);
         watch.finished(Stage::Move);
 
@@ -61,6 +66,7 @@ impl World {
         };
         watch.finished(Stage::FindPairs);
 
+        self.workshop.0.solver.commit(&mut self.links);
         self.frame = self.test_pairs(pairs);
         watch.finished(Stage::TestPairs);
 

@@ -258,6 +258,12 @@ impl Bodies {
         self.set_speeds(slot, velocity, self.motion(slot).spin);
     }
 
+    /// A dynamic body is driven whatever its velocity, so the census need not hear of it.
+    #[inline]
+    pub fn set_dynamic_velocity(&mut self, slot: u32, velocity: Vec2) {
+        self.motions[slot as usize].velocity = velocity;
+    }
+
     #[inline]
     pub fn set_speeds(&mut self, slot: u32, velocity: Vec2, spin: f32) {
         let motion = &mut self.motions[slot as usize];

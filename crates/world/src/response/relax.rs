@@ -1,0 +1,51 @@
+//! Finds the impulses that bring every row to its target.
+//!
+//! Sweeping the rows one by one is robust, but needs about n² sweeps to carry a load down a chain of n bodies. So each
+//! sweep is followed by a step along the trend of the last few, as in conjugate gradients, which makes it about n.
+
+use glam::DVec2;
+
+use super::row::{Node, Row, held_within, most};
+
+/// Sweeps until none changes a relative motion by more than `tolerance`, or `sweeps` are done.
+pub(super) fn relax(nodes: &mut [Node], rows: &mut [Row], tolerance: f64, sweeps: usize) -> bool {
+    let mut last_progress = 0.0;
+    for left in (0..sweeps).rev() {
+        let (progress, largest) = sweep(nodes, rows);
+        if largest <= tolerance || rows.len() == 1 {
+            return true;
+        }
+        // Only a sweep leaves the impulses within their limits, so the last two go without a step between.
+        if left > 1 {
+            follow_trend(nodes, rows, if progress < last_progress { progress / last_progress } else { 0.0 });
+        }
+        last_progress = progress;
+    }
+    false
+}
+
+/// Returns twice the energy of the changes, and the largest change in a relative motion.
+fn sweep(nodes: &mut [Node], rows: &mut [Row]) -> (f64, f64) {
+    let (mut progress, mut largest) = (0.0, 0.0);
+    for row in rows {
+        let wanted = row.impulse + (row.target - row.relative(nodes)) * row.mass;
+        // Without torque the two directions do not affect each other.
+        let along = most(wanted.x, 0.0);
+        let impulse = DVec2::new(along, held_within(wanted.y, row.friction * along));
+        (row.change, row.impulse) = (impulse - row.impulse, impulse);
+        row.apply(nodes, row.change);
+        let moved = row.change / row.mass;
+        progress += moved.dot(row.change);
+        largest = most(largest, most(moved.x.abs(), moved.y.abs()));
+    }
+    (progress, largest)
+}
+
+fn follow_trend(nodes: &mut [Node], rows: &mut [Row], share: f64) {
+    for row in rows {
+        let step = if row.impulse.x > 0.0 { row.trend * share } else { DVec2::ZERO };
+        row.apply(nodes, step);
+        row.impulse += step;
+        row.trend = step + row.change;
+    }
+}
