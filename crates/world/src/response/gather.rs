@@ -4,9 +4,9 @@ use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{pose_from_parts, smallest_extent};
 use jostle_narrow::{Pose, contact, overlaps};
 
+use super::Tick;
 use super::link::{Cursor, Link};
 use super::row::{GROUND, Node, Row, least, most};
-use super::Tick;
 use crate::buffer::make_room;
 use crate::frame::Findings;
 use crate::store::{Bodies, version_of};
@@ -62,7 +62,8 @@ impl Gathered {
 
     fn add_pair(&mut self, bodies: &Bodies, slots: [u32; 2], mut touch: Touch, old: &[Link], tick: Tick) {
         if slots.iter().any(|&slot| bodies.activity.has_changed(slot)) {
-            let ([a, b], [pose_a, pose_b]) = (slots.map(|slot| bodies.shape(slot)), slots.map(|slot| pose(bodies, slot)));
+            let ([a, b], [pose_a, pose_b]) =
+                (slots.map(|slot| bodies.shape(slot)), slots.map(|slot| pose(bodies, slot)));
             let Some(now) = contact(a, pose_a, b, pose_b).filter(|_| !was_snatched_away(bodies, slots)) else { return };
             touch = Touch { parts: [0; 2], normal: now.normal(), depth: now.depth(), point: now.point() };
         }
@@ -83,7 +84,8 @@ impl Gathered {
         let restitution = most(a.restitution.into(), b.restitution.into()) as f32;
         let nodes = slots.map(|slot| self.node(bodies, slot, restitution));
         let [node_a, node_b] = nodes.map(|node| &self.nodes[node as usize]);
-        let extent = if nodes[1] == GROUND { node_a.extent.into() } else { least(node_a.extent.into(), node_b.extent.into()) };
+        let extent =
+            if nodes[1] == GROUND { node_a.extent.into() } else { least(node_a.extent.into(), node_b.extent.into()) };
         let grain = grain(bodies, slots, normal);
         let skin = most(extent / 256.0, 4.0 * grain);
         let mut row = Row {
@@ -134,7 +136,8 @@ impl Gathered {
 /// Returns whether a pair of the last frame still exists and counts, has a dynamic body and has no sensor.
 #[inline]
 fn responds(bodies: &Bodies, frame: &Findings, slots: [u32; 2]) -> bool {
-    let is_same = |slot| bodies.is_occupied(slot) && version_of(bodies.id(slot)) == frame.labels()[slot as usize].version;
+    let is_same =
+        |slot| bodies.is_occupied(slot) && version_of(bodies.id(slot)) == frame.labels()[slot as usize].version;
     slots.iter().any(|&slot| bodies.census.dynamic.contains(slot))
         && slots.iter().all(|&slot| is_same(slot) && !bodies.traits(slot).sensor)
         && bodies.filter(slots[0]).meets(bodies.filter(slots[1]))
@@ -143,7 +146,11 @@ fn responds(bodies: &Bodies, frame: &Findings, slots: [u32; 2]) -> bool {
 /// Returns where a body is as the step begins. One that is not dynamic has yet to make the move that the user gave it.
 fn pose(bodies: &Bodies, slot: u32) -> Pose {
     let pose = bodies.pose(slot);
-    if bodies.census.dynamic.contains(slot) { pose } else { pose_from_parts(bodies.start(slot), pose.angle(), pose.rotation()) }
+    if bodies.census.dynamic.contains(slot) {
+        pose
+    } else {
+        pose_from_parts(bodies.start(slot), pose.angle(), pose.rotation())
+    }
 }
 
 /// Returns whether the user has moved a body clear of a dynamic one, and by more than the dynamic one's size.

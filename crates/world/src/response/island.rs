@@ -16,6 +16,8 @@ const STILL: f64 = 1.0 / (1 << 10) as f64;
 const ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
 /// One push moves a body at most this share of its extent, so that it cannot carry its middle across a thin wall.
 const LONGEST_PUSH: f64 = 0.25;
+/// The share of their excess overlap that two dynamic bodies lose in a step. All at once, a deep pile boils.
+const PUSH_RATE: f64 = 0.2;
 
 /// The first node is the ground.
 pub(super) struct Island<'a> {
@@ -103,6 +105,9 @@ impl Island<'_> {
                 push = most(push, (1.0 - restitution * restitution) * least(row.excess, row.impact * tick.dt));
             }
             needed |= push > most(row.slack, row.grain);
+            if push > 0.0 && !row.is_grounded() {
+                push *= PUSH_RATE;
+            }
             tolerance = least(tolerance, row.slack / 16.0);
             (row.target, row.friction, row.impulse) = (DVec2::new(push, 0.0), 0.0, DVec2::ZERO);
         }

@@ -16,6 +16,7 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    #[allow(dead_code, reason = "sorting and loading use it")]
     pub fn key(&self) -> ([BodyId; 2], [u32; 2]) {
         (self.bodies, self.parts)
     }

@@ -4,6 +4,7 @@ mod allocation;
 mod any;
 mod bodies;
 mod drawing;
+mod dynamics;
 mod extremes;
 mod frames;
 mod model;
