@@ -2,9 +2,9 @@
 
 use core::ops::ControlFlow;
 
-use super::difference::{Edge, Source, each_edge};
-use super::{Part, gap};
-use crate::wide::{Wide, least, most};
+use super::difference::{Source, each_edge};
+use super::{Part, Quick, Simple, gap};
+use crate::wide::{Place, Wide, least, most};
 
 /// 2^-20. At a smaller slope a path meets an edge's line too vaguely, so the hit is found along the edge instead.
 const GLANCING: f64 = 1.0 / (1 << 20) as f64;
@@ -36,6 +36,19 @@ pub struct Entry {
 /// The caller finds out whether they overlap at the start. If they do, a hit at 0 or none may come back.
 #[inline]
 pub fn entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
+    if let (&[_], &[from, to]) = (a.local(), b.local()) {
+        let center = a.at(0);
+        let place = Place { position: b.place.position - center, ..b.place };
+        match Simple::segment(from, to, place).cast(path, [a.radius, b.radius]) {
+            Quick::Miss => return None,
+            Quick::Hit(entry) => return Some(Entry { point: center + entry.point, ..entry }),
+            Quick::Unsure => {}
+        }
+    }
+    general_entry(a, path, b)
+}
+
+fn general_entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
     let is_ray = a.is_point();
     let line = Line::cross(a, path, b);
     let first = line.first?;
@@ -44,10 +57,16 @@ pub fn entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
     }
     if first.steps > 0.0 {
         // What has no area cannot be overlapped, so a path that ends on it must hit, or the next would start beyond.
-        let reached = first.steps < path.steps || (first.steps == path.steps && (is_ray || line.is_flat));
+        let reached = first.steps < path.steps || (first.steps == path.steps && (is_ray || is_flat(a, b)));
         return reached.then(|| first.entry(a, b));
     }
     entry_at_start(a, path, b, first)
+}
+
+/// Returns whether the grown difference has no area.
+fn is_flat(a: &Part, b: &Part) -> bool {
+    let are_parallel = a.corner_count() <= 2 && b.corner_count() <= 2 && a.span(0).cross(b.span(0)) == 0.0;
+    are_parallel && a.radius + b.radius == 0.0
 }
 
 /// The line meets `b` at or before the start, so the path starts on it, in it or past it.
@@ -63,7 +82,7 @@ fn entry_at_start(a: &Part, path: Path, b: &Part, first: Crossing) -> Option<Ent
     }
     let gap = gap(a, b);
     let blocked = a.is_point() || gap.normal.dot(path.step) > 0.0 || gap.cuts.contains(&true);
-    blocked.then(|| Entry { steps: 0.0, normal: -gap.normal, point: gap.on_surfaces(a, b)[1], cuts: gap.cuts })
+    blocked.then(|| Entry { steps: 0.0, normal: -gap.normal, point: gap.on_surfaces()[1], cuts: gap.cuts })
 }
 
 /// How the endless line of a path crosses the grown difference.
@@ -71,7 +90,6 @@ struct Line {
     first: Option<Crossing>,
     /// Whether the line passes through, rather than along, the boundary.
     pierces: bool,
-    is_flat: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -105,24 +123,32 @@ impl Line {
         let (radius, step) = (a.radius + b.radius, path.step);
         let reach = radius * path.step_length;
         let (mut face, mut corner) = (None, None);
-        let (mut leftmost, mut rightmost, mut follows_cut, mut edges) = (f64::NEG_INFINITY, f64::INFINITY, false, 0);
+        let (mut leftmost, mut rightmost, mut pierces) = (f64::NEG_INFINITY, f64::INFINITY, false);
         let _ = each_edge(a, b, |edge| {
-            let sides = [step.cross(edge.from), step.cross(edge.to)];
-            (leftmost, rightmost, edges) = (most(leftmost, sides[0]), least(rightmost, sides[0]), edges + 1);
-            if (sides[0] >= -reach) & (sides[1] <= reach) & (sides[0] > sides[1]) {
-                face = earlier(face, cross_face(edge, sides, radius, step));
+            let (sides, source) = ([step.cross(edge.from), step.cross(edge.to)], edge.source);
+            (leftmost, rightmost) = (most(leftmost, sides[0]), least(rightmost, sides[0]));
+            if (sides[0] >= -reach) & (sides[1] <= reach) & (sides[0] > sides[1])
+                && let Ok((steps, share)) = cross_edge(edge.from, edge.span, sides, radius, step)
+            {
+                face = earlier(face, Some(Crossing { steps, outward: edge.span.right(), source, share: Some(share) }));
+                if (sides[0] > -reach) & (sides[1] < reach) & (share > 0.0) & (share < 1.0) {
+                    // A line enters a convex shape once.
+                    (pierces, corner) = (true, None);
+                    return ControlFlow::Break(());
+                }
             }
             if sides[0].abs() <= reach {
-                corner = earlier(corner, Some(cross_corner(edge, sides[0], radius, path)));
-                follows_cut |= sides == [0.0; 2] && edge.source.cuts(a, b).contains(&true);
+                let (steps, outward) = cross_circle(edge.from, sides[0], radius, path);
+                corner = earlier(corner, Some(Crossing { steps, outward, source, share: None }));
+                // Along a cut, the line is inside the whole polygon.
+                pierces |= sides == [0.0; 2] && source.cuts(a, b).contains(&true);
             }
             ControlFlow::Continue(())
         });
         Self {
             // A sharp corner has no normal of its own, so it counts only when the line meets no face.
             first: if radius == 0.0 { face.or(corner) } else { earlier(face, corner) },
-            pierces: (leftmost > -reach && rightmost < reach) || follows_cut,
-            is_flat: radius == 0.0 && edges <= 2,
+            pierces: pierces || (leftmost > -reach && rightmost < reach),
         }
     }
 }
@@ -135,31 +161,33 @@ fn earlier(old: Option<Crossing>, new: Option<Crossing>) -> Option<Crossing> {
     }
 }
 
-/// Crosses an edge that faces the line, moved outward by `radius`.
+/// Returns the steps to an edge that faces the line and is moved outward by `radius`, and how far along it they meet.
+///
+/// If the line passes beside the edge, the error says whether it does so at the edge's start.
 #[inline(always)]
-fn cross_face(edge: &Edge, sides: [f64; 2], radius: f64, step: Wide) -> Option<Crossing> {
-    let (approach, drift) = (step.cross(edge.span), step.dot(edge.span));
+pub fn cross_edge(from: Wide, span: Wide, sides: [f64; 2], radius: f64, step: Wide) -> Result<(f64, f64), bool> {
+    let (approach, drift) = (step.cross(span), step.dot(span));
     let (mut lift, mut shift) = (0.0, 0.0);
     if radius > 0.0 {
-        let length = edge.span.length();
+        let length = span.length();
         (lift, shift) = (radius * length, radius * drift / length);
-        if sides[0] < shift || sides[1] > shift {
-            return None;
+        if (sides[0] < shift) | (sides[1] > shift) {
+            return Err(sides[0] < shift);
         }
     }
     let share = (sides[0] - shift) / (sides[0] - sides[1]);
     let steps = if -approach > GLANCING * drift.abs() {
-        (edge.from.cross(edge.span) + lift) / approach
+        (from.cross(span) + lift) / approach
     } else {
-        (edge.from + edge.span * share + edge.span.right().direction() * radius).dot(step) / step.length_squared()
+        (from + span * share + span.right().direction() * radius).dot(step) / step.length_squared()
     };
-    Some(Crossing { steps, outward: edge.span.right(), source: edge.source, share: Some(share) })
+    Ok((steps, share))
 }
 
-/// Crosses the circle about an edge's start, which the line passes at `side` times the step's length.
+/// Returns the steps to a circle whose center is `side` over the step's length from the line, and the way out there.
 #[inline(always)]
-fn cross_corner(edge: &Edge, side: f64, radius: f64, path: Path) -> Crossing {
-    let (center, step, reach) = (edge.from, path.step, radius * path.step_length);
+pub fn cross_circle(center: Wide, side: f64, radius: f64, path: Path) -> (f64, Wide) {
+    let (step, reach) = (path.step, radius * path.step_length);
     let (ahead, half_chord) = (center.dot(step), libm::sqrt((reach - side) * (reach + side)));
     // Arranged so that an end on the circle gives exactly 1, and a start on it exactly 0.
     let steps = if (center - step).length_squared() == radius * radius && (center - step).dot(step) >= 0.0 {
@@ -169,6 +197,5 @@ fn cross_corner(edge: &Edge, side: f64, radius: f64, path: Path) -> Crossing {
     } else {
         (ahead - half_chord) / step.length_squared()
     };
-    let outward = if radius > 0.0 { step.right() * side - step * half_chord } else { -step };
-    Crossing { steps, outward, source: edge.source, share: None }
+    (steps, if radius > 0.0 { step.right() * side - step * half_chord } else { -step })
 }

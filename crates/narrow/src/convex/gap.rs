@@ -6,6 +6,9 @@ use super::Part;
 use super::difference::{Source, each_edge};
 use crate::wide::{NOISE, Wide, least, most, unit_clamp};
 
+/// 1 - 2^-40. Normals whose dot product is smaller differ by more than `f32` rounding.
+const SAME_WAY: f64 = 1.0 - NOISE;
+
 /// How far apart, or how deep in each other, two parts are.
 #[derive(Clone, Copy, Debug)]
 pub struct Gap {
@@ -17,6 +20,7 @@ pub struct Gap {
     pub normal: Wide,
     /// The points on the two cores that are `core_distance` apart along the normal.
     pub on_cores: [Wide; 2],
+    pub radii: [f64; 2],
     /// Whether the distance is measured from a cut of `a`, and of `b`.
     pub cuts: [bool; 2],
 }
@@ -35,8 +39,11 @@ pub fn gap_within(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
 
 /// Returns the gap along `normal`, which must be tied with the one that [`gap`] finds.
 pub fn gap_along(a: &Part, b: &Part, normal: Wide) -> Gap {
-    // Once `b` is moved well out along the normal, the tie is gone and the same points are nearest.
     let (tied, mut moved) = (gap(a, b), *b);
+    if tied.normal.dot(normal.direction()) >= SAME_WAY {
+        return tied;
+    }
+    // Once `b` is moved well out along the normal, the tie is gone and the same points are nearest.
     let push = normal * (-2.0 * least(tied.core_distance, 0.0));
     moved.place.position = b.place.position + push;
     let [on_a, on_b] = gap(a, &moved).on_cores;
@@ -87,7 +94,7 @@ impl Nearest {
     #[inline(always)]
     fn gap(&self, a: &Part, b: &Part) -> Gap {
         let Self { from, span, source, enclosed, .. } = *self;
-        let radius = a.radius + b.radius;
+        let (radii, radius) = ([a.radius, b.radius], a.radius + b.radius);
         let (behind, along, length_squared) = (from.cross(span), -from.dot(span), span.length_squared());
         // Rounding can put a point that is inside just off an edge's start, and one beyond a sliver's tip behind it.
         let inside = enclosed && along > -behind;
@@ -102,42 +109,56 @@ impl Nearest {
                 core_distance: height / length,
                 normal: span.right() / (length * side),
                 on_cores: source.witnesses(a, b, unit_clamp(along / length_squared)),
+                radii,
                 cuts: source.cuts(a, b),
             };
         }
-        let core_distance = from.length();
-        Gap {
-            distance: core_distance - radius,
-            core_distance,
-            normal: if core_distance > 0.0 { from / core_distance } else { Wide::X },
-            on_cores: source.witnesses(a, b, 0.0),
-            cuts: [false; 2],
-        }
+        Gap { on_cores: source.witnesses(a, b, 0.0), ..Gap::between_points([Wide::ZERO, from], radii) }
     }
 }
 
 impl Gap {
+    #[inline(always)]
+    pub fn between_points(on_cores: [Wide; 2], radii: [f64; 2]) -> Self {
+        let offset = on_cores[1] - on_cores[0];
+        let core_distance = offset.length();
+        let normal = if core_distance > 0.0 { offset / core_distance } else { Wide::X };
+        Self {
+            distance: core_distance - (radii[0] + radii[1]),
+            core_distance,
+            normal,
+            on_cores,
+            radii,
+            cuts: [false; 2],
+        }
+    }
+
     /// Returns the same gap with `a` and `b` exchanged.
+    #[inline(always)]
     pub fn swapped(self) -> Self {
-        let ([on_a, on_b], [cut_a, cut_b]) = (self.on_cores, self.cuts);
-        Self { normal: -self.normal, on_cores: [on_b, on_a], cuts: [cut_b, cut_a], ..self }
+        let ([on_a, on_b], [radius_a, radius_b], [cut_a, cut_b]) = (self.on_cores, self.radii, self.cuts);
+        Self { normal: -self.normal, on_cores: [on_b, on_a], radii: [radius_b, radius_a], cuts: [cut_b, cut_a], ..self }
     }
 
     /// Returns the points on the two surfaces that are `distance` apart along the normal.
-    #[inline]
-    pub fn on_surfaces(&self, a: &Part, b: &Part) -> [Wide; 2] {
-        [self.on_cores[0] + self.normal * a.radius, self.on_cores[1] - self.normal * b.radius]
+    #[inline(always)]
+    pub fn on_surfaces(&self) -> [Wide; 2] {
+        [self.on_cores[0] + self.normal * self.radii[0], self.on_cores[1] - self.normal * self.radii[1]]
+    }
+
+    /// Is [`Self::shared_point`] for cores that do not overlap.
+    #[inline(always)]
+    pub fn middle(&self) -> Wide {
+        let near = most(self.core_distance - self.radii[1], -self.radii[0]);
+        let far = least(self.core_distance + self.radii[1], self.radii[0]);
+        self.on_cores[0] + self.normal * ((near + far) * 0.5)
     }
 
     /// Returns a point in both parts, or the middle of the gap if they are apart.
     #[inline]
     pub fn shared_point(&self, a: &Part, b: &Part) -> Wide {
-        if self.core_distance >= 0.0 {
-            let near = most(self.core_distance - b.radius, -a.radius);
-            let far = least(self.core_distance + b.radius, a.radius);
-            return self.on_cores[0] + self.normal * ((near + far) * 0.5);
-        }
         match (a.corner_count(), b.corner_count()) {
+            _ if self.core_distance >= 0.0 => self.middle(),
             (1, _) => self.on_cores[0],
             (_, 1) => self.on_cores[1],
             _ => self.point_in_cores(a, b),

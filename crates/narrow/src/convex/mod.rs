@@ -8,8 +8,12 @@ mod difference;
 mod entry;
 mod gap;
 mod part;
+mod simple;
+mod verdict;
 
 pub use clip::clip;
 pub use entry::{Entry, Path, entry};
 pub use gap::{Gap, gap, gap_along, gap_within};
 pub use part::Part;
+pub use simple::{Quick, Simple};
+pub use verdict::clear_verdict;

@@ -4,11 +4,12 @@ use core::cell::Cell;
 
 use glam::Vec2;
 
-use super::contact::contact;
+use super::contact::{contact, overlaps};
 use super::deepest::Deepest;
 use super::placed::{Cost, Placed};
-use crate::convex::{Entry, Part, Path, entry, gap_within};
-use crate::wide::{Place, Wide};
+use crate::convex::{Entry, Part, Path, Quick, entry, gap_within};
+use crate::shape::{has_area, is_convex};
+use crate::wide::{Place, Wide, least};
 use crate::{Pose, Ray, Shape};
 
 /// Where a ray or a moving shape first meets a shape.
@@ -66,11 +67,20 @@ impl Hit {
 /// Returns where the ray first meets the shape, whose boundary counts as part of it.
 ///
 /// A ray that starts inside hits at 0. One that starts on the surface hits at 0 too, unless it points away.
+#[inline]
 pub fn cast_ray(shape: &Shape, pose: Pose, ray: Ray) -> Option<Hit> {
     let origin = Wide::from(ray.origin());
     let steps = if ray.length() == f32::INFINITY { f64::INFINITY } else { 1.0 };
     let path = Path { step: ray.step, step_length: ray.step_length, steps };
-    pose.is_finite().then(|| trace(origin, path, &Placed { shape, place: Place::seen_from(origin, pose) }))?
+    if !pose.is_finite() {
+        return None;
+    }
+    let place = Place::seen_from(origin, pose);
+    match shape.simple(place).map_or(Quick::Unsure, |(core, radius)| core.cast(path, [0.0, radius])) {
+        Quick::Miss => None,
+        Quick::Hit(entry) => Some(Hit::of(&entry, path, origin)),
+        Quick::Unsure => trace(origin, path, &Placed { shape, place }),
+    }
 }
 
 /// Returns where `a`, moved by `translation` without turning, begins to overlap `b`.
@@ -87,6 +97,18 @@ pub fn cast_shape(a: &Shape, pose_a: Pose, translation: impl Into<Vec2>, b: &Sha
 pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Shape, pose_b: Pose) -> Option<Hit> {
     let path = path_of(Wide::new(translation[0], translation[1]))?;
     let (placed_a, placed_b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+    if let Some((radius, (core, other_radius))) = a.round_radius().zip(b.simple(placed_b.place)) {
+        // The kernel's rounding may find an overlap at a start that is just outside.
+        let is_clear = || radius == 0.0 || !overlaps(a, pose_a, b, pose_b);
+        match core.cast(path, [radius, other_radius]) {
+            Quick::Miss if is_clear() => return None,
+            Quick::Hit(entry) if is_clear() => return Some(Hit::of(&entry, path, origin)),
+            _ => {}
+        }
+    }
+    if passes_by(path, placed_b.place.position, a.padded_radius() + b.padded_radius()) {
+        return None;
+    }
     if let Some(dot) = placed_a.only_part().filter(Part::is_point) {
         let place = Place { position: placed_b.place.position - dot.at(0), ..placed_b.place };
         return trace(origin + dot.at(0), path, &Placed { shape: b, place });
@@ -109,6 +131,12 @@ pub fn part_cast(a: &Part, translation: Vec2, b: &Part) -> Option<Hit> {
     (path.step_length > 0.0).then(|| entry(a, path, b))?.map(|entry| Hit::of(&entry, path, Wide::ZERO))
 }
 
+/// Returns whether the path's line stays further than `reach` from `center`.
+#[inline]
+fn passes_by(path: Path, center: Wide, reach: f64) -> bool {
+    path.step.cross(center).abs() > reach * path.step_length
+}
+
 #[inline]
 fn path_of(step: Wide) -> Option<Path> {
     let step_length = step.length();
@@ -116,14 +144,18 @@ fn path_of(step: Wide) -> Option<Path> {
 }
 
 /// Casts a ray at a shape that is placed as seen from the ray's `origin`. The step may be zero.
-#[inline]
 fn trace(origin: Wide, path: Path, target: &Placed) -> Option<Hit> {
+    if passes_by(path, target.place.position, target.shape.padded_radius()) {
+        return None;
+    }
     static POINT: Shape = Shape::point();
     let tip = Placed { shape: &POINT, place: Place::IDENTITY };
     let found = if path.step_length > 0.0 { Some(first_entry(&tip, path, target)) } else { None };
     // One convex part hits at 0 from inside. Among several, rounding may put the start between two.
     let may_be_inside = match found {
-        Some(found) if target.only_part().is_some() => found.is_some_and(|entry| entry.steps == 0.0),
+        Some(found) if is_convex(target.shape) || !has_area(target.shape) => {
+            found.is_some_and(|entry| entry.steps == 0.0)
+        }
         _ => true,
     };
     let start = if may_be_inside { Deepest::find(&tip, target, 0.0) } else { None };
@@ -148,7 +180,7 @@ fn first_entry(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
 }
 
 fn search_entries(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
-    let (limit, mut first) = (Cell::new(path.steps), None::<(Entry, Part, Part)>);
+    let (limit, mut first) = (Cell::new(least(path.steps, f64::MAX)), None::<(Entry, Part, Part)>);
     a.search_pairs(b, Cost::Steps(path.step), &limit, |part_a, part_b| {
         let Some(new) = entry(part_a, path, part_b) else { return };
         let rank = (new.steps, part_a.index, part_b.index);

@@ -1,12 +1,16 @@
 //! Whether two shapes overlap, and how deeply.
 
+use core::cell::Cell;
+
 use glam::Vec2;
 
 use super::deepest::Deepest;
-use super::placed::Placed;
+use super::placed::{Cost, Placed};
+use super::round::round_gap;
+use crate::convex::{Gap, clear_verdict};
 use crate::kernel::{self, Solid, V2};
 use crate::shape::{Basic, basic};
-use crate::wide::Wide;
+use crate::wide::{NOISE, Wide};
 use crate::{Pose, Shape};
 
 /// How two shapes overlap.
@@ -25,12 +29,8 @@ pub(super) fn round_depth(depth: f64) -> f32 {
 
 impl Contact {
     #[inline]
-    pub(super) fn of(deepest: &Deepest, origin: Wide) -> Self {
-        Self {
-            normal: deepest.gap.normal.rounded(),
-            depth: round_depth(-deepest.gap.distance),
-            point: (origin + deepest.shared_point()).rounded(),
-        }
+    pub(super) fn of(gap: &Gap, point: Wide) -> Self {
+        Self { normal: gap.normal.rounded(), depth: round_depth(-gap.distance), point: point.rounded() }
     }
 
     /// Returns the unit direction from `a` toward `b`.
@@ -59,7 +59,7 @@ impl Contact {
 pub fn overlaps(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
     match (basic(a), basic(b)) {
         (Some(a), Some(b)) => basic_contact(a, pose_a, b, pose_b).is_some(),
-        _ => !are_far_apart(a, pose_a, b, pose_b) && parts_overlap(a, pose_a, b, pose_b),
+        _ => parts_overlap(a, pose_a, b, pose_b),
     }
 }
 
@@ -71,7 +71,6 @@ pub fn overlaps(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
 pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
     match (basic(a), basic(b)) {
         (Some(a), Some(b)) => basic_contact(a, pose_a, b, pose_b),
-        _ if are_far_apart(a, pose_a, b, pose_b) => None,
         _ => parts_contact(a, pose_a, b, pose_b),
     }
 }
@@ -84,14 +83,42 @@ pub(super) fn are_far_apart(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) ->
 }
 
 fn parts_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
+    if let Some((gap, _)) = round_gap(a, pose_a, b, pose_b) {
+        return gap.distance < 0.0;
+    }
     let Some((a, b, _)) = Placed::pair(a, pose_a, b, pose_b) else { return false };
-    Deepest::find(&a, &b, 0.0).is_some_and(|deepest| deepest.gap.distance < 0.0)
+    let (reach, distance) = (a.shape.padded_radius() + b.shape.padded_radius(), b.place.position);
+    if distance.length_squared() > reach * reach {
+        return false;
+    }
+    let noise = 4.0 * reach * NOISE;
+    let verdict = if let (Some(a), Some(b)) = (&a.only_part(), &b.only_part()) {
+        clear_verdict(a, b, noise)
+    } else {
+        let (limit, mut verdict) = (Cell::new(0.0), Some(false));
+        a.search_pairs(&b, Cost::Overlap, &limit, |a, b| match clear_verdict(a, b, noise) {
+            Some(true) => {
+                verdict = Some(true);
+                limit.set(f64::NEG_INFINITY);
+            }
+            Some(false) => {}
+            None => verdict = None,
+        });
+        verdict
+    };
+    verdict.unwrap_or_else(|| Deepest::find(&a, &b, 0.0).is_some_and(|deepest| deepest.gap.distance < 0.0))
 }
 
 fn parts_contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
+    if let Some((gap, origin)) = round_gap(a, pose_a, b, pose_b) {
+        return (gap.distance < 0.0).then(|| Contact::of(&gap, origin + gap.middle()));
+    }
+    if are_far_apart(a, pose_a, b, pose_b) {
+        return None;
+    }
     let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
     let deepest = Deepest::find(&a, &b, 0.0)?;
-    (deepest.gap.distance < 0.0).then(|| Contact::of(&deepest, origin))
+    (deepest.gap.distance < 0.0).then(|| Contact::of(&deepest.gap, origin + deepest.shared_point()))
 }
 
 #[inline(always)]

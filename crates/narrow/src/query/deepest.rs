@@ -3,7 +3,7 @@
 use core::cell::Cell;
 
 use super::placed::{Cost, Placed};
-use crate::convex::{Gap, Part, gap, gap_within};
+use crate::convex::{Gap, Part, gap_within};
 use crate::wide::{Wide, most};
 
 pub struct Deepest<'a> {
@@ -24,13 +24,10 @@ impl<'a> Deepest<'a> {
         }
     }
 
-    pub fn between(a: &Part<'a>, b: &Part<'a>) -> Self {
-        Self { a: *a, b: *b, gap: gap(a, b), probe: None }
-    }
-
     fn search(a: &Placed<'a>, b: &Placed<'a>, margin: f64) -> Option<Self> {
         let (limit, noise, mut deepest) = (Cell::new(margin), a.noise() + b.noise(), None::<Self>);
-        a.search_pairs(b, Cost::Distance, &limit, |part_a, part_b| {
+        let cost = if margin > 0.0 { Cost::Distance } else { Cost::Overlap };
+        a.search_pairs(b, cost, &limit, |part_a, part_b| {
             // Rounding can put a point on a cut just outside the parts on both sides.
             let Some(mut gap) = gap_within(part_a, part_b, limit.get() + noise) else { return };
             let mut probe = None;
@@ -74,5 +71,6 @@ fn gap_to_outline(polygon: &Placed, piece: &Part, other: &Part, gap: Gap, noise:
         normal: (foot - probe) / depth,
         on_cores: [foot, probe],
         cuts: [false; 2],
+        radii: gap.radii,
     })
 }

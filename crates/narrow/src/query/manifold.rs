@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::contact::{Contact, are_far_apart, basic_contact, round_depth};
+use super::contact::{Contact, are_far_apart, basic_contact, contact, round_depth};
 use super::deepest::Deepest;
 use super::placed::Placed;
 use crate::convex::{Part, clip, gap_within};
-use crate::shape::{Basic, basic};
+use crate::shape::basic;
 use crate::wide::{Wide, least, most};
 use crate::{Pose, Shape};
 
@@ -79,13 +79,13 @@ impl Manifold {
     }
 }
 
-/// Returns the shapes' [`contact`](crate::contact) with up to two points, or `None` if they are apart or only touch.
+/// Returns the shapes' [`contact`] with up to two points, or `None` if they are apart or only touch.
 pub fn manifold(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Manifold> {
+    if a.round_radius().or(b.round_radius()).is_some() {
+        return contact(a, pose_a, b, pose_b).map(Manifold::single);
+    }
     if let (Some(basic_a), Some(basic_b)) = (basic(a), basic(b)) {
         let contact = basic_contact(basic_a, pose_a, basic_b, pose_b)?;
-        if !matches!((basic_a, basic_b), (Basic::Rect { .. }, Basic::Rect { .. })) {
-            return Some(Manifold::single(contact));
-        }
         let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
         return Some(Manifold::spread(contact, &a.only_part()?, &b.only_part()?, contact.normal().into(), origin, 0.0));
     }
@@ -94,7 +94,7 @@ pub fn manifold(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Mani
     }
     let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
     let deepest = Deepest::find(&a, &b, 0.0).filter(|deepest| deepest.gap.distance < 0.0)?;
-    let contact = Contact::of(&deepest, origin);
+    let contact = Contact::of(&deepest.gap, origin + deepest.shared_point());
     Some(match deepest.probe {
         Some(_) => Manifold::single(contact),
         None => Manifold::spread(contact, &deepest.a, &deepest.b, deepest.gap.normal, origin, 0.0),
@@ -107,6 +107,6 @@ pub fn manifold(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Mani
 pub fn part_manifold(a: &Part, b: &Part, margin: f32) -> Option<Manifold> {
     let margin = most(margin.into(), 0.0);
     let gap = gap_within(a, b, margin)?;
-    let contact = Contact::of(&Deepest { a: *a, b: *b, gap, probe: None }, Wide::ZERO);
+    let contact = Contact::of(&gap, gap.shared_point(a, b));
     Some(Manifold::spread(contact, a, b, gap.normal, Wide::ZERO, margin.next_up()))
 }

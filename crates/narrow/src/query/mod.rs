@@ -6,6 +6,7 @@ mod deepest;
 mod manifold;
 mod parts;
 mod placed;
+mod round;
 mod separation;
 
 pub use cast::{Hit, cast_ray, cast_shape, cast_shape_exactly, part_cast};

@@ -27,5 +27,5 @@ pub fn parts_near<'a>(shape: &'a Shape, pose: Pose, near: [f32; 4], mut visit: i
     let corner = |x: f32, y: f32| Wide::new(local(x, origin.x), local(y, origin.y));
     let near = Extent { min: corner(near[0], near[1]), max: corner(near[2], near[3]) };
     let placed = Placed { shape, place: Place::seen_from(Wide::ZERO, pose) };
-    placed.search((near, Place::at(origin)), Cost::Distance, &Cell::new(0.0), |part, _| visit(part));
+    placed.search((near, Place::at(origin)), Cost::Overlap, &Cell::new(0.0), |part, _| visit(part));
 }

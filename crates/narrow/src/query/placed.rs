@@ -3,6 +3,7 @@
 use core::cell::Cell;
 
 use crate::convex::Part;
+use crate::shape::is_convex;
 use crate::wide::{Extent, NOISE, Place, Wide, least, most, unit_clamp};
 use crate::{Pose, Shape};
 
@@ -18,6 +19,8 @@ pub struct Placed<'a> {
 /// What ranks a box in a search.
 #[derive(Clone, Copy)]
 pub enum Cost {
+    /// At most 0 if the other box meets it. It is cheaper than the distance.
+    Overlap,
     /// The distance from the other box, or 0.
     Distance,
     /// How many of these steps the other box takes to reach it.
@@ -44,6 +47,7 @@ impl<'a> Placed<'a> {
     }
 
     /// Visits each part, with its box in the shape's frame, unless it costs more than `limit` from `other` at `place`.
+    #[inline(always)]
     pub fn search(
         &self,
         (other, place): (Extent, Place),
@@ -51,7 +55,7 @@ impl<'a> Placed<'a> {
         limit: &Cell<f64>,
         mut visit: impl FnMut(Part<'a>, Extent),
     ) {
-        let Some(mesh) = self.shape.mesh() else {
+        let Some(mesh) = self.shape.mesh().filter(|mesh| mesh.piece_count() > 1) else {
             return self.only_part().into_iter().for_each(|part| visit(part, self.shape.extent()));
         };
         let (offset, rotation) = (place.position - self.place.position, self.place.rotation);
@@ -61,6 +65,7 @@ impl<'a> Placed<'a> {
         let moves = |extent: Extent| Extent { min: extent.min - other.max, max: extent.max - other.min };
         let mut visit = |index, extent| visit(mesh.part(index, self.place), extent);
         match cost {
+            Cost::Overlap => mesh.search(&|extent| gap_on_axes(moves(extent)), limit, &mut visit),
             Cost::Distance => mesh.search(&|extent| distance_to(moves(extent)), limit, &mut visit),
             Cost::Steps(step) => {
                 let step = step.unturned(rotation);
@@ -74,15 +79,16 @@ impl<'a> Placed<'a> {
     pub fn search_pairs(&self, b: &Self, cost: Cost, limit: &Cell<f64>, mut visit: impl FnMut(&Part<'a>, &Part<'a>)) {
         let reversed = if let Cost::Steps(step) = cost { Cost::Steps(-step) } else { cost };
         // The smaller shape is taken apart first: its parts' boxes say more about where to look in the larger.
-        if self.shape.extent().half().size() <= b.shape.extent().half().size() {
-            self.search((b.shape.extent(), b.place), reversed, limit, |part_a, extent| {
-                b.search((extent, self.place), cost, limit, |part_b, _| visit(&part_a, &part_b));
+        let (extent_a, extent_b) = (self.shape.extent(), b.shape.extent());
+        let is_a_first =
+            is_convex(self.shape) || (!is_convex(b.shape) && extent_a.half().size() <= extent_b.half().size());
+        let (outer, inner, inner_extent, outer_cost, inner_cost) =
+            if is_a_first { (self, b, extent_b, reversed, cost) } else { (b, self, extent_a, cost, reversed) };
+        outer.search((inner_extent, inner.place), outer_cost, limit, |first, extent| {
+            inner.search((extent, outer.place), inner_cost, limit, |second, _| {
+                if is_a_first { visit(&first, &second) } else { visit(&second, &first) }
             });
-        } else {
-            b.search((self.shape.extent(), self.place), cost, limit, |part_b, extent| {
-                self.search((extent, b.place), reversed, limit, |part_a, _| visit(&part_a, &part_b));
-            });
-        }
+        });
     }
 
     /// Returns the nearest point on the outline of the concave polygon that `part` was cut from, and the outward
@@ -111,12 +117,17 @@ impl<'a> Placed<'a> {
 }
 
 #[inline(always)]
+fn gap_on_axes(Extent { min, max }: Extent) -> f64 {
+    most(most(min.x, -max.x), most(min.y, -max.y))
+}
+
+#[inline(always)]
 fn distance_to(Extent { min, max }: Extent) -> f64 {
     let beyond = Wide::new(most(most(min.x, -max.x), 0.0), most(most(min.y, -max.y), 0.0));
     if beyond.x > 0.0 && beyond.y > 0.0 { beyond.length() } else { beyond.x + beyond.y }
 }
 
-/// Returns how many steps from the origin reach the box, or NaN if none do.
+/// Returns how many steps from the origin reach the box, or infinity if none do.
 #[inline(always)]
 fn steps_to(Extent { min, max }: Extent, per_step: Wide) -> f64 {
     let (mut enter, mut leave) = (0.0, f64::INFINITY);
@@ -125,5 +136,5 @@ fn steps_to(Extent { min, max }: Extent, per_step: Wide) -> f64 {
         // A path along a side gives 0 times infinity, and this order of arguments ignores the NaN.
         (enter, leave) = (most(near * per_step, enter), least(far * per_step, leave));
     }
-    if enter <= leave && enter < f64::INFINITY { enter } else { f64::NAN }
+    if enter <= leave { enter } else { f64::INFINITY }
 }

@@ -2,16 +2,14 @@
 
 use glam::Vec2;
 
-use super::contact::{basic_contact, round_depth};
+use super::contact::{Contact, basic_contact, round_depth};
 use super::deepest::Deepest;
 use super::placed::Placed;
-use crate::convex::{Part, gap_along};
+use super::round::round_gap;
+use crate::convex::{Gap, Part, gap, gap_along};
 use crate::shape::basic;
 use crate::wide::{Wide, most};
 use crate::{Pose, Shape};
-
-/// 1 - 2^-20. Normals with a smaller dot product differ by more than rounding: they broke a tie in different ways.
-const SAME_FACE: f64 = 1.0 - 1.0 / (1 << 20) as f64;
 
 /// The signed distance between two shapes, and where it is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,11 +21,11 @@ pub struct Separation {
 
 impl Separation {
     #[inline]
-    fn of(Deepest { a, b, gap, .. }: &Deepest, origin: Wide) -> Self {
+    fn of(gap: &Gap, origin: Wide) -> Self {
         Self {
             distance: 0.0 - round_depth(-gap.distance),
             normal: gap.normal.rounded(),
-            points: gap.on_surfaces(a, b).map(|point| (origin + point).rounded()),
+            points: gap.on_surfaces().map(|point| (origin + point).rounded()),
         }
     }
 
@@ -56,27 +54,45 @@ impl Separation {
 ///
 /// It is below zero exactly when they overlap. With several parts, it is that of the nearest or deepest pair.
 pub fn separation(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Separation> {
-    let (placed_a, placed_b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    let mut deepest = Deepest::find(&placed_a, &placed_b, f64::INFINITY)?;
-    if let (Some(a), Some(b)) = (basic(a), basic(b)) {
-        // The kernel rounds differently, and its verdict is the one that `contact` and the world give.
-        match basic_contact(a, pose_a, b, pose_b) {
-            Some(contact) => {
-                let normal = Wide::from(contact.normal());
-                if normal.dot(deepest.gap.normal) < SAME_FACE {
-                    deepest.gap = gap_along(&deepest.a, &deepest.b, normal);
-                }
-                (deepest.gap.distance, deepest.gap.normal) = ((-contact.depth()).into(), normal);
-            }
-            None => deepest.gap.distance = most(deepest.gap.distance, 0.0),
-        }
+    // The kernel rounds differently, and its verdict is the one that `contact` and the world give.
+    let verdict = basic(a).zip(basic(b)).map(|(a, b)| basic_contact(a, pose_a, b, pose_b));
+    if let Some(Some(contact)) = verdict {
+        return overlap_of(a, pose_a, b, pose_b, contact);
     }
-    Some(Separation::of(&deepest, origin))
+    let (mut gap, origin) = match round_gap(a, pose_a, b, pose_b) {
+        Some(found) => found,
+        None => parts_gap(a, pose_a, b, pose_b, f64::INFINITY)?,
+    };
+    if verdict.is_some() {
+        gap.distance = most(gap.distance, 0.0);
+    }
+    Some(Separation::of(&gap, origin))
+}
+
+fn parts_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, margin: f64) -> Option<(Gap, Wide)> {
+    let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+    Some((Deepest::find(&a, &b, margin)?.gap, origin))
+}
+
+/// Finds the deepest points that go with one of the kernel's contacts.
+#[inline(always)]
+fn overlap_of(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, contact: Contact) -> Option<Separation> {
+    let (normal, depth) = (Wide::from(contact.normal()), f64::from(contact.depth()));
+    let along = |pose: Pose, length: f64| Wide::from(pose.position()) + normal * length;
+    let points = match (a.round_radius(), b.round_radius()) {
+        (Some(radius), _) => [along(pose_a, radius), along(pose_a, radius - depth)],
+        (_, Some(radius)) => [along(pose_b, depth - radius), along(pose_b, -radius)],
+        (None, None) => {
+            let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+            gap_along(&a.only_part()?, &b.only_part()?, normal).on_cores.map(|point| origin + point)
+        }
+    };
+    Some(Separation { distance: -contact.depth(), normal: contact.normal(), points: points.map(Wide::rounded) })
 }
 
 /// Returns the signed distance between two parts. A cut counts as a face.
 pub fn part_separation(a: &Part, b: &Part) -> Separation {
-    Separation::of(&Deepest::between(a, b), Wide::ZERO)
+    Separation::of(&gap(a, b), Wide::ZERO)
 }
 
 /// Returns whether the point is in the shape or on its boundary.
@@ -95,7 +111,7 @@ pub fn distance_to_point(shape: &Shape, pose: Pose, point: Vec2) -> f32 {
 
 #[inline]
 fn signed_distance(shape: &Shape, pose: Pose, point: Vec2, margin: f64) -> Option<f64> {
-    let dot = Shape::point();
-    let (dot, shape, _) = Placed::pair(&dot, Pose::new(point, 0.0), shape, pose)?;
-    Some(Deepest::find(&dot, &shape, margin)?.gap.distance)
+    let (dot, at) = (Shape::point(), Pose::new(point, 0.0));
+    let (gap, _) = round_gap(&dot, at, shape, pose).or_else(|| parts_gap(&dot, at, shape, pose, margin))?;
+    (gap.distance <= margin).then_some(gap.distance)
 }

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::cell::Cell;
+use core::hint::select_unpredictable;
 
 use glam::Vec2;
 
@@ -15,7 +16,7 @@ pub struct Mesh {
     /// For each corner, whether the edge that leaves it is a cut.
     cuts: Vec<bool>,
     pieces: Vec<Piece>,
-    /// In preorder, so the root is first and a left child follows its parent. Empty for one piece.
+    /// In preorder, so the root is first and a left child follows its parent.
     nodes: Vec<Node>,
     pub extent: Extent,
     /// How far the mesh reaches from its origin.
@@ -76,10 +77,8 @@ impl Mesh {
             radius = part.corners().fold(radius, |radius, corner| most(radius, corner.length() + part.radius));
             widest_piece = most(widest_piece, part.width());
         }
-        if leaves.len() > 1 {
-            self.nodes.reserve_exact(2 * leaves.len() - 1);
-            grow(&mut self.nodes, &mut leaves);
-        }
+        self.nodes.reserve_exact(2 * leaves.len() - 1);
+        grow(&mut self.nodes, &mut leaves);
         Self { extent, radius, widest_piece, ..self }
     }
 
@@ -115,30 +114,36 @@ impl Mesh {
 
     /// Visits each piece whose box costs at most `limit`, cheap branches first. The visitor may lower the limit.
     ///
-    /// A box must cost no more than any box inside it. NaN excludes one.
+    /// A box must cost no more than any box inside it, and never NaN.
     pub fn search(&self, cost: &impl Fn(Extent) -> f64, limit: &Cell<f64>, visit: &mut impl FnMut(u32, Extent)) {
         if cost(self.extent) <= limit.get() {
-            if self.nodes.is_empty() { visit(0, self.extent) } else { self.descend(0, cost, limit, visit) }
+            self.descend(0, cost, limit, visit);
         }
     }
 
     fn descend(
         &self,
-        node: usize,
+        mut node: usize,
         cost: &impl Fn(Extent) -> f64,
         limit: &Cell<f64>,
         visit: &mut impl FnMut(u32, Extent),
     ) {
-        match self.nodes[node].content {
-            Content::Piece(index) => visit(index, self.nodes[node].extent),
-            Content::Branch { right } => {
-                let [left, right] = [node + 1, right as usize].map(|child| (child, cost(self.nodes[child].extent)));
-                for (child, child_cost) in if right.1 < left.1 { [right, left] } else { [left, right] } {
-                    if child_cost <= limit.get() {
-                        self.descend(child, cost, limit, visit);
-                    }
-                }
+        loop {
+            let right = match self.nodes[node].content {
+                Content::Piece(index) => return visit(index, self.nodes[node].extent),
+                Content::Branch { right } => right as usize,
+            };
+            let [left, right] = [node + 1, right].map(|child| (child, cost(self.nodes[child].extent)));
+            let (near, far) = select_unpredictable(right.1 < left.1, (right, left), (left, right));
+            let mut next = near;
+            if far.1 <= limit.get() {
+                self.descend(near.0, cost, limit, visit);
+                next = far;
             }
+            if next.1 > limit.get() {
+                return;
+            }
+            node = next.0;
         }
     }
 }

@@ -1,0 +1,167 @@
+//! Direct answers for a point or a circle at the origin against a circle, a capsule or a rect: the commonest pairs.
+
+use glam::Vec2;
+
+use super::{Entry, Gap, Path, entry};
+use crate::wide::{Place, Wide, least, most};
+
+/// A placed core that needs no walk around it.
+#[derive(Clone, Copy)]
+pub enum Simple {
+    Point(Wide),
+    Segment {
+        from: Wide,
+        to: Wide,
+        span: Wide,
+    },
+    /// With area.
+    Rect {
+        half: Wide,
+        place: Place,
+    },
+}
+
+/// What a direct cast found.
+pub enum Quick {
+    Miss,
+    Hit(Entry),
+    /// The path starts on or in the target, or grazes it, and the general cast must apply the touching rules.
+    Unsure,
+}
+
+impl Simple {
+    #[inline(always)]
+    pub fn segment(a: Vec2, b: Vec2, place: Place) -> Self {
+        let (from, span) = (place.apply(a.into()), (Wide::from(b) - Wide::from(a)).turned(place.rotation));
+        if a == b { Self::Point(from) } else { Self::Segment { from, to: place.apply(b.into()), span } }
+    }
+
+    /// Returns the gap from a circle at the origin to this core, given the radii of both.
+    #[inline(always)]
+    pub fn gap(self, radii: [f64; 2]) -> Gap {
+        match self {
+            Self::Point(point) => Gap::between_points([Wide::ZERO, point], radii),
+            Self::Segment { from, to, span } => {
+                let (along, length_squared) = (-from.dot(span), span.length_squared());
+                if along < 0.0 || along > length_squared {
+                    return Gap::between_points([Wide::ZERO, if along < 0.0 { from } else { to }], radii);
+                }
+                let (behind, length) = (from.cross(span), libm::sqrt(length_squared));
+                let height = behind.abs();
+                let normal = span.right() / (if behind > 0.0 { length } else { -length });
+                Gap {
+                    // Subtracted before the division, so that an exact touch gives exactly zero.
+                    distance: (height - (radii[0] + radii[1]) * length) / length,
+                    core_distance: height / length,
+                    normal,
+                    on_cores: [Wide::ZERO, normal * (height / length)],
+                    radii,
+                    cuts: [false; 2],
+                }
+            }
+            Self::Rect { half, place } => {
+                let (center, half) = in_rect(half, place);
+                let beyond = Wide::new(center.x.abs() - half.x, center.y.abs() - half.y);
+                let (outward, distance) = if least(beyond.x, beyond.y) > 0.0 {
+                    (beyond / beyond.length(), beyond.length())
+                } else {
+                    (if beyond.x < beyond.y { Wide::new(0.0, 1.0) } else { Wide::X }, most(beyond.x, beyond.y))
+                };
+                let normal =
+                    -Wide::new(outward.x.copysign(center.x), outward.y.copysign(center.y)).turned(place.rotation);
+                Gap {
+                    distance: distance - (radii[0] + radii[1]),
+                    core_distance: distance,
+                    normal,
+                    on_cores: [Wide::ZERO, normal * distance],
+                    radii,
+                    cuts: [false; 2],
+                }
+            }
+        }
+    }
+
+    /// Casts a circle at the origin, or a ray if its radius is 0, at this core. The step may be zero.
+    #[inline(always)]
+    pub fn cast(self, path: Path, radii: [f64; 2]) -> Quick {
+        let radius = radii[0] + radii[1];
+        let crossing = match self {
+            Self::Point(center) => cross_circle(center, radius, path),
+            Self::Segment { from, to, span } => cross_capsule([from, to], span, radius, path),
+            Self::Rect { half, place } if radius == 0.0 => cross_rect(half, place, path.step),
+            Self::Rect { .. } => Quick::Unsure,
+        };
+        match crossing {
+            Quick::Hit(entry) if entry.steps > path.steps => Quick::Miss,
+            Quick::Hit(entry) if entry.steps > 0.0 && entry.steps < path.steps => {
+                Quick::Hit(Entry { point: entry.point + entry.normal * radii[1], ..entry })
+            }
+            Quick::Miss => Quick::Miss,
+            _ => Quick::Unsure,
+        }
+    }
+}
+
+/// Returns the origin and the half size in a rect's frame. Turning back scales by the squared length of the rotation,
+/// which is not quite 1, so the size is scaled alike.
+#[inline(always)]
+fn in_rect(half: Wide, place: Place) -> (Wide, Wide) {
+    (-place.position.unturned(place.rotation), half * place.rotation.length_squared())
+}
+
+#[inline(always)]
+fn hit(steps: f64, normal: Wide, on_core: Wide) -> Quick {
+    Quick::Hit(Entry { steps, normal, point: on_core, cuts: [false; 2] })
+}
+
+#[inline(always)]
+fn cross_circle(center: Wide, radius: f64, path: Path) -> Quick {
+    let (side, reach) = (path.step.cross(center), radius * path.step_length);
+    if side.abs() >= reach {
+        return if side.abs() > reach { Quick::Miss } else { Quick::Unsure };
+    }
+    let (steps, outward) = entry::cross_circle(center, side, radius, path);
+    hit(steps, outward / (reach * path.step_length), center)
+}
+
+#[inline(always)]
+fn cross_capsule(ends: [Wide; 2], span: Wide, radius: f64, path: Path) -> Quick {
+    let (sides, reach) = (ends.map(|end| path.step.cross(end)), radius * path.step_length);
+    let (left, right) = (most(sides[0], sides[1]), least(sides[0], sides[1]));
+    if (left < -reach) | (right > reach) {
+        return Quick::Miss;
+    }
+    if (left == right) | (left == -reach) | (right == reach) {
+        return Quick::Unsure;
+    }
+    // Indexed, not branched on, since which side faces the path is a coin toss.
+    let flip = usize::from(sides[0] < sides[1]);
+    let (from, to, span) = (ends[flip], ends[1 - flip], span * [1.0, -1.0][flip]);
+    match entry::cross_edge(from, span, [left, right], radius, path.step) {
+        Ok((steps, share)) => hit(steps, span.right().direction(), from + span * share),
+        Err(passes_start) => match cross_circle(if passes_start { from } else { to }, radius, path) {
+            Quick::Miss => Quick::Unsure,
+            crossing => crossing,
+        },
+    }
+}
+
+#[inline(always)]
+fn cross_rect(half: Wide, place: Place, step: Wide) -> Quick {
+    let ((start, reach), step) = (in_rect(half, place), step.unturned(place.rotation));
+    let near = Wide::new(-reach.x.copysign(step.x), -reach.y.copysign(step.y));
+    let enter = Wide::new((near.x - start.x) / step.x, (near.y - start.y) / step.y);
+    let leave = Wide::new((-near.x - start.x) / step.x, (-near.y - start.y) / step.y);
+    let (first, last) = (most(enter.x, enter.y), least(leave.x, leave.y));
+    // A path along a side divides 0 by 0.
+    if enter.x.is_nan() | enter.y.is_nan() | leave.x.is_nan() | leave.y.is_nan() | (first == last) {
+        return Quick::Unsure;
+    }
+    if (first > last) | (last < 0.0) {
+        return Quick::Miss;
+    }
+    let (at, axis) = (start + step * first, usize::from(enter.x < enter.y));
+    let normal = [Wide::new(-(1f64.copysign(step.x)), 0.0), Wide::new(0.0, -(1f64.copysign(step.y)))][axis];
+    let on_face = [Wide::new(near.x, at.y), Wide::new(at.x, near.y)][axis];
+    hit(first, normal.turned(place.rotation), place.apply(on_face / place.rotation.length_squared()))
+}

@@ -1,0 +1,45 @@
+//! Sends pairs with a point or a circle to the direct routines.
+
+use crate::convex::{Gap, Simple};
+use crate::shape::Kind;
+use crate::wide::{Place, Wide};
+use crate::{Pose, Shape};
+
+impl Shape {
+    #[inline(always)]
+    pub(super) fn round_radius(&self) -> Option<f64> {
+        match self.0 {
+            Kind::Point => Some(0.0),
+            Kind::Circle { radius } => Some(radius.into()),
+            _ => None,
+        }
+    }
+
+    /// Returns the core and the radius, if there is a direct routine for them.
+    #[inline(always)]
+    pub(super) fn simple(&self, place: Place) -> Option<(Simple, f64)> {
+        match self.0 {
+            Kind::Point => Some((Simple::Point(place.position), 0.0)),
+            Kind::Circle { radius } => Some((Simple::Point(place.position), radius.into())),
+            Kind::Rect { size } => {
+                let half = Wide::from(size * 0.5);
+                ((half.x > 0.0) & (half.y > 0.0)).then_some((Simple::Rect { half, place }, 0.0))
+            }
+            Kind::Capsule { a, b, radius } => Some((Simple::segment(a, b, place), radius.into())),
+            Kind::Segment { a, b } => Some((Simple::segment(a, b, place), 0.0)),
+            Kind::Polygon(_) | Kind::Polyline(_) | Kind::Compound(_) => None,
+        }
+    }
+}
+
+/// Returns the gap and the origin of its points, if one shape is round, the other simple, and both poses finite.
+#[inline(always)]
+pub fn round_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<(Gap, Wide)> {
+    let (radius, center, other, pose, is_swapped) = match a.round_radius() {
+        Some(radius) => (radius, pose_a.position(), b, pose_b, false),
+        None => (b.round_radius()?, pose_b.position(), a, pose_a, true),
+    };
+    let (core, other_radius) = other.simple(Place::seen_from(center.into(), pose))?;
+    let gap = core.gap([radius, other_radius]);
+    (pose_a.is_finite() & pose_b.is_finite()).then(|| (if is_swapped { gap.swapped() } else { gap }, center.into()))
+}
