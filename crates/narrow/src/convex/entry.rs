@@ -42,7 +42,7 @@ pub fn entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
         match Simple::segment(from, to, place).cast(path, [a.radius, b.radius]) {
             Quick::Miss => return None,
             Quick::Hit(entry) => return Some(Entry { point: center + entry.point, ..entry }),
-            Quick::Unsure => {}
+            Quick::Inside | Quick::Unsure => {}
         }
     }
     general_entry(a, path, b)

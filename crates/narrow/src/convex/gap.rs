@@ -2,12 +2,9 @@
 
 use core::ops::ControlFlow;
 
-use super::Part;
 use super::difference::{Source, each_edge};
-use crate::wide::{NOISE, Wide, least, most, unit_clamp};
-
-/// 1 - 2^-40. Normals whose dot product is smaller differ by more than `f32` rounding.
-const SAME_WAY: f64 = 1.0 - NOISE;
+use super::{Part, Simple};
+use crate::wide::{NOISE, Place, Wide, least, most, unit_clamp};
 
 /// How far apart, or how deep in each other, two parts are.
 #[derive(Clone, Copy, Debug)]
@@ -27,27 +24,30 @@ pub struct Gap {
 
 /// Returns the signed distance. Points that coincide separate along +x.
 pub fn gap(a: &Part, b: &Part) -> Gap {
-    Nearest::find(a, b, f64::INFINITY).0.gap(a, b)
+    simple_gap(a, b).unwrap_or_else(|| Nearest::find(a, b, f64::INFINITY).0.gap(a, b))
 }
 
 /// Returns the signed distance if it is at most `margin`, which is not negative.
 #[inline]
 pub fn gap_within(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
-    let (nearest, search) = Nearest::find(a, b, (a.radius + b.radius) + margin);
-    search.is_continue().then(|| nearest.gap(a, b)).filter(|gap| gap.distance <= margin)
+    simple_gap(a, b).or_else(|| general_gap(a, b, margin)).filter(|gap| gap.distance <= margin)
 }
 
-/// Returns the gap along `normal`, which must be tied with the one that [`gap`] finds.
-pub fn gap_along(a: &Part, b: &Part, normal: Wide) -> Gap {
-    let (tied, mut moved) = (gap(a, b), *b);
-    if tied.normal.dot(normal.direction()) >= SAME_WAY {
-        return tied;
-    }
-    // Once `b` is moved well out along the normal, the tie is gone and the same points are nearest.
-    let push = normal * (-2.0 * least(tied.core_distance, 0.0));
-    moved.place.position = b.place.position + push;
-    let [on_a, on_b] = gap(a, &moved).on_cores;
-    Gap { normal, on_cores: [on_a, on_b - push], ..tied }
+/// Serves a circle and a segment of a polyline, in either order.
+#[inline(always)]
+fn simple_gap(a: &Part, b: &Part) -> Option<Gap> {
+    let (round, other, is_swapped) = if a.corner_count() == 1 { (a, b, false) } else { (b, a, true) };
+    let (&[_], &[from, to]) = (round.local(), other.local()) else { return None };
+    let center = round.at(0);
+    let place = Place { position: other.place.position - center, ..other.place };
+    let gap = Simple::segment(from, to, place).gap([round.radius, other.radius]);
+    let gap = Gap { on_cores: [center, center + gap.on_cores[1]], ..gap };
+    Some(if is_swapped { gap.swapped() } else { gap })
+}
+
+fn general_gap(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
+    let (nearest, search) = Nearest::find(a, b, (a.radius + b.radius) + margin);
+    search.is_continue().then(|| nearest.gap(a, b))
 }
 
 /// The edge of the difference that passes nearest the origin.
@@ -58,6 +58,8 @@ struct Nearest {
     source: Source,
     /// Whether the difference has area, and the origin is behind each of its edges.
     enclosed: bool,
+    /// Whether some edge alone shows that the parts are apart.
+    cleared: bool,
 }
 
 impl Nearest {
@@ -65,14 +67,19 @@ impl Nearest {
     #[inline(always)]
     fn find(a: &Part, b: &Part, reach: f64) -> (Self, ControlFlow<()>) {
         let (zero, source) = (Wide::ZERO, Source::default());
-        let mut nearest = Self { distance_squared: f64::INFINITY, from: zero, span: zero, source, enclosed: true };
+        let mut nearest =
+            Self { distance_squared: f64::INFINITY, from: zero, span: zero, source, enclosed: true, cleared: false };
         // Widened, so that rounding in the squares leaves an exact touch to the exact test.
-        let (reach_squared, mut edges) = (reach * reach * (1.0 + NOISE), 0);
+        let [reach_squared, radius_squared] =
+            [reach, a.radius + b.radius].map(|length| length * length * (1.0 + NOISE));
+        let mut edges = 0;
         let search = each_edge(a, b, |edge| {
             let (behind, length_squared) = (edge.from.cross(edge.span), edge.span.length_squared());
-            if (behind < 0.0) & (behind * behind > reach_squared * length_squared) {
+            let clears = |squared: f64| (behind < 0.0) & (behind * behind > squared * length_squared);
+            if clears(reach_squared) {
                 return ControlFlow::Break(());
             }
+            nearest.cleared |= clears(radius_squared);
             edges += 1;
             nearest.enclosed &= behind > 0.0;
             let along = -edge.from.dot(edge.span);
@@ -93,6 +100,13 @@ impl Nearest {
 
     #[inline(always)]
     fn gap(&self, a: &Part, b: &Part) -> Gap {
+        let gap = self.measure(a, b);
+        // A search with no margin would have given up. Whatever the rounding, the margin must not change the verdict.
+        Gap { distance: if self.cleared { most(gap.distance, 0.0) } else { gap.distance }, ..gap }
+    }
+
+    #[inline(always)]
+    fn measure(&self, a: &Part, b: &Part) -> Gap {
         let Self { from, span, source, enclosed, .. } = *self;
         let (radii, radius) = ([a.radius, b.radius], a.radius + b.radius);
         let (behind, along, length_squared) = (from.cross(span), -from.dot(span), span.length_squared());

@@ -13,7 +13,7 @@ mod verdict;
 
 pub use clip::clip;
 pub use entry::{Entry, Path, entry};
-pub use gap::{Gap, gap, gap_along, gap_within};
+pub use gap::{Gap, gap, gap_within};
 pub use part::Part;
 pub use simple::{Quick, Simple};
 pub use verdict::clear_verdict;

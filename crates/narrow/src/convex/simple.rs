@@ -25,7 +25,9 @@ pub enum Simple {
 pub enum Quick {
     Miss,
     Hit(Entry),
-    /// The path starts on or in the target, or grazes it, and the general cast must apply the touching rules.
+    /// They overlap at the start.
+    Inside,
+    /// The path starts on the target, ends on it or grazes it, and the general cast must apply the touching rules.
     Unsure,
 }
 
@@ -96,6 +98,11 @@ impl Simple {
             Quick::Hit(entry) if entry.steps > 0.0 && entry.steps < path.steps => {
                 Quick::Hit(Entry { point: entry.point + entry.normal * radii[1], ..entry })
             }
+            Quick::Hit(entry) if entry.steps < 0.0 => match self.gap(radii) {
+                gap if gap.distance < 0.0 => Quick::Inside,
+                gap if gap.distance > 0.0 && gap.normal.dot(path.step) < 0.0 => Quick::Miss,
+                _ => Quick::Unsure,
+            },
             Quick::Miss => Quick::Miss,
             _ => Quick::Unsure,
         }

@@ -9,7 +9,7 @@ use super::deepest::Deepest;
 use super::placed::{Cost, Placed};
 use crate::convex::{Entry, Part, Path, Quick, entry, gap_within};
 use crate::shape::{has_area, is_convex};
-use crate::wide::{Place, Wide, least};
+use crate::wide::{NOISE, Place, Wide};
 use crate::{Pose, Ray, Shape};
 
 /// Where a ray or a moving shape first meets a shape.
@@ -79,6 +79,7 @@ pub fn cast_ray(shape: &Shape, pose: Pose, ray: Ray) -> Option<Hit> {
     match shape.simple(place).map_or(Quick::Unsure, |(core, radius)| core.cast(path, [0.0, radius])) {
         Quick::Miss => None,
         Quick::Hit(entry) => Some(Hit::of(&entry, path, origin)),
+        Quick::Inside => Some(Hit::inside(origin, (-ray.direction()).into())),
         Quick::Unsure => trace(origin, path, &Placed { shape, place }),
     }
 }
@@ -131,10 +132,12 @@ pub fn part_cast(a: &Part, translation: Vec2, b: &Part) -> Option<Hit> {
     (path.step_length > 0.0).then(|| entry(a, path, b))?.map(|entry| Hit::of(&entry, path, Wide::ZERO))
 }
 
-/// Returns whether the path's line stays further than `reach` from `center`.
+/// Returns whether the path stays further than `reach` from `center`.
 #[inline]
 fn passes_by(path: Path, center: Wide, reach: f64) -> bool {
-    path.step.cross(center).abs() > reach * path.step_length
+    let (reach, ahead) = (reach * path.step_length, path.step.dot(center));
+    let end = path.steps * path.step.length_squared();
+    (path.step.cross(center).abs() > reach) | (ahead < -reach) | (ahead > end * (1.0 + NOISE) + reach)
 }
 
 #[inline]
@@ -165,7 +168,7 @@ fn trace(origin: Wide, path: Path, target: &Placed) -> Option<Hit> {
     let entry = found.unwrap_or_else(|| {
         let Deepest { a, b, gap, .. } = start?;
         let entry = Entry { steps: 0.0, normal: -gap.normal, point: Wide::ZERO, cuts: gap.cuts };
-        Some(hide_cuts(entry, (&tip, &a), Wide::ZERO, (target, &b)))
+        Some(hide_cuts(entry, &tip, Wide::ZERO, target, [a.index, b.index]))
     })?;
     Some(Hit::of(&entry, path, origin))
 }
@@ -180,23 +183,40 @@ fn first_entry(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
 }
 
 fn search_entries(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
-    let (limit, mut first) = (Cell::new(least(path.steps, f64::MAX)), None::<(Entry, Part, Part)>);
+    let (limit, mut first) = (Cell::new(path.steps), None::<(Entry, [u32; 2])>);
     a.search_pairs(b, Cost::Steps(path.step), &limit, |part_a, part_b| {
-        let Some(new) = entry(part_a, path, part_b) else { return };
-        let rank = (new.steps, part_a.index, part_b.index);
-        if first.as_ref().is_none_or(|(old, old_a, old_b)| rank < (old.steps, old_a.index, old_b.index)) {
+        let Some(new) = entry(part_a, path, part_b).or_else(|| joint_entry(part_a, path, b, part_b)) else { return };
+        let parts = [part_a.index, part_b.index];
+        if first.as_ref().is_none_or(|(old, old_parts)| (new.steps, parts) < (old.steps, *old_parts)) {
             limit.set(new.steps);
-            first = Some((new, *part_a, *part_b));
+            // A round shape meets a corner with its own normal, even if a cut happens to share it.
+            let cuts = if part_a.radius + part_b.radius > 0.0 { [false; 2] } else { new.cuts };
+            first = Some((Entry { cuts, ..new }, parts));
         }
     });
-    first.map(|(entry, part_a, part_b)| hide_cuts(entry, (a, &part_a), path.step, (b, &part_b)))
+    first.map(|(entry, parts)| hide_cuts(entry, a, path.step, b, parts))
+}
+
+/// Stops a segment that moves along its own line through a polyline's joint, where it only touches each neighbor.
+#[inline]
+fn joint_entry(needle: &Part, path: Path, b: &Placed, arriving: &Part) -> Option<Entry> {
+    let is_bare_segment = |part: &Part| part.corner_count() == 2 && part.radius == 0.0;
+    if !(is_bare_segment(needle) && is_bare_segment(arriving)) || needle.span(0).cross(path.step) != 0.0 {
+        return None;
+    }
+    let mesh = b.shape.mesh()?;
+    let leaving = mesh.part((arriving.index + 1) % mesh.piece_count() as u32, b.place);
+    let is_joint = is_bare_segment(&leaving) && leaving.at(0) == arriving.at(1);
+    let is_crossed = path.step.cross(arriving.span(0)) * path.step.cross(leaving.span(0)) > 0.0;
+    let tip = needle.at(usize::from(needle.span(0).dot(path.step) > 0.0));
+    let is_aimed = path.step.cross(leaving.at(0) - tip) == 0.0;
+    (is_joint && is_crossed && is_aimed).then(|| entry(&Part::round(0.0, Place::at(tip)), path, arriving))?
 }
 
 /// From outside, a cut can be met only at its ends. Takes the normal of the outline there instead.
-fn hide_cuts(entry: Entry, (a, part_a): (&Placed, &Part), step: Wide, (b, part_b): (&Placed, &Part)) -> Entry {
+#[inline]
+fn hide_cuts(entry: Entry, a: &Placed, step: Wide, b: &Placed, [part_a, part_b]: [u32; 2]) -> Entry {
     let normal = match entry.cuts {
-        // A round shape meets a corner with its own normal, even if a cut happens to share it.
-        _ if part_a.radius + part_b.radius > 0.0 => None,
         [_, true] => b.nearest_on_outline(part_b, entry.point, step).map(|(_, normal)| normal),
         [true, _] => a.nearest_on_outline(part_a, entry.point - step * entry.steps, -step).map(|(_, normal)| -normal),
         [false, false] => None,

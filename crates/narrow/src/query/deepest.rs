@@ -29,13 +29,16 @@ impl<'a> Deepest<'a> {
         let cost = if margin > 0.0 { Cost::Distance } else { Cost::Overlap };
         a.search_pairs(b, cost, &limit, |part_a, part_b| {
             // Rounding can put a point on a cut just outside the parts on both sides.
-            let Some(mut gap) = gap_within(part_a, part_b, limit.get() + noise) else { return };
-            let mut probe = None;
-            if let Some(found) = gap_to_outline(a, part_a, part_b, gap, noise) {
-                (gap, probe) = (found, Some(found.on_cores[1]));
-            } else if let Some(found) = gap_to_outline(b, part_b, part_a, gap.swapped(), noise) {
-                (gap, probe) = (found.swapped(), Some(found.on_cores[1]));
-            }
+            let Some(gap) = gap_within(part_a, part_b, limit.get() + noise) else { return };
+            let outline_gap = if part_a.cuts.is_empty() & part_b.cuts.is_empty() {
+                None
+            } else {
+                let in_b = || {
+                    gap_to_outline(b, part_b, part_a, gap.swapped(), noise).map(|gap| (gap.swapped(), gap.on_cores[1]))
+                };
+                gap_to_outline(a, part_a, part_b, gap, noise).map(|gap| (gap, gap.on_cores[1])).or_else(in_b)
+            };
+            let (gap, probe) = outline_gap.map_or((gap, None), |(gap, probe)| (gap, Some(probe)));
             let rank = (gap.distance, part_a.index, part_b.index);
             if deepest.as_ref().is_none_or(|old| rank < (old.gap.distance, old.a.index, old.b.index)) {
                 limit.set(most(gap.distance, 0.0));
@@ -63,7 +66,7 @@ fn gap_to_outline(polygon: &Placed, piece: &Part, other: &Part, gap: Gap, noise:
         return None;
     }
     let probe = gap.on_cores[1];
-    let (foot, _) = polygon.nearest_on_outline(piece, probe, Wide::ZERO)?;
+    let (foot, _) = polygon.nearest_on_outline(piece.index, probe, Wide::ZERO)?;
     let depth = (foot - probe).length();
     (depth > 2.0 * noise).then(|| Gap {
         distance: -depth - other.radius,

@@ -1,6 +1,7 @@
 //! A shape at a place, and the search for the pairs of parts that matter.
 
 use core::cell::Cell;
+use core::hint::select_unpredictable;
 
 use crate::convex::Part;
 use crate::shape::is_convex;
@@ -62,15 +63,14 @@ impl<'a> Placed<'a> {
         let local = Place { position: offset.unturned(rotation), rotation: place.rotation.unturned(rotation) };
         let other = other.placed(local).grown((offset.size() + other.magnitude() + mesh.radius) * TURN_ERROR);
         // The moves of `other` that make it meet a box.
-        let moves = |extent: Extent| Extent { min: extent.min - other.max, max: extent.max - other.min };
+        let moves = |extent: &Extent| Extent { min: extent.min - other.max, max: extent.max - other.min };
         let mut visit = |index, extent| visit(mesh.part(index, self.place), extent);
         match cost {
-            Cost::Overlap => mesh.search(&|extent| gap_on_axes(moves(extent)), limit, &mut visit),
-            Cost::Distance => mesh.search(&|extent| distance_to(moves(extent)), limit, &mut visit),
+            Cost::Overlap => mesh.tree.search(&|extent| gap_on_axes(moves(extent)), limit, &mut visit),
+            Cost::Distance => mesh.tree.search(&|extent| distance_to(moves(extent)), limit, &mut visit),
             Cost::Steps(step) => {
-                let step = step.unturned(rotation);
-                let per_step = Wide::new(1.0 / step.x, 1.0 / step.y);
-                mesh.search(&|extent| steps_to(moves(extent), per_step), limit, &mut visit);
+                let sweep = Sweep::new(&other, step.unturned(rotation));
+                mesh.tree.search(&|extent| sweep.steps_to(extent), limit, &mut visit);
             }
         }
     }
@@ -93,9 +93,9 @@ impl<'a> Placed<'a> {
 
     /// Returns the nearest point on the outline of the concave polygon that `part` was cut from, and the outward
     /// normal of its edge. Of two edges that meet there, it takes the one that faces most against `heading`.
-    pub fn nearest_on_outline(&self, part: &Part, point: Wide, heading: Wide) -> Option<(Wide, Wide)> {
+    pub fn nearest_on_outline(&self, part: u32, point: Wide, heading: Wide) -> Option<(Wide, Wide)> {
         let mesh = self.shape.mesh()?;
-        let (outline, noise, limit) = (mesh.outline_of(part.index), self.noise(), Cell::new(f64::INFINITY));
+        let (outline, noise, limit) = (mesh.outline_of(part), self.noise(), Cell::new(f64::INFINITY));
         let mut nearest: Option<(Wide, Wide)> = None;
         self.search((Extent::around([Wide::ZERO]), Place::at(point)), Cost::Distance, &limit, |part, _| {
             let is_on_outline = |&edge: &usize| mesh.outline_of(part.index) == outline && !part.is_cut(edge);
@@ -127,14 +127,38 @@ fn distance_to(Extent { min, max }: Extent) -> f64 {
     if beyond.x > 0.0 && beyond.y > 0.0 { beyond.length() } else { beyond.x + beyond.y }
 }
 
-/// Returns how many steps from the origin reach the box, or infinity if none do.
-#[inline(always)]
-fn steps_to(Extent { min, max }: Extent, per_step: Wide) -> f64 {
-    let (mut enter, mut leave) = (0.0, f64::INFINITY);
-    for (min, max, per_step) in [(min.x, max.x, per_step.x), (min.y, max.y, per_step.y)] {
-        let (near, far) = if per_step < 0.0 { (max, min) } else { (min, max) };
-        // A path along a side gives 0 times infinity, and this order of arguments ignores the NaN.
-        (enter, leave) = (most(near * per_step, enter), least(far * per_step, leave));
+/// A moving box, with what is the same for every box that it is tested against worked out once.
+struct Sweep {
+    per_step: Wide,
+    goes_back: [bool; 2],
+    /// The moving box's trailing and leading sides.
+    sides: [Wide; 2],
+}
+
+impl Sweep {
+    #[inline(always)]
+    fn new(extent: &Extent, step: Wide) -> Self {
+        let goes_back = [step.x.is_sign_negative(), step.y.is_sign_negative()];
+        Self { per_step: Wide::new(1.0 / step.x, 1.0 / step.y), goes_back, sides: sides_in_order(extent, goes_back) }
     }
-    if enter <= leave { enter } else { f64::INFINITY }
+
+    /// Returns how many steps it takes to reach a box, or infinity if it never does.
+    #[inline(always)]
+    fn steps_to(&self, extent: &Extent) -> f64 {
+        let ([near, far], per_step) = (sides_in_order(extent, self.goes_back), self.per_step);
+        let (near, far) = (near - self.sides[1], far - self.sides[0]);
+        // A path along a side gives 0 times infinity, and this order of arguments ignores the NaN.
+        let enter = most(near.y * per_step.y, most(near.x * per_step.x, 0.0));
+        let leave = least(far.y * per_step.y, least(far.x * per_step.x, f64::INFINITY));
+        select_unpredictable(enter <= leave, enter, f64::INFINITY)
+    }
+}
+
+/// Returns a box's sides in the order that a path meets them.
+#[inline(always)]
+fn sides_in_order(Extent { min, max }: &Extent, [back_x, back_y]: [bool; 2]) -> [Wide; 2] {
+    let pick = |low: &Wide, high: &Wide| {
+        Wide::new(select_unpredictable(back_x, high, low).x, select_unpredictable(back_y, high, low).y)
+    };
+    [pick(min, max), pick(max, min)]
 }

@@ -6,7 +6,7 @@ use super::contact::{Contact, basic_contact, round_depth};
 use super::deepest::Deepest;
 use super::placed::Placed;
 use super::round::round_gap;
-use crate::convex::{Gap, Part, gap, gap_along};
+use crate::convex::{Gap, Part, gap};
 use crate::shape::basic;
 use crate::wide::{Wide, most};
 use crate::{Pose, Shape};
@@ -83,8 +83,11 @@ fn overlap_of(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, contact: Contact
         (Some(radius), _) => [along(pose_a, radius), along(pose_a, radius - depth)],
         (_, Some(radius)) => [along(pose_b, depth - radius), along(pose_b, -radius)],
         (None, None) => {
-            let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-            gap_along(&a.only_part()?, &b.only_part()?, normal).on_cores.map(|point| origin + point)
+            // They are where the rects touch once `b` is pushed out, whichever way the kernel broke a tie.
+            let (a, mut b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+            b.place.position = b.place.position + normal * depth;
+            let [on_a, on_b] = gap(&a.only_part()?, &b.only_part()?).on_cores;
+            [origin + on_a, origin + (on_b - normal * depth)]
         }
     };
     Some(Separation { distance: -contact.depth(), normal: contact.normal(), points: points.map(Wide::rounded) })

@@ -1,11 +1,10 @@
 //! The convex pieces of a polygon, a polyline or a compound, and a tree of boxes over them.
 
 use alloc::vec::Vec;
-use core::cell::Cell;
-use core::hint::select_unpredictable;
 
 use glam::Vec2;
 
+use super::tree::Tree;
 use crate::convex::Part;
 use crate::wide::{Extent, Place, most};
 
@@ -16,8 +15,7 @@ pub struct Mesh {
     /// For each corner, whether the edge that leaves it is a cut.
     cuts: Vec<bool>,
     pieces: Vec<Piece>,
-    /// In preorder, so the root is first and a left child follows its parent.
-    nodes: Vec<Node>,
+    pub tree: Tree,
     pub extent: Extent,
     /// How far the mesh reaches from its origin.
     pub radius: f64,
@@ -36,22 +34,10 @@ struct Piece {
     outline: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Node {
-    extent: Extent,
-    content: Content,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Content {
-    Piece(u32),
-    Branch { right: u32 },
-}
-
 impl Mesh {
     pub fn new() -> Self {
-        let (corners, cuts, pieces, nodes) = Default::default();
-        Self { corners, cuts, pieces, nodes, extent: Extent::EMPTY, radius: 0.0, widest_piece: 0.0 }
+        let (corners, cuts, pieces, tree) = Default::default();
+        Self { corners, cuts, pieces, tree, extent: Extent::EMPTY, radius: 0.0, widest_piece: 0.0 }
     }
 
     /// Adds a copy of a part. All parts with cuts and the same `outline` make up one concave polygon.
@@ -68,18 +54,15 @@ impl Mesh {
     }
 
     /// Measures the pieces and builds the tree.
-    pub fn finished(mut self) -> Self {
-        let mut leaves = Vec::with_capacity(self.pieces.len());
+    pub fn finished(self) -> Self {
         let (mut extent, mut radius, mut widest_piece) = (Extent::EMPTY, 0.0, 0.0);
         for part in self.parts(Place::IDENTITY) {
-            leaves.push(Node { extent: part.extent(), content: Content::Piece(part.index) });
             extent = extent.join(part.extent());
             radius = part.corners().fold(radius, |radius, corner| most(radius, corner.length() + part.radius));
             widest_piece = most(widest_piece, part.width());
         }
-        self.nodes.reserve_exact(2 * leaves.len() - 1);
-        grow(&mut self.nodes, &mut leaves);
-        Self { extent, radius, widest_piece, ..self }
+        let tree = Tree::new(self.parts(Place::IDENTITY).map(|part| part.extent()));
+        Self { tree, extent, radius, widest_piece, ..self }
     }
 
     #[inline]
@@ -111,56 +94,4 @@ impl Mesh {
     pub fn parts(&self, place: Place) -> impl Iterator<Item = Part<'_>> {
         (0..self.pieces.len() as u32).map(move |index| self.part(index, place))
     }
-
-    /// Visits each piece whose box costs at most `limit`, cheap branches first. The visitor may lower the limit.
-    ///
-    /// A box must cost no more than any box inside it, and never NaN.
-    pub fn search(&self, cost: &impl Fn(Extent) -> f64, limit: &Cell<f64>, visit: &mut impl FnMut(u32, Extent)) {
-        if cost(self.extent) <= limit.get() {
-            self.descend(0, cost, limit, visit);
-        }
-    }
-
-    fn descend(
-        &self,
-        mut node: usize,
-        cost: &impl Fn(Extent) -> f64,
-        limit: &Cell<f64>,
-        visit: &mut impl FnMut(u32, Extent),
-    ) {
-        loop {
-            let right = match self.nodes[node].content {
-                Content::Piece(index) => return visit(index, self.nodes[node].extent),
-                Content::Branch { right } => right as usize,
-            };
-            let [left, right] = [node + 1, right].map(|child| (child, cost(self.nodes[child].extent)));
-            let (near, far) = select_unpredictable(right.1 < left.1, (right, left), (left, right));
-            let mut next = near;
-            if far.1 <= limit.get() {
-                self.descend(near.0, cost, limit, visit);
-                next = far;
-            }
-            if next.1 > limit.get() {
-                return;
-            }
-            node = next.0;
-        }
-    }
-}
-
-/// Splits at the median, so the depth is the logarithm of the count whatever the layout.
-fn grow(nodes: &mut Vec<Node>, leaves: &mut [Node]) {
-    if let [leaf] = leaves {
-        return nodes.push(*leaf);
-    }
-    let spread = Extent::around(leaves.iter().map(|leaf| leaf.extent.center())).half();
-    let key = |leaf: &Node| if spread.x < spread.y { leaf.extent.center().y } else { leaf.extent.center().x };
-    // A stable sort gives one tree on every platform, which a selection does not promise.
-    leaves.sort_by(|a, b| key(a).total_cmp(&key(b)));
-    let (parent, extent) = (nodes.len(), leaves.iter().fold(Extent::EMPTY, |extent, leaf| extent.join(leaf.extent)));
-    nodes.push(Node { extent, content: Content::Branch { right: 0 } });
-    let (left, right) = leaves.split_at_mut(leaves.len() / 2);
-    grow(nodes, left);
-    nodes[parent].content = Content::Branch { right: nodes.len() as u32 };
-    grow(nodes, right);
 }

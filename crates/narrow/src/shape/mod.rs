@@ -5,6 +5,7 @@ mod measure;
 mod mesh;
 mod outline;
 mod split;
+mod tree;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;

@@ -139,6 +139,18 @@ fn a_segment_cannot_slide_in_along_a_cut() {
 }
 
 #[test]
+fn a_segment_that_moves_along_itself_cannot_cross_a_polyline_at_a_joint() {
+    let fence = |points: &[[f32; 2]]| Thing(Shape::polyline(points.iter().copied()).unwrap(), Pose::IDENTITY);
+    let wall = fence(&[[4.0, -2.0], [4.0, 0.0], [4.0, 2.0]]);
+    let ring = fence(&[[4.0, 0.0], [0.0, 4.0], [-4.0, 0.0], [0.0, -4.0], [4.0, 0.0]]);
+    let spike = fence(&[[3.0, -2.0], [4.0, 0.0], [5.0, -2.0]]);
+    for needle in [line([0.0, 0.0], [1.0, 0.0]), line([1.0, 0.0], [0.0, 0.0])] {
+        let travel = |target: &Thing| needle.cast([9.0, 0.0], target).map(|hit| hit.distance());
+        assert_eq!([&wall, &ring, &spike].map(travel), [Some(3.0), Some(3.0), None]);
+    }
+}
+
+#[test]
 fn nothing_leaves_a_closed_polyline_through_a_joint() {
     rounds(25, 2_000, |dice| {
         let mut points = dice.outline();

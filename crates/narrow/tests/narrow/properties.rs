@@ -59,6 +59,21 @@ fn a_convex_contact_is_the_shortest_way_out() {
 }
 
 #[test]
+fn nearly_tied_faces_give_points_along_the_normal() {
+    let rect = |size: [f32; 2], at: [f32; 2], angle: f32| Thing(Shape::rect(size).unwrap(), Pose::new(at, angle));
+    let a = rect([2.7289245, 5.8621507], [-0.2963848, -0.22345114], -9.444992e-6);
+    check_pair(&a, &rect([5.6831713, 5.695939], [-0.4507265, -0.31744146], std::f32::consts::FRAC_PI_2), ROUNDING);
+}
+
+#[test]
+fn a_speck_within_rounding_of_a_sliver_gets_one_verdict() {
+    let speck = disc(2.3770744e-12, 4.3312243e-11, 1e-20);
+    let sliver = Shape::polygon([[2.3032385e-33, 5e8], [0.0, -1.0], [4.347484e-33, -1.0]]).unwrap();
+    let sliver = Thing(sliver, Pose::new([-1e-20, 0.0], 7291831.5));
+    assert_eq!(speck.separation(&sliver).distance() < 0.0, speck.contact(&sliver).is_some());
+}
+
+#[test]
 fn swapping_the_shapes_keeps_the_verdict_and_the_distance() {
     rounds(3, 15_000, |dice| {
         let (a, b) = (dice.thing(), dice.thing());
@@ -305,6 +320,7 @@ fn any_floats_give_a_sound_answer_or_none() {
         }
         let separation = separation.unwrap();
         assert!(is_unit(separation.normal()) && (separation.distance() < 0.0) == contact.is_some(), "{}", scene());
+        assert_eq!(narrow::overlaps(&a.0, a.1, &b.0, b.1), contact.is_some(), "{}", scene());
         assert!(manifold.is_some() == contact.is_some() && (by.is_finite() || cast.is_none()), "{}", scene());
         if let Some((contact, manifold)) = contact.zip(manifold) {
             assert!(contact.depth() > 0.0 && is_unit(contact.normal()) && contact.point().is_finite(), "{}", scene());

@@ -1,0 +1,91 @@
+//! A fixed tree of boxes, four to a node, which halves the levels that a search must wait on one after another.
+
+use alloc::vec::Vec;
+use core::cell::Cell;
+use core::hint::select_unpredictable;
+
+use crate::wide::{Extent, least};
+
+#[derive(Debug, Default)]
+pub struct Tree {
+    /// Children come before their parent, so the root is last.
+    nodes: Vec<Node>,
+}
+
+#[derive(Debug)]
+struct Node {
+    /// Empty where there is no child.
+    extents: [Extent; 4],
+    children: [Child; 4],
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Child {
+    Leaf(u32),
+    Node(u32),
+}
+
+impl Tree {
+    /// Returns a tree over at least one box. A box's number is its place in the list.
+    pub fn new(extents: impl Iterator<Item = Extent>) -> Self {
+        let mut tree = Self::default();
+        tree.grow(&mut (0..).zip(extents).collect::<Vec<_>>());
+        tree.nodes.shrink_to_fit();
+        tree
+    }
+
+    fn grow(&mut self, leaves: &mut [(u32, Extent)]) -> Child {
+        let mut node = Node { extents: [Extent::EMPTY; 4], children: [Child::Leaf(0); 4] };
+        for (slot, quarter) in halve(leaves).into_iter().flat_map(halve).enumerate() {
+            node.extents[slot] = quarter.iter().fold(Extent::EMPTY, |all, &(_, extent)| all.join(extent));
+            match quarter {
+                [] => {}
+                [(number, _)] => node.children[slot] = Child::Leaf(*number),
+                _ => node.children[slot] = self.grow(quarter),
+            }
+        }
+        self.nodes.push(node);
+        Child::Node(self.nodes.len() as u32 - 1)
+    }
+
+    /// Visits each box that costs at most `limit`, cheap branches first. The visitor may lower the limit.
+    ///
+    /// A box must cost no more than any box inside it, and an empty one infinity, which is never visited.
+    #[inline(always)]
+    pub fn search(&self, cost: &impl Fn(&Extent) -> f64, limit: &Cell<f64>, visit: &mut impl FnMut(u32, Extent)) {
+        if let Some(root) = self.nodes.last() {
+            self.descend(root, cost, limit, visit);
+        }
+    }
+
+    fn descend(
+        &self,
+        node: &Node,
+        cost: &impl Fn(&Extent) -> f64,
+        limit: &Cell<f64>,
+        visit: &mut impl FnMut(u32, Extent),
+    ) {
+        let mut costs = [0, 1, 2, 3].map(|slot| cost(&node.extents[slot]));
+        let cheaper = |a: (usize, f64), b: (usize, f64)| select_unpredictable(b.1 < a.1, b, a);
+        loop {
+            let (slot, lowest) = cheaper(cheaper((0, costs[0]), (1, costs[1])), cheaper((2, costs[2]), (3, costs[3])));
+            if lowest > least(limit.get(), f64::MAX) {
+                return;
+            }
+            costs[slot] = f64::INFINITY;
+            match node.children[slot] {
+                Child::Leaf(number) => visit(number, node.extents[slot]),
+                Child::Node(child) => self.descend(&self.nodes[child as usize], cost, limit, visit),
+            }
+        }
+    }
+}
+
+/// Splits at the median, so the depth is the logarithm of the count whatever the layout.
+fn halve(leaves: &mut [(u32, Extent)]) -> [&mut [(u32, Extent)]; 2] {
+    let spread = Extent::around(leaves.iter().map(|(_, extent)| extent.center())).half();
+    let key = |extent: Extent| if spread.x < spread.y { extent.center().y } else { extent.center().x };
+    // A stable sort gives one tree on every platform, which a selection does not promise.
+    leaves.sort_by(|a, b| key(a.1).total_cmp(&key(b.1)));
+    leaves.split_at_mut(leaves.len() / 2).into()
+}
