@@ -14,6 +14,8 @@ mod filter;
 mod frame;
 mod query;
 mod response;
+#[cfg(feature = "serde")]
+mod save;
 mod simd;
 mod stats;
 mod step;

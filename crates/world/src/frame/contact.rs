@@ -43,6 +43,11 @@ impl Pair {
         self.tags
     }
 
+    #[cfg(feature = "serde")]
+    pub(crate) fn members(&self) -> [u64; 2] {
+        self.members
+    }
+
     #[inline]
     fn turned(mut self) -> Self {
         self.ids.swap(0, 1);
@@ -111,6 +116,11 @@ impl Contact {
     #[inline]
     pub fn point(&self) -> Vec2 {
         self.point
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn pair(&self) -> Pair {
+        self.pair
     }
 
     #[inline]

@@ -3,6 +3,8 @@
 mod activity;
 mod census;
 pub(crate) mod place;
+#[cfg(feature = "serde")]
+mod rebuild;
 mod roster;
 
 use glam::Vec2;

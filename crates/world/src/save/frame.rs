@@ -1,0 +1,145 @@
+//! The saved form of the latest frame. Its contacts are the open pairs, which the next step must end or keep.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::id::{Issued, SavedId};
+use super::{Fault, check_order};
+use crate::frame::page::{PAGE_BITS, Page, Slots};
+use crate::frame::{Findings, Label};
+use crate::store::place::NO_VERSION;
+use crate::{Error, Frame, Pair, error};
+
+/// Far more than rounding takes a unit vector's squared length from 1, and far less than damage does.
+const UNIT_SLACK: f32 = 1.0 / 4096.0;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Frame", deny_unknown_fields)]
+pub(super) struct SavedFrame {
+    contacts: Vec<SavedContact>,
+    ended: Vec<SavedPair>,
+    out_of_range: Vec<SavedId>,
+}
+
+/// Two bodies as the frame saw them. Either may have been changed or removed since.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Pair", deny_unknown_fields)]
+struct SavedPair {
+    ids: [SavedId; 2],
+    tags: [u64; 2],
+    members: [u64; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Contact", deny_unknown_fields)]
+struct SavedContact {
+    pair: SavedPair,
+    normal: [f32; 2],
+    depth: f32,
+    point: [f32; 2],
+    began: bool,
+}
+
+impl From<Pair> for SavedPair {
+    fn from(pair: Pair) -> Self {
+        Self { ids: [pair.a().into(), pair.b().into()], tags: pair.tags(), members: pair.members() }
+    }
+}
+
+impl SavedFrame {
+    pub fn describe(frame: &Frame) -> Self {
+        let mut began = frame.began().peekable();
+        let contacts = frame.contacts().map(|contact| SavedContact {
+            pair: contact.pair().into(),
+            normal: contact.normal().into(),
+            depth: contact.depth(),
+            point: contact.point().into(),
+            began: began.next_if(|next| next.pair() == contact.pair()).is_some(),
+        });
+        Self {
+            contacts: contacts.collect(),
+            ended: frame.ended().map(Into::into).collect(),
+            out_of_range: frame.out_of_range().map(Into::into).collect(),
+        }
+    }
+
+    pub fn load(self, issued: &Issued) -> Result<Frame, Fault> {
+        check_order("contacts", self.contacts.iter().map(|contact| contact.pair.ids))?;
+        check_order("ended", self.ended.iter().map(|pair| pair.ids))?;
+        check_order("out_of_range", self.out_of_range.iter())?;
+
+        let mut findings = Findings::default();
+        findings.pages.resize_with(issued.slot_count().div_ceil(1 << PAGE_BITS), Page::default);
+        let mut labels = vec![Label::default(); issued.slot_count()];
+        let mut labels_before = labels.clone();
+        for (at, contact) in self.contacts.iter().enumerate() {
+            let named = |fault| format!("contact {at}: {fault}");
+            let slots = contact.pair.label(issued, &mut labels).map_err(named)?;
+            contact.check().map_err(|error| named(error.to_string()))?;
+            contact.append(slots, &mut findings.pages[(slots[0] >> PAGE_BITS) as usize]);
+        }
+        for (at, pair) in self.ended.iter().enumerate() {
+            let slots = pair.label(issued, &mut labels_before).map_err(|fault| format!("ended pair {at}: {fault}"))?;
+            if self.contacts.binary_search_by_key(&pair.ids, |contact| contact.pair.ids).is_ok() {
+                return Err(format!("ended pair {at} is also a contact"));
+            }
+            let events = &mut findings.pages[(slots[0] >> PAGE_BITS) as usize].events;
+            events.ended.push(slots);
+            events.ended_count += 1;
+        }
+        findings.out_of_range = self.out_of_range.into_iter().map(|id| issued.check(id)).collect::<Result<_, _>>()?;
+        (findings.labels, findings.labels_before) = (Some(Arc::new(labels)), Some(Arc::new(labels_before)));
+        Ok(Frame(Arc::new(findings)))
+    }
+}
+
+impl SavedPair {
+    /// Enters both bodies in `labels`, and returns their slots.
+    fn label(&self, issued: &Issued, labels: &mut [Label]) -> Result<Slots, Fault> {
+        let [a, b] = self.ids;
+        if a.slot >= b.slot {
+            return Err(format!("the ids {a} and {b} must be in different slots, the lower first"));
+        }
+        for ((id, tag), member) in self.ids.into_iter().zip(self.tags).zip(self.members) {
+            issued.check(id)?;
+            let old = std::mem::replace(&mut labels[id.slot as usize], Label { tag, member, version: id.version });
+            if old.version != NO_VERSION && (old.tag, old.member, old.version) != (tag, member, id.version) {
+                return Err(format!("an earlier pair gives the slot of {id} another version, tag or member"));
+            }
+        }
+        Ok([a.slot, b.slot])
+    }
+}
+
+impl SavedContact {
+    fn check(&self) -> Result<(), Error> {
+        error::check_number("depth", self.depth, self.depth > 0.0 && self.depth.is_finite(), "finite and above 0")?;
+        check_unit("normal", self.normal)?;
+        check_finite("point", self.point).map(drop)
+    }
+
+    fn append(&self, slots: Slots, Page { contacts, events }: &mut Page) {
+        if self.began {
+            events.began.push(contacts.len as u32);
+            events.began_count += 1;
+        }
+        contacts.slots.push(slots);
+        contacts.spots.push([self.normal[0], self.normal[1], self.point[0], self.point[1]]);
+        contacts.depths.push(self.depth);
+        contacts.len += 1;
+    }
+}
+
+pub(super) fn check_unit(name: &'static str, value: [f32; 2]) -> Result<Vec2, Error> {
+    let value = Vec2::from(value);
+    let valid = (value.length_squared() - 1.0).abs() <= UNIT_SLACK;
+    if valid { Ok(value) } else { Err(Error::InvalidVector { name, value, expected: "of length 1" }) }
+}
+
+/// A shape reaches beyond its position, so a point on one may lie outside the range of coordinates.
+fn check_finite(name: &'static str, value: [f32; 2]) -> Result<Vec2, Error> {
+    let value = Vec2::from(value);
+    if value.is_finite() { Ok(value) } else { Err(Error::InvalidVector { name, value, expected: "finite" }) }
+}
