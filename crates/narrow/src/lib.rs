@@ -37,7 +37,7 @@ pub use shape::{Shape, ShapeView};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::convex::Part;
-    pub use crate::kernel::{Lanes, Solid, Touch, V2, circle_circle, touch};
+    pub use crate::kernel::{Lanes, Solid, Touch, V2, circle_circle, rect_and_circle, rect_rect, touch};
     pub use crate::pose::pose_from_parts;
     pub use crate::query::{
         cast_shape_exactly, covers_point, distance_to_point, only_part, part_cast, part_manifold, part_separation,

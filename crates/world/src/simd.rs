@@ -36,13 +36,13 @@ pub fn vector_widths() -> Vec<VectorWidth> {
 /// Loads the vector that starts at `at`.
 #[inline(always)]
 pub(crate) fn load<S: Simd, V: SimdBase<S>>(simd: S, elements: &[V::Element], at: usize) -> V {
-    V::from_slice(simd, &elements[at..][..V::LEN])
+    V::from_slice(simd, &elements[at..at + V::LEN])
 }
 
 /// Stores a whole vector at `at`.
 #[inline(always)]
 pub(crate) fn store<S: Simd, V: SimdBase<S>>(vector: V, elements: &mut [V::Element], at: usize) {
-    vector.store_slice(&mut elements[at..][..V::LEN]);
+    vector.store_slice(&mut elements[at..at + V::LEN]);
 }
 
 /// Loads one record for each lane, and returns one vector for each field.
@@ -73,11 +73,16 @@ pub(crate) fn store_interleaved<S: Simd, V: SimdBase<S>>(even: V, odd: V, elemen
     store(high, elements, V::LEN);
 }
 
+/// Returns 0, 1, 2 and so on.
+#[inline(always)]
+pub(crate) fn lane_numbers<S: Simd>(simd: S) -> S::u32s {
+    load(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
+}
+
 /// Returns a mask of the first `count` lanes.
 #[inline(always)]
 pub(crate) fn first_lanes<S: Simd>(simd: S, count: usize) -> S::mask32s {
-    const NUMBERS: [i32; MAX_LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-    load::<S, S::i32s>(simd, &NUMBERS, 0).simd_lt(count.min(MAX_LANES) as i32)
+    lane_numbers(simd).bitcast::<S::i32s>().simd_lt(count.min(MAX_LANES) as i32)
 }
 
 #[inline(always)]

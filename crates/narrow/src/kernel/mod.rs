@@ -7,7 +7,8 @@ mod rects;
 mod round;
 
 pub use lanes::{Lanes, V2};
-pub use round::circle_circle;
+pub use rects::rect_rect;
+pub use round::{circle_circle, rect_and_circle};
 
 /// A placed circle or rect. A point is a circle of radius 0.
 #[derive(Clone, Copy, Debug)]

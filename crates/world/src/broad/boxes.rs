@@ -52,15 +52,13 @@ impl Boxes {
                 & load::<S, S::f32s>(simd, max_y, next).simd_ge(min_y[at]);
             let slots: S::u32s = load(simd, &self.slots, next);
             let hit = across & along & (slots & (slot & !SLOT)).simd_eq(0) & first_lanes(simd, others.end - next);
-            let mut writer = sink.writer(S::u32s::LEN);
-            writer.push_against::<S>(slot, slots, hit);
-            let written = writer.finish();
-            sink.written(written, search)?;
+            sink.push_lanes::<S>(slot, slots, hit);
             next += S::u32s::LEN;
             if sorted && started.any_false() {
                 break;
             }
         }
+        sink.pause(search)?;
         Ok(next - others.start)
     }
 

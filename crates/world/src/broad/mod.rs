@@ -45,8 +45,8 @@ const FEW: usize = 128;
 pub(crate) struct Request<'a> {
     pub items: Items<'a>,
     pub awake: &'a [u32],
-    /// The index of the resting bodies, and each slot's state.
-    pub resting: Option<(&'a Index, &'a [u8])>,
+    /// The index of the resting bodies, and each slot's state if some of its members have woken since.
+    pub resting: Option<(&'a Index, Option<&'a [u8]>)>,
     /// Whether filters need no checking.
     pub all_meet: bool,
     /// Whether to drop the pairs whose bounds only nearly overlap.
@@ -77,7 +77,7 @@ impl PairFinder {
             self.find_among(settings.broad_phase, &search, awake);
         }
         if let Some((index, states)) = resting.filter(|_| !awake.is_empty()) {
-            index.probe(&Search { states: Some(states), ..search }, awake, &mut self.tools);
+            index.probe(&Search { states, ..search }, awake, &mut self.tools);
         }
         search.within_limit()
     }

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use super::found::Parcel;
 use super::items::{Items, bounds_meet};
 use crate::buffer::make_room;
-use crate::simd::{MAX_LANES, VectorWidth, count_lanes, store};
+use crate::simd::{VectorWidth, count_lanes};
 use crate::store::RESTING;
 
 /// The low bits of what a search hands over are a slot. The grid keeps flags in the rest.
@@ -47,34 +47,6 @@ pub(super) struct Sink {
     sifted: usize,
 }
 
-/// Appends to a sink that has room, with the length in a register.
-pub(super) struct Writer<'a> {
-    a: &'a mut [u32],
-    b: &'a mut [u32],
-    len: usize,
-}
-
-impl Writer<'_> {
-    #[inline(always)]
-    pub fn push_lanes<S: Simd>(&mut self, a: S::u32s, b: S::u32s, hit: S::mask32s) {
-        store(a.compress(hit), self.a, self.len);
-        self.push_seconds::<S>(b, hit);
-    }
-
-    /// Like [`Self::push_lanes`], with one body against many.
-    #[inline(always)]
-    pub fn push_against<S: Simd>(&mut self, a: u32, b: S::u32s, hit: S::mask32s) {
-        store(S::u32s::splat(b.token(), a), self.a, self.len);
-        self.push_seconds::<S>(b, hit);
-    }
-
-    #[inline(always)]
-    fn push_seconds<S: Simd>(&mut self, b: S::u32s, hit: S::mask32s) {
-        store(b.compress(hit), self.b, self.len);
-        self.len += count_lanes::<S>(hit);
-    }
-}
-
 impl Sink {
     /// Runs one task of a search, and leaves its pairs in `parcel`.
     #[inline(always)]
@@ -91,27 +63,31 @@ impl Sink {
         fearless_simd::dispatch!(search.width.0, _simd => parcel.fill(&self.a[..kept], &self.b[..kept], search.items.slot_count()));
     }
 
+    /// Adds `count` pairs, and returns their two sides to be filled in.
     #[inline(always)]
-    pub fn push(&mut self, a: u32, b: u32) {
-        make_room(&mut self.a, self.len + 1);
-        make_room(&mut self.b, self.len + 1);
-        (self.a[self.len], self.b[self.len]) = (a, b);
-        self.len += 1;
-    }
-
-    /// Returns a writer with room for `most` pairs. Hand its length to [`Self::written`].
-    #[inline(always)]
-    pub fn writer(&mut self, most: usize) -> Writer<'_> {
-        let room = self.len + most + MAX_LANES;
+    pub fn extend(&mut self, count: usize) -> (&mut [u32], &mut [u32]) {
+        let start = self.len;
+        self.len += count;
+        // As much as can gather between two sifts, so that a few pairs more or less never allocate.
+        let room = self.len.max(self.sifted + 2 * SIFT_EVERY);
         make_room(&mut self.a, room);
         make_room(&mut self.b, room);
-        Writer { a: &mut self.a[..room], b: &mut self.b[..room], len: self.len }
+        (&mut self.a[start..self.len], &mut self.b[start..self.len])
     }
 
     #[inline(always)]
-    pub fn written(&mut self, len: Written, search: &Search<'_>) -> Result<(), Overflow> {
-        self.len = len.0;
-        self.pause(search)
+    pub fn push(&mut self, a: u32, b: u32) {
+        let (first, second) = self.extend(1);
+        (first[0], second[0]) = (a & SLOT, b & SLOT);
+    }
+
+    /// Pairs one body with the lanes of `b` that hit.
+    #[inline(always)]
+    pub fn push_lanes<S: Simd>(&mut self, a: u32, b: S::u32s, hit: S::mask32s) {
+        let (firsts, seconds) = self.extend(S::u32s::LEN);
+        firsts.fill(a & SLOT);
+        (b & SLOT).compress(hit).store_slice(seconds);
+        self.len -= S::u32s::LEN - count_lanes::<S>(hit);
     }
 
     /// A search calls this often, between bodies.
@@ -123,9 +99,6 @@ impl Sink {
     #[inline(never)]
     fn sift(&mut self, search: &Search<'_>) -> Result<(), Overflow> {
         let items = search.items;
-        for slots in [&mut self.a, &mut self.b] {
-            slots[self.sifted..self.len].iter_mut().for_each(|slot| *slot &= SLOT);
-        }
         if let Some(states) = search.states {
             self.retain(|_, b| states[b as usize] == RESTING);
         }
@@ -149,16 +122,5 @@ impl Sink {
             kept += usize::from(keep(pair.0, pair.1));
         }
         self.len = self.sifted + kept;
-    }
-}
-
-/// How far a [`Writer`] got.
-#[must_use]
-pub(super) struct Written(usize);
-
-impl Writer<'_> {
-    #[inline(always)]
-    pub fn finish(self) -> Written {
-        Written(self.len)
     }
 }

@@ -39,9 +39,33 @@ impl Changes {
         }
     }
 
+    fn for_each(&self, bodies: &Bodies, mut visit: impl FnMut(u32)) {
+        let mut visit = |slot| bodies.is_occupied(slot).then(|| visit(slot)).unwrap_or_default();
+        if self.all {
+            (0..bodies.slot_count() as u32).for_each(&mut visit);
+        } else {
+            self.slots.iter().copied().for_each(&mut visit);
+        }
+    }
+
     fn clear(&mut self) {
         self.slots.clear();
         self.all = false;
+    }
+}
+
+/// The slots that hold another body than they did in the last frame, a bit each.
+#[derive(Default)]
+pub(crate) struct Reborn(Vec<u64>);
+
+impl Reborn {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn has(&self, slot: u32) -> bool {
+        self.0.get(slot as usize / 64).is_some_and(|bits| bits >> (slot % 64) & 1 != 0)
     }
 }
 
@@ -50,8 +74,15 @@ impl Labels {
         self.changed.add(&[slot], slot_count);
     }
 
-    /// Returns the labels of the bodies as they are now.
-    pub fn publish(&mut self, bodies: &Bodies) -> LabelTable {
+    /// Returns the labels of the bodies as they are now, and notes which slots have other bodies than in `before`.
+    pub fn publish(&mut self, bodies: &Bodies, before: &[Label], reborn: &mut Reborn) -> LabelTable {
+        reborn.0.clear();
+        self.changed.for_each(bodies, |slot| {
+            if before.get(slot as usize).is_some_and(|label| label.version != version_of(bodies.id(slot))) {
+                reborn.0.resize(before.len().div_ceil(64), 0);
+                reborn.0[slot as usize / 64] |= 1 << (slot % 64);
+            }
+        });
         if self.changed.all || !self.changed.slots.is_empty() {
             for (_, changes) in &mut self.pool {
                 changes.all |= self.changed.all;
@@ -73,17 +104,10 @@ impl Labels {
 
 fn update(table: &mut Vec<Label>, changes: &mut Changes, bodies: &Bodies) {
     table.resize(bodies.slot_count(), Label::default());
-    let mut write = |slot: u32| {
-        if bodies.is_occupied(slot) {
-            let (tag, member) = (bodies.traits(slot).tag, bodies.filter(slot).member);
-            table[slot as usize] = Label { tag, member, version: version_of(bodies.id(slot)) };
-        }
-    };
-    if changes.all {
-        (0..bodies.slot_count() as u32).for_each(&mut write);
-    } else {
-        changes.slots.iter().copied().for_each(&mut write);
-    }
+    changes.for_each(bodies, |slot| {
+        let (tag, member) = (bodies.traits(slot).tag, bodies.filter(slot).member);
+        table[slot as usize] = Label { tag, member, version: version_of(bodies.id(slot)) };
+    });
     changes.clear();
 }
 

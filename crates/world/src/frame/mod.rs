@@ -14,7 +14,7 @@ use crate::BodyId;
 use by_second::BySecond;
 pub use contact::{Contact, Pair};
 pub use iter::{Began, Contacts, ContactsOf, Ended};
-pub(crate) use labels::{Label, LabelTable, Labels};
+pub(crate) use labels::{Label, LabelTable, Labels, Reborn};
 use page::Page;
 pub(crate) use pool::FramePool;
 

@@ -11,7 +11,8 @@ pub(crate) type Slots = [u32; 2];
 
 #[inline(always)]
 pub(crate) fn order_of([a, b]: Slots) -> u64 {
-    u64::from(a) << 32 | u64::from(b)
+    // One load and a rotation.
+    (u64::from(b) << 32 | u64::from(a)).rotate_left(32)
 }
 
 /// Contacts in order of their slots. The buffers are longer than `len`.
@@ -29,10 +30,16 @@ impl ContactList {
         &self.slots[..self.len]
     }
 
+    /// Returns the room for `count` more contacts, which must have been made.
     #[inline(always)]
-    pub fn copy(&mut self, to: usize, source: &Self, from: usize) {
-        (self.slots[to], self.spots[to], self.depths[to]) =
-            (source.slots[from], source.spots[from], source.depths[from]);
+    pub fn tail(&mut self, count: usize) -> (&mut [Slots], &mut [[f32; 4]], &mut [f32]) {
+        let room = self.len..self.len + count;
+        (&mut self.slots[room.clone()], &mut self.spots[room.clone()], &mut self.depths[room])
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> (&[Slots], &[[f32; 4]], &[f32]) {
+        (self.slots(), &self.spots[..self.len], &self.depths[..self.len])
     }
 
     #[inline(always)]

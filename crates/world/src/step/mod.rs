@@ -11,14 +11,14 @@ use crate::broad::{Overflow, PairFinder, Request};
 use crate::buffer::exactly;
 use crate::error::{Error, check_not_negative};
 use crate::frame::page::{ContactList, PAGE_BITS, Page};
-use crate::frame::{Findings, Frame, FramePool};
+use crate::frame::{Findings, Frame, FramePool, Reborn};
 use crate::response::Solver;
 use crate::stats::{Stage, Stats, Stopwatch};
 use crate::{BodyId, World, crew};
-use compare::Comparison;
 use journal::Journal;
 pub(crate) use rest::Rest;
 use sort_pairs::PairSorter;
+use test_pairs::PairTester;
 
 /// Waking another thread takes about as long as testing this many pairs.
 const PAIRS_WORTH_SHARING: usize = 8192;
@@ -32,13 +32,16 @@ pub(crate) struct Workshop {
     finder: PairFinder,
     benches: Vec<Bench>,
     frames: FramePool,
+    reborn: Reborn,
 }
 
 /// One thread's buffers for filling a page.
 #[derive(Default)]
 struct Bench {
     sorter: PairSorter,
+    tester: PairTester,
     fresh: ContactList,
+    carried: Vec<u32>,
 }
 
 impl World {
@@ -93,8 +96,11 @@ impl World {
         self.workshop.0.finder.find(Request {
             items: self.bodies.items(),
             awake: activity.awake(),
-            resting: self.rest.index(activity).map(|index| (index, activity.states())),
-            all_meet: self.bodies.census.all_meet(),
+            resting: self
+                .rest
+                .index(activity)
+                .map(|index| (index, (index.len() > activity.resting()).then_some(activity.states()))),
+            all_meet: self.bodies.census.none_is_picky() && !activity.fixed_may_be_awake(),
             exact,
             limit: self.settings.max_pairs.checked_sub(self.rest.hidden_pairs()).ok_or(Overflow)?,
             settings: &self.settings,
@@ -104,16 +110,21 @@ impl World {
     /// Makes the frame. Each page's pairs are sorted, tested and compared in one go, while they are in the cache.
     fn test_pairs(&mut self, pairs: usize) -> Frame {
         let (bodies, before, width) = (&self.bodies, &*self.frame.0, self.settings.width);
-        let Workshop { out_of_range, finder, benches, frames, .. } = &mut self.workshop.0;
+        let Workshop { out_of_range, finder, benches, frames, reborn, .. } = &mut self.workshop.0;
         frames.release_labels();
-        let labels = self.labels.publish(bodies);
-        let comparison = Comparison::new(before, &labels, &bodies.activity, width);
-        let found = finder.found();
+        let labels = self.labels.publish(bodies, before.labels(), reborn);
+        let (found, no_contacts) = (finder.found(), ContactList::default());
         let fill_page = |bench: &mut Bench, (number, page): (usize, &mut Page)| {
-            let sorted = bench.sorter.sort(found, number);
-            let contacts = if comparison.carries_over() { &mut bench.fresh } else { &mut page.contacts };
-            test_pairs::test_pairs(width, bodies, sorted, found.slot_bits(), contacts);
-            comparison.finish_page(number, &bench.fresh, page);
+            let old = before.pages.get(number).map_or(&no_contacts, |page| &page.contacts);
+            let carried = compare::list_carried(old, &bodies.activity, &mut bench.carried);
+            let pairs = bench.sorter.sort(width, found, number);
+            if carried.is_empty() {
+                bench.tester.test(width, bodies, pairs, &mut page.contacts);
+            } else {
+                bench.tester.test(width, bodies, pairs, &mut bench.fresh);
+                compare::merge(old, carried, &bench.fresh, &mut page.contacts);
+            }
+            compare::list_events(old.slots(), page.contacts.slots(), carried.len(), reborn, &mut page.events);
         };
         frames.make(|findings: &mut Findings| {
             let page_count = bodies.slot_count().div_ceil(1 << PAGE_BITS);

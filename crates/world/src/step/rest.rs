@@ -74,7 +74,7 @@ impl Rest {
             self.index = Arc::default();
         }
         if let Some(index) = Arc::get_mut(&mut self.index) {
-            activity.settle(self.patience, index.members_mut());
+            bodies.settle(self.patience, index.members_mut());
             finder.index_resting(index, bodies.items(), settings);
         }
         let patience = if self.steps > SHORT_LIFE * SHORT_LIFE { patience / 2 } else { patience };

@@ -4,6 +4,7 @@
 //! contacts with other resting bodies carry over. No result depends on which a body is.
 
 use crate::buffer::clone_in_place;
+use crate::filter::Filter;
 
 // A slot's state. From `CHANGED` to `OLDEST` it is awake, and counts the steps since its last change.
 pub(crate) const RESTING: u8 = 0;
@@ -22,8 +23,9 @@ pub(crate) struct Activity {
     awake: Vec<u32>,
     any_gone: bool,
     resting: usize,
+    fixed_may_be_awake: bool,
 }
-clone_in_place!(Activity { states, awake, any_gone, resting });
+clone_in_place!(Activity { states, awake, any_gone, resting, fixed_may_be_awake });
 
 impl Activity {
     pub fn states(&self) -> &[u8] {
@@ -37,6 +39,15 @@ impl Activity {
 
     pub fn resting(&self) -> usize {
         self.resting
+    }
+
+    /// If not, no pair that a step finds is of two fixed bodies.
+    pub fn fixed_may_be_awake(&self) -> bool {
+        self.fixed_may_be_awake
+    }
+
+    pub(super) fn note_awake(&mut self, filter: &Filter) {
+        self.fixed_may_be_awake |= filter.fixed;
     }
 
     /// Returns whether the body has changed, or was inserted, since the last step.
@@ -65,16 +76,17 @@ impl Activity {
 
     /// Returns whether this is the body's first change since the last step.
     #[inline(always)]
-    pub(super) fn change(&mut self, slot: u32) -> bool {
+    pub(super) fn change(&mut self, slot: u32, filters: &[Filter]) -> bool {
         let before = std::mem::replace(&mut self.states[slot as usize], CHANGED);
         if before == RESTING {
-            self.wake(slot);
+            self.wake(slot, filters);
         }
         before != CHANGED
     }
 
     #[cold]
-    fn wake(&mut self, slot: u32) {
+    fn wake(&mut self, slot: u32, filters: &[Filter]) {
+        self.note_awake(&filters[slot as usize]);
         self.resting -= 1;
         self.awake.push(slot);
     }
@@ -104,8 +116,7 @@ impl Activity {
         }
     }
 
-    /// Puts the idle bodies to rest, and lists all that now rest.
-    pub fn settle(&mut self, patience: u8, resting: &mut Vec<u32>) {
+    pub(super) fn settle(&mut self, patience: u8, filters: &[Filter], resting: &mut Vec<u32>) {
         self.awake.clear();
         resting.clear();
         for (slot, state) in (0..).zip(&mut self.states) {
@@ -117,6 +128,7 @@ impl Activity {
             }
         }
         self.resting = resting.len();
+        self.fixed_may_be_awake = self.awake.iter().any(|&slot| filters[slot as usize].fixed);
     }
 
     pub fn wake_all(&mut self) {
@@ -124,7 +136,7 @@ impl Activity {
             *state = OLDEST;
             self.awake.push(slot);
         }
-        self.resting = 0;
+        self.fixed_may_be_awake |= std::mem::take(&mut self.resting) > 0;
     }
 }
 

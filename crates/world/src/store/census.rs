@@ -1,5 +1,7 @@
 //! Which kinds of body the world holds, so that a step skips the stages that none needs.
 
+use jostle_narrow::internal::{Basic, basic};
+
 use super::roster::Roster;
 use crate::body::{Motion, Traits};
 use crate::buffer::clone_in_place;
@@ -11,32 +13,43 @@ pub(crate) struct Census {
     pub driven: Roster,
     pub dynamic: Roster,
     pub swept: Roster,
-    /// How many bodies are fixed or have a picky filter.
-    selective: usize,
+    picky: usize,
+    /// How many bodies are neither points nor circles.
+    angular: usize,
 }
-clone_in_place!(Census { driven, dynamic, swept, selective });
+clone_in_place!(Census { driven, dynamic, swept, picky, angular });
 
 impl Census {
-    /// Returns whether every pair of bodies counts.
-    pub fn all_meet(&self) -> bool {
-        self.selective == 0
+    /// Returns whether layers and groups let every pair count.
+    pub fn none_is_picky(&self) -> bool {
+        self.picky == 0
+    }
+
+    pub fn all_round(&self) -> bool {
+        self.angular == 0
     }
 
     pub(super) fn enter(&mut self, slot: u32, traits: &Traits, filter: &Filter, motion: &Motion) {
         self.update_driven(slot, traits, filter, motion);
         self.dynamic.set(slot, traits.mass.is_some());
         self.swept.set(slot, traits.swept);
-        self.selective += usize::from(filter.fixed || filter.is_picky());
+        self.picky += usize::from(filter.is_picky());
+        self.angular += usize::from(is_angular(traits));
     }
 
-    pub(super) fn leave(&mut self, slot: u32, filter: &Filter) {
+    pub(super) fn leave(&mut self, slot: u32, traits: &Traits, filter: &Filter) {
         for roster in [&mut self.driven, &mut self.dynamic, &mut self.swept] {
             roster.set(slot, false);
         }
-        self.selective -= usize::from(filter.fixed || filter.is_picky());
+        self.picky -= usize::from(filter.is_picky());
+        self.angular -= usize::from(is_angular(traits));
     }
 
     pub(super) fn update_driven(&mut self, slot: u32, traits: &Traits, filter: &Filter, motion: &Motion) {
         self.driven.set(slot, traits.mass.is_some() || (!filter.fixed && motion.is_moving()));
     }
+}
+
+fn is_angular(traits: &Traits) -> bool {
+    !matches!(basic(&traits.shape), Some(Basic::Round { .. }))
 }

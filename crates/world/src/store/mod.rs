@@ -179,6 +179,7 @@ impl Bodies {
         (self.motions[at], self.filters[at], self.starts[at]) = (motion, filter, position);
         self.describe(id, Pose::new(position, motion.angle));
         self.activity.insert(slot);
+        self.activity.note_awake(&filter);
         self.census.enter(slot, &self.traits[id], &filter, &motion);
         self.reindex(slot);
     }
@@ -197,15 +198,20 @@ impl Bodies {
         self.vacated.push(id);
         self.places[slot as usize][3] = NO_VERSION;
         self.activity.remove(slot);
-        self.census.leave(slot, &body.filter);
+        self.census.leave(slot, &body.traits, &body.filter);
         Some(body)
+    }
+
+    /// Puts the idle bodies to rest, and lists all that now rest.
+    pub fn settle(&mut self, patience: u8, resting: &mut Vec<u32>) {
+        self.activity.settle(patience, &self.filters, resting);
     }
 
     /// Wakes the body. It must come before the position is written.
     #[inline(always)]
     fn will_change(&mut self, slot: u32) {
         let position = self.position(slot);
-        if self.activity.change(slot) {
+        if self.activity.change(slot, &self.filters) {
             self.starts[slot as usize] = position;
         }
         if self.index.is_listening() {
@@ -288,7 +294,8 @@ impl Bodies {
         if differs {
             self.will_change(slot);
             self.reindex(slot);
-            self.census.leave(slot, &self.filters[at]);
+            self.census.leave(slot, &self.traits[id], &self.filters[at]);
+            self.activity.note_awake(&filter);
             self.census.enter(slot, &traits, &filter, &self.motions[at]);
             (self.traits[id], self.filters[at]) = (traits, filter);
             self.describe(id, self.pose(slot));

@@ -31,8 +31,13 @@ pub(crate) fn position(place: &Place) -> Vec2 {
 }
 
 #[inline(always)]
+pub(crate) fn radius(place: &Place) -> f32 {
+    f32::from_bits(place[2])
+}
+
+#[inline(always)]
 pub(crate) fn is_round(place: &Place) -> bool {
-    f32::from_bits(place[2]) >= 0.0
+    radius(place) >= 0.0
 }
 
 #[inline(always)]

@@ -1,7 +1,5 @@
 //! Cuts bodies into entries, one for each cell that they reach.
 
-use std::ops::Range;
-
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
@@ -25,7 +23,7 @@ const LAST_TICK: u32 = (1 << TICK_BITS) - 1;
 /// The top bit of each byte of a patch.
 pub(super) const CARRIES: u32 = 0x8080_8080;
 /// Bounds are gathered this many at a time, so that their stores land before they are loaded as vectors.
-const BLOCK: usize = 128;
+const BLOCK: usize = 256;
 
 /// The buffers are longer than `len`.
 #[derive(Default)]
@@ -39,21 +37,8 @@ pub(super) struct Entries {
     pub len: usize,
 }
 
-/// Some of [`Entries`].
-#[derive(Clone, Copy)]
-pub(super) struct Run<'a> {
-    pub keys: &'a [u32],
-    patches: &'a [u32],
-    slots: &'a [u32],
-}
-
-impl<'a> Run<'a> {
-    /// Yields the key, patch and slot of each.
-    #[inline(always)]
-    pub fn iter(self) -> impl Iterator<Item = (u32, u32, u32)> + use<'a> {
-        self.keys.iter().zip(self.patches).zip(self.slots).map(|((&key, &patch), &slot)| (key, patch, slot))
-    }
-}
+/// A key, a patch and a slot. Sorting moves these, which touches one cache line where [`Entries`] would touch three.
+pub(super) type Entry = [u32; 3];
 
 /// A body that takes more than two columns or rows, with its bounds in ticks.
 #[derive(Clone, Copy)]
@@ -73,28 +58,23 @@ impl Large {
 
 impl Entries {
     #[inline(always)]
-    pub fn make_room(&mut self, len: usize) {
+    fn make_room(&mut self, len: usize) {
         make_room(&mut self.keys, len);
         make_room(&mut self.patches, len);
         make_room(&mut self.slots, len);
     }
 
     #[inline(always)]
-    pub fn run(&self, range: Range<usize>) -> Run<'_> {
-        Run { keys: &self.keys[range.clone()], patches: &self.patches[range.clone()], slots: &self.slots[range] }
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Entry> + Clone {
+        let (keys, patches, slots) = (&self.keys[..self.len], &self.patches[..self.len], &self.slots[..self.len]);
+        (0..self.len).map(move |at| [keys[at], patches[at], slots[at]])
     }
 
-    /// Writes the entries of `runs` at the places that `place_of` gives for their keys.
+    /// Returns the keys, patches and slots from `start` on, at least `len` of each.
     #[inline(always)]
-    pub fn scatter<'a>(&mut self, runs: impl Iterator<Item = Run<'a>>, mut place_of: impl FnMut(u32) -> usize) {
-        let (keys, patches, slots) =
-            (&mut self.keys[..self.len], &mut self.patches[..self.len], &mut self.slots[..self.len]);
-        for run in runs {
-            for entry in run.iter() {
-                let at = place_of(entry.0);
-                (keys[at], patches[at], slots[at]) = entry;
-            }
-        }
+    pub fn columns(&mut self, start: usize, len: usize) -> [&mut [u32]; 3] {
+        self.make_room(start + len);
+        [&mut self.keys[start..][..len], &mut self.patches[start..][..len], &mut self.slots[start..][..len]]
     }
 
     /// Overwrites the entries with those of the bodies that take up to two columns and rows, and lists the rest.
@@ -112,10 +92,9 @@ impl Entries {
         large.clear();
         large.reserve(BLOCK);
         for block in slots.chunks(BLOCK) {
-            for ((bounds, copy), &slot) in block_bounds.iter_mut().zip(&mut block_slots).zip(block) {
-                (*bounds, *copy) = (items.bounds(slot), slot);
-            }
-            self.make_room(self.len + 4 * BLOCK + MAX_LANES);
+            block_slots[..block.len()].copy_from_slice(block);
+            block_bounds.iter_mut().zip(block).for_each(|(bounds, &slot)| *bounds = items.bounds(slot));
+            let mut out = Block { columns: self.columns(self.len, 4 * BLOCK + MAX_LANES), len: 0 };
             for at in (0..block.len()).step_by(S::u32s::LEN) {
                 let [left, bottom, right, top]: [S::f32s; 4] = load_records(simd, &block_bounds, at);
                 let (left, right) = (lattice.ticks::<S>(left, 0), lattice.ticks::<S>(right, 0));
@@ -125,35 +104,26 @@ impl Entries {
                 let (slot, in_block) =
                     (load::<S, S::u32s>(simd, &block_slots, at), first_lanes(simd, block.len() - at));
                 let small = ((more_columns | more_rows) >> 1).simd_eq(0) & in_block;
-                for lane in set_bits((in_block & !small).to_bitmask()) {
-                    large.push(Large { slot: slot[lane], ticks: [left[lane], bottom[lane], right[lane], top[lane]] });
-                }
 
-                let (wide, tall) = (small & more_columns.simd_eq(1), small & more_rows.simd_eq(1));
-                let (second_x, second_y) = ((!right & LAST_TICK) << 16, (!top & LAST_TICK) << 24);
-                let first_x = wide.select(left & LAST_TICK, (left & LAST_TICK) | second_x);
-                let first_y = tall.select((bottom & LAST_TICK) << 8, ((bottom & LAST_TICK) << 8) | second_y);
                 let key = column * COLUMN_STRIDE + row * ROW_STRIDE;
-                self.push_lanes::<S>(small, key, first_x | first_y, slot);
-                self.push_lanes::<S>(wide, key + COLUMN_STRIDE, second_x | first_y, slot | FROM_LEFT);
-                self.push_lanes::<S>(tall, key + ROW_STRIDE, first_x | second_y, slot | FROM_BELOW);
-                self.push_lanes::<S>(
-                    wide & tall,
-                    key + COLUMN_STRIDE + ROW_STRIDE,
-                    second_x | second_y,
-                    slot | (FROM_LEFT | FROM_BELOW),
-                );
+                let gaps_x = (left & LAST_TICK) | (!right & LAST_TICK) << 16 | more_columns << 23;
+                let gaps_y = (bottom & LAST_TICK) | (!top & LAST_TICK) << 16 | more_rows << 23;
+                if small.all_true() {
+                    out.push::<S>([key, gaps_x | gaps_y << 8, slot], S::u32s::LEN);
+                } else {
+                    out.push_lanes::<S>([key, gaps_x | gaps_y << 8, slot], small);
+                    for lane in set_bits((in_block & !small).to_bitmask()) {
+                        large.push(Large {
+                            slot: slot[lane],
+                            ticks: [left[lane], bottom[lane], right[lane], top[lane]],
+                        });
+                    }
+                }
             }
+            out.split(simd, 0, COLUMN_STRIDE, FROM_LEFT);
+            out.split(simd, 8, ROW_STRIDE, FROM_BELOW);
+            self.len += out.len;
         }
-    }
-
-    #[inline(always)]
-    fn push_lanes<S: Simd>(&mut self, lanes: S::mask32s, key: S::u32s, patch: S::u32s, slot: S::u32s) {
-        let at = self.len;
-        store(key.compress(lanes), &mut self.keys, at);
-        store(patch.compress(lanes), &mut self.patches, at);
-        store(slot.compress(lanes), &mut self.slots, at);
-        self.len = at + count_lanes::<S>(lanes);
     }
 
     /// Adds the entries of the large bodies, smallest first until they come to about `budget`, and lists the rest.
@@ -189,6 +159,43 @@ impl Entries {
                 self.slots[at] = slot | (from_left * FROM_LEFT) | (from_below * FROM_BELOW);
             }
             self.len += columns.len();
+        }
+    }
+}
+
+/// The entries of a block of bodies, while they are being cut.
+struct Block<'a> {
+    columns: [&'a mut [u32]; 3],
+    len: usize,
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, [key, patch, slot]: [S::u32s; 3], count: usize) {
+        store(key, self.columns[0], self.len);
+        store(patch, self.columns[1], self.len);
+        store(slot, self.columns[2], self.len);
+        self.len += count;
+    }
+
+    #[inline(always)]
+    fn push_lanes<S: Simd>(&mut self, [key, patch, slot]: [S::u32s; 3], lanes: S::mask32s) {
+        self.push::<S>([key.compress(lanes), patch.compress(lanes), slot.compress(lanes)], count_lanes::<S>(lanes));
+    }
+
+    /// Cuts in two the entries that reach the next cell along one axis, whose gaps lie `shift` bits up in a patch.
+    ///
+    /// Such an entry has the carry bit set on its far gap, and that gap is the one that it leaves in the next cell.
+    #[inline(always)]
+    fn split<S: Simd>(&mut self, simd: S, shift: u32, stride: u32, flag: u32) {
+        let (near_gap, far_gap, reaches_on) = (0xFF << shift, 0xFF_0000 << shift, 0x80_0000 << shift);
+        let len = self.len;
+        for at in (0..len).step_by(S::u32s::LEN) {
+            let (key, slot): (S::u32s, S::u32s) = (load(simd, self.columns[0], at), load(simd, self.columns[2], at));
+            let patch: S::u32s = load(simd, self.columns[1], at);
+            let cut = (patch & reaches_on).simd_eq(reaches_on) & first_lanes(simd, len - at);
+            store(cut.select(patch & !far_gap, patch), self.columns[1], at);
+            self.push_lanes::<S>([key + stride, patch & !(near_gap | reaches_on), slot | flag], cut);
         }
     }
 }

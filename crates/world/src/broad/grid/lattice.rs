@@ -52,9 +52,9 @@ impl CellSizer {
         Lattice { middle: [x.middle, y.middle], ticks_per_length: [ticks_per_length(x.size), ticks_per_length(y.size)] }
     }
 
-    /// Takes how many entries the mean entry shared its bucket with, and returns whether that was near enough.
-    pub fn correct(&mut self, crowding: f32, target: f32) -> bool {
-        let ratio = target / crowding.max(1.0);
+    /// Takes the sum over the entries of their bucket's size, and returns whether the mean was near enough.
+    pub fn correct(&mut self, crowding: usize, entries: usize, target: usize) -> bool {
+        let ratio = target as f32 / (crowding as f32 / entries.max(1) as f32).max(1.0);
         // A dead band, so that a steady world keeps its buffers' sizes.
         if !(0.8..1.25).contains(&ratio) {
             self.side = self.side.map(|side| side * ratio.sqrt());

@@ -4,24 +4,28 @@
 //! Entries are sorted by cell in two passes, first into shards that each fit in the cache and can go to a thread.
 
 mod entries;
+mod hits;
 mod lattice;
 mod shard;
 
+use std::iter::once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 
 use super::BATCH;
 use super::index::Tools;
-use super::sink::{Overflow, Search, Sink};
-use crate::buffer::{counts_to_starts, exactly};
+use super::sink::Search;
+use crate::buffer::{counts_to_starts, exactly, first};
 use crate::crew;
-use entries::{Entries, Large, Run};
+use entries::{Entries, Entry, Large};
 use lattice::{CellSizer, Lattice};
-use shard::{CROWD, Shard};
+use shard::{Layout, Shard};
 
 /// How many entries should share a bucket. Fewer means smaller cells and so more entries; more means more tests.
-const CROWDING: f32 = 9.0;
+const CROWDING: usize = 16;
+/// The same for a grid that is only probed, where most buckets should fit in one vector.
+const PROBED_CROWDING: usize = 4;
 /// The entries that large bodies may add, for each body. Past that, having every body search a tree of them is quicker.
 const LARGE_BUDGET: usize = 4;
 
@@ -29,18 +33,24 @@ const LARGE_BUDGET: usize = 4;
 pub(super) struct Grid {
     sizer: CellSizer,
     lattice: Lattice,
-    /// A power of two of them, or none.
-    shards: Vec<Shard>,
-    shard_count: usize,
+    /// All the entries, while the grid can be probed.
+    whole: Shard,
+    can_be_probed: bool,
 }
 
-/// The entries of each batch of bodies, grouped by shard.
+/// The entries of each batch of bodies.
 #[derive(Default)]
-pub(super) struct Scatter(Vec<Batch>);
+pub(super) struct Scatter {
+    batches: Vec<Batch>,
+    len: usize,
+    /// A lone batch's entries, which need no grouping.
+    lone: Entries,
+}
 
 #[derive(Default)]
 struct Batch {
-    entries: Entries,
+    /// Grouped by shard.
+    entries: Vec<Entry>,
     /// Where each shard's entries start, and then where the last one's end.
     starts: Vec<u32>,
     left_out: Vec<u32>,
@@ -51,12 +61,8 @@ struct Batch {
 pub(super) struct GridBench {
     entries: Entries,
     large: Vec<Large>,
+    sorted: Vec<Entry>,
     shard: Shard,
-}
-
-#[inline(always)]
-fn shard_of(key: u32, shard_count: usize) -> usize {
-    ((u64::from(key) * shard_count as u64) >> 32) as usize
 }
 
 impl Grid {
@@ -64,51 +70,60 @@ impl Grid {
     pub const FEWEST: usize = 8;
 
     pub fn is_empty(&self) -> bool {
-        self.shard_count == 0
+        !self.can_be_probed
     }
 
     pub fn clear(&mut self) {
-        self.shard_count = 0;
+        self.can_be_probed = false;
     }
 
     /// Builds the grid to be probed, but for the bodies that it lists as left out.
     pub fn build(&mut self, search: &Search<'_>, slots: &[u32], tools: &mut Tools, tries: usize) {
         for _ in 0..tries {
             self.scatter(search, slots, tools);
-            let (Tools { scatter, benches, .. }, crowding) = (&mut *tools, AtomicUsize::new(0));
-            let (batches, shard_bits) = (&scatter.0[..slots.len().div_ceil(BATCH)], self.shard_count.ilog2());
-            crew::run(benches, self.shards[..self.shard_count].iter_mut().enumerate(), true, |_, (number, shard)| {
-                crowding.fetch_add(shard.fill(search.items, runs(batches, number), shard_bits), Ordering::Relaxed);
-            });
-            if self.correct_cells(batches, crowding) {
+            let sorted = &mut exactly(&mut tools.benches, 1)[0].grid.sorted;
+            let crowding = tools.scatter.fill(search, None, PROBED_CROWDING, &mut self.whole, sorted);
+            if self.sizer.correct(crowding, tools.scatter.entry_count(), PROBED_CROWDING) {
                 break;
             }
         }
+        self.can_be_probed = true;
     }
 
     /// Finds the pairs among `slots`, but for those that it lists as left out. It can then be probed, if `keep` is set.
     pub fn pair_up(&mut self, search: &Search<'_>, slots: &[u32], tools: &mut Tools, keep: bool) {
+        if keep {
+            self.build(search, slots, tools, 1);
+            return exactly(&mut tools.benches, 1)[0].sink.collect(
+                search,
+                &mut tools.found.parcels(1)[0],
+                |sink| dispatch!(search.width.0, simd => self.whole.pair_up(simd, search, sink)),
+            );
+        }
         self.scatter(search, slots, tools);
         let (Tools { scatter, benches, found, .. }, crowding) = (tools, AtomicUsize::new(0));
-        let (batches, shard_bits) = (&scatter.0[..slots.len().div_ceil(BATCH)], self.shard_count.ilog2());
-        let tasks = self.shards.iter_mut().enumerate().zip(found.parcels(self.shard_count));
-        crew::run(benches, tasks, true, |bench, ((number, shard), parcel)| {
-            // A shard that is not kept is built where the last one was, which is still in the cache.
-            let shard = if keep { shard } else { &mut bench.grid.shard };
-            crowding.fetch_add(shard.fill(search.items, runs(batches, number), shard_bits), Ordering::Relaxed);
-            bench.sink.collect(
-                search,
-                parcel,
-                |sink| dispatch!(search.width.0, simd => shard.pair_up(simd, search, sink)),
-            );
-        });
-        self.correct_cells(batches, crowding);
+        crew::run(
+            benches,
+            found.parcels(scatter.shard_count()).iter_mut().enumerate(),
+            true,
+            |bench, (number, parcel)| {
+                // Each shard is built where the last one was, which is still in the cache.
+                let GridBench { shard, sorted, .. } = &mut bench.grid;
+                crowding.fetch_add(scatter.fill(search, Some(number), CROWDING, shard, sorted), Ordering::Relaxed);
+                bench.sink.collect(
+                    search,
+                    parcel,
+                    |sink| dispatch!(search.width.0, simd => shard.pair_up(simd, search, sink)),
+                );
+            },
+        );
+        self.sizer.correct(crowding.into_inner(), scatter.entry_count(), CROWDING);
     }
 
     /// Finds the pairs of a prober and one of the grid's `members` bodies, but for the probers that it lists as left out.
     pub fn probe(&self, search: &Search<'_>, probers: &[u32], members: usize, tools: &mut Tools) {
         let Tools { scatter, benches, found, left_out, .. } = tools;
-        let batches = exactly(&mut scatter.0, probers.len().div_ceil(BATCH));
+        let batches = exactly(&mut scatter.batches, probers.len().div_ceil(BATCH));
         let budget = LARGE_BUDGET * (probers.len() + members) / batches.len().max(1);
         let tasks = probers.chunks(BATCH).zip(found.parcels(batches.len())).zip(batches.iter_mut());
         crew::run(benches, tasks, true, |bench, ((slots, parcel), batch)| {
@@ -117,57 +132,35 @@ impl Grid {
             bench.sink.collect(
                 search,
                 parcel,
-                |sink| dispatch!(search.width.0, simd => self.probe_all(simd, search, entries, sink)),
+                |sink| dispatch!(search.width.0, simd => self.whole.probe(simd, search, entries, sink)),
             );
         });
         list_left_out(batches, left_out);
     }
 
-    #[inline(always)]
-    fn probe_all<S: Simd>(
-        &self,
-        simd: S,
-        search: &Search<'_>,
-        entries: &Entries,
-        sink: &mut Sink,
-    ) -> Result<(), Overflow> {
-        const GROUP: usize = 32;
-        let shard = |key| &self.shards[shard_of(key, self.shard_count)];
-        for start in (0..entries.len).step_by(GROUP) {
-            let (mut writer, mut crowded) = (sink.writer(GROUP * CROWD), 0);
-            for (nth, entry) in entries.run(start..entries.len.min(start + GROUP)).iter().enumerate() {
-                if !shard(entry.0).probe(simd, entry, &mut writer) {
-                    crowded |= 1 << nth;
-                }
-            }
-            let written = writer.finish();
-            sink.written(written, search)?;
-            for at in crate::simd::set_bits(crowded).map(|nth| start + nth) {
-                shard(entries.keys[at]).probe_crowd(simd, search, entries.keys[at], entries.slots[at], sink)?;
-            }
-        }
-        Ok(())
-    }
-
     /// Lays out the cells, and makes each batch's entries.
     fn scatter(&mut self, search: &Search<'_>, slots: &[u32], tools: &mut Tools) {
-        let batches = exactly(&mut tools.scatter.0, slots.len().div_ceil(BATCH));
-        self.lattice = self.sizer.lattice(search.items, slots);
-        self.shard_count = batches.len().next_power_of_two();
-        exactly(&mut self.shards, self.shard_count);
-        let budget = LARGE_BUDGET * slots.len().min(BATCH);
-        crew::run(&mut tools.benches, slots.chunks(BATCH).zip(batches.iter_mut()), true, |bench, (slots, batch)| {
+        let Tools { scatter, benches, left_out, .. } = tools;
+        (self.lattice, self.can_be_probed) = (self.sizer.lattice(search.items, slots), false);
+        scatter.len = slots.len().div_ceil(BATCH);
+        let (shard_count, budget) = (scatter.shard_count(), LARGE_BUDGET * slots.len().min(BATCH));
+        if shard_count == 1 {
+            return self.enter(
+                search,
+                slots,
+                budget,
+                &mut scatter.lone,
+                &mut exactly(benches, 1)[0].grid.large,
+                left_out,
+            );
+        }
+        let batches = exactly(&mut scatter.batches, scatter.len);
+        crew::run(benches, slots.chunks(BATCH).zip(batches.iter_mut()), true, |bench, (slots, batch)| {
             let GridBench { entries, large, .. } = &mut bench.grid;
-            if self.shard_count == 1 {
-                self.enter(search, slots, budget, &mut batch.entries, large, &mut batch.left_out);
-                batch.starts.clear();
-                batch.starts.extend([0, batch.entries.len as u32]);
-            } else {
-                self.enter(search, slots, budget, entries, large, &mut batch.left_out);
-                batch.group_by_shard(entries.run(0..entries.len), self.shard_count);
-            }
+            self.enter(search, slots, budget, entries, large, &mut batch.left_out);
+            dispatch!(search.width.0, _simd => batch.group_by_shard(entries, shard_count));
         });
-        list_left_out(batches, &mut tools.left_out);
+        list_left_out(batches, left_out);
     }
 
     fn enter(
@@ -182,31 +175,62 @@ impl Grid {
         dispatch!(search.width.0, simd => entries.enter_small(simd, self.lattice, search.items, slots, large));
         entries.enter_large(large, budget, left_out);
     }
+}
 
-    fn correct_cells(&mut self, batches: &[Batch], crowding: AtomicUsize) -> bool {
-        let entries: usize = batches.iter().map(|batch| batch.entries.len).sum();
-        self.sizer.correct(crowding.into_inner() as f32 / entries.max(1) as f32, CROWDING)
+impl Scatter {
+    fn shard_count(&self) -> usize {
+        self.len.next_power_of_two()
+    }
+
+    fn entry_count(&self) -> usize {
+        match self.shard_count() {
+            1 => self.lone.len,
+            shards => self.batches[..self.len].iter().map(|batch| batch.starts[shards] as usize).sum(),
+        }
+    }
+
+    /// Fills `shard` with one shard's entries, or with `None` all. Returns the sum over them of their bucket's size.
+    fn fill(
+        &self,
+        search: &Search<'_>,
+        number: Option<usize>,
+        crowding: usize,
+        shard: &mut Shard,
+        sorted: &mut Vec<Entry>,
+    ) -> usize {
+        let (items, shards) = (search.items, self.shard_count());
+        // A few buckets to a cell, so that few get two.
+        let layout = Layout { shard_bits: number.map_or(0, |_| shards.ilog2()), entries_per_bucket: crowding / 3 };
+        if shards == 1 {
+            return dispatch!(search.width.0, _simd => shard.fill(items, once(self.lone.iter()), layout, sorted));
+        }
+        let numbers = number.map_or(0..shards, |number| number..number + 1);
+        let runs = numbers.flat_map(|number| self.batches[..self.len].iter().map(move |batch| batch.run(number)));
+        dispatch!(search.width.0, _simd => shard.fill(items, runs, layout, sorted))
     }
 }
 
 impl Batch {
-    fn group_by_shard(&mut self, run: Run<'_>, shard_count: usize) {
+    #[inline(always)]
+    fn group_by_shard(&mut self, entries: &Entries, shard_count: usize) {
+        let shift = 32 - shard_count.ilog2();
         self.starts.clear();
         self.starts.resize(shard_count + 1, 0);
-        let ends = &mut self.starts[1..];
-        run.keys.iter().for_each(|&key| ends[shard_of(key, shard_count)] += 1);
+        let (ends, grouped) = (&mut self.starts[1..], first(&mut self.entries, entries.len));
+        for [key, ..] in entries.iter() {
+            ends[(key >> shift) as usize] += 1;
+        }
         counts_to_starts(ends);
-        self.entries.make_room(run.keys.len());
-        self.entries.len = run.keys.len();
-        self.entries.scatter(std::iter::once(run), |key| {
-            let end = &mut ends[shard_of(key, shard_count)];
-            std::mem::replace(end, *end + 1) as usize
-        });
+        for entry in entries.iter() {
+            let end = &mut ends[(entry[0] >> shift) as usize];
+            grouped[std::mem::replace(end, *end + 1) as usize] = entry;
+        }
     }
-}
 
-fn runs(batches: &[Batch], shard: usize) -> impl Iterator<Item = Run<'_>> + Clone {
-    batches.iter().map(move |batch| batch.entries.run(batch.starts[shard] as usize..batch.starts[shard + 1] as usize))
+    #[inline(always)]
+    fn run(&self, shard: usize) -> impl ExactSizeIterator<Item = Entry> + Clone {
+        self.entries[self.starts[shard] as usize..self.starts[shard + 1] as usize].iter().copied()
+    }
 }
 
 fn list_left_out(batches: &[Batch], left_out: &mut Vec<u32>) {

@@ -5,17 +5,27 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::entries::{CARRIES, Entries, Run};
+use super::entries::{CARRIES, Entries, Entry};
+use super::hits::Hits;
 use crate::broad::Items;
-use crate::broad::sink::{Overflow, SLOT, Search, Sink, Writer};
+use crate::broad::sink::{Overflow, SLOT, Search, Sink};
 use crate::broad::tree::{Stack, Tree};
-use crate::buffer::{exactly, first};
+use crate::buffer::{counts_to_starts, exactly, first};
 use crate::simd::{MAX_LANES, first_lanes, load};
 
 /// A bucket with more entries than this is searched through a tree. Up to here, testing them all is quicker.
 pub(super) const CROWD: usize = 256;
-/// There are at least this many entries to a bucket. As a cell holds several, few buckets get two cells.
-const ENTRIES_PER_BUCKET: usize = 4;
+/// How many steps along the entries are tested between looks at whether the buckets have ended.
+const STRIDE: usize = 4;
+/// What a vector may read past the last entry.
+const PADDING: usize = 2 * MAX_LANES + STRIDE;
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// How many of a key's top bits all the entries share.
+    pub shard_bits: u32,
+    pub entries_per_bucket: usize,
+}
 
 #[derive(Default)]
 pub(super) struct Shard {
@@ -24,125 +34,141 @@ pub(super) struct Shard {
     starts: Vec<u32>,
     /// A key's top bits pick the shard, and the next pick the bucket.
     shift: u32,
-    mask: u32,
+    mask: usize,
     /// The crowded buckets in order, and a tree over each.
     crowds: Vec<Range<usize>>,
     trees: Vec<Tree>,
 }
 
 impl Shard {
-    /// Sorts in the entries, and returns the sum over them of their bucket's size.
-    pub fn fill<'a>(
+    /// Sorts in the entries of `runs`, and returns the sum over them of their bucket's size.
+    #[inline(always)]
+    pub fn fill<Run: ExactSizeIterator<Item = Entry>>(
         &mut self,
         items: Items<'_>,
-        runs: impl Iterator<Item = Run<'a>> + Clone,
-        shard_bits: u32,
+        runs: impl Iterator<Item = Run> + Clone,
+        layout: Layout,
+        sorted: &mut Vec<Entry>,
     ) -> usize {
-        let len: usize = runs.clone().map(|run| run.keys.len()).sum();
-        let bucket_bits = (len / ENTRIES_PER_BUCKET).max(2).next_power_of_two().ilog2().min(32 - shard_bits);
-        let (shift, mask) = (32 - shard_bits - bucket_bits, u32::MAX >> (32 - bucket_bits));
+        let len: usize = runs.clone().map(|run| run.len()).sum();
+        let least_buckets = (len / layout.entries_per_bucket).max(2);
+        let bucket_bits = least_buckets.next_power_of_two().ilog2().min(32 - layout.shard_bits);
+        let (shift, mask) = (32 - layout.shard_bits - bucket_bits, (1 << bucket_bits) - 1);
         (self.shift, self.mask) = (shift, mask);
         // Room for the next power of two, which a few more entries may bring.
-        let starts = &mut first(&mut self.starts, 2 * len / ENTRIES_PER_BUCKET + 4)[..mask as usize + 2];
+        let starts = &mut first(&mut self.starts, 2 * least_buckets + 1)[..mask + 2];
         starts.fill(0);
-        let ends = &mut starts[1..][..=mask as usize];
+        let ends = &mut starts[1..][..mask + 1];
         for run in runs.clone() {
-            run.keys.iter().for_each(|key| ends[(key >> shift & mask) as usize] += 1);
-        }
-
-        self.crowds.clear();
-        let (mut total, mut crowding) = (0, 0);
-        for end in ends.iter_mut() {
-            let count = std::mem::replace(end, total as u32) as usize;
-            if count > CROWD {
-                self.crowds.push(total..total + count);
+            for [key, ..] in run {
+                ends[(key >> shift) as usize & mask] += 1;
             }
-            (total, crowding) = (total + count, count.saturating_mul(count.min(CROWD)).saturating_add(crowding));
         }
-        self.entries.make_room(len + 2 * MAX_LANES);
-        self.entries.len = len;
-        self.entries.scatter(runs, |key| {
-            let end = &mut ends[(key >> shift & mask) as usize];
-            std::mem::replace(end, *end + 1) as usize
+        let (crowding, largest) = ends.iter().fold((0, 0), |(crowding, largest), &count| {
+            (crowding + u64::from(count) * u64::from(count.min(CROWD as u32)), largest.max(count))
         });
+        counts_to_starts(ends);
+        let sorted = first(sorted, len);
+        for run in runs {
+            for entry in run {
+                let end = &mut ends[(entry[0] >> shift) as usize & mask];
+                sorted[std::mem::replace(end, *end + 1) as usize] = entry;
+            }
+        }
 
-        // What a vector reads past the end is in another bucket, and meets nothing.
-        let other_key = !self.entries.keys[len.saturating_sub(1)];
-        self.entries.keys[len..][..2 * MAX_LANES].fill(other_key);
-        self.entries.patches[len..][..2 * MAX_LANES].fill(CARRIES);
+        self.entries.len = len;
+        let [keys, patches, slots] = self.entries.columns(0, len + PADDING);
+        unzip(sorted, keys, patches, slots);
+        patches[len..].fill(CARRIES);
+        self.crowds.clear();
+        if largest as usize > CROWD {
+            self.plant_trees(items);
+        }
+        crowding.try_into().unwrap_or(usize::MAX)
+    }
+
+    #[cold]
+    fn plant_trees(&mut self, items: Items<'_>) {
+        let buckets = self.starts[..self.mask + 2].windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
+        self.crowds.extend(buckets.filter(|bucket| bucket.len() > CROWD));
         for (crowd, tree) in self.crowds.iter().zip(exactly(&mut self.trees, self.crowds.len())) {
             tree.build(items, crowd.clone().map(|at| (self.entries.slots[at] & SLOT, at as u32)));
         }
-        crowding
     }
 
     /// Finds the pairs within each cell.
     #[inline(always)]
     pub fn pair_up<S: Simd>(&self, simd: S, search: &Search<'_>, sink: &mut Sink) -> Result<(), Overflow> {
-        let mut start = 0;
+        let (columns, mut hits, mut start) = (self.columns(), Hits::new(), 0);
         for number in 0..=self.crowds.len() {
             let crowd = self.crowds.get(number).cloned().unwrap_or(self.entries.len..self.entries.len);
             for at in (start..crowd.start).step_by(S::u32s::LEN) {
-                let mut writer = sink.writer(CROWD * S::u32s::LEN);
-                self.pair_lanes(simd, at, first_lanes(simd, crowd.start - at), &mut writer);
-                let written = writer.finish();
-                sink.written(written, search)?;
+                self.pair_lanes(simd, columns, at, crowd.start, &mut hits);
+                hits.drain_if_full(columns.slots, search, sink)?;
             }
             start = crowd.end;
             for at in crowd {
-                self.search_crowd(simd, search, number, (self.entries.keys[at], self.entries.slots[at]), at + 1, sink)?;
+                self.search_crowd(simd, search, number, (columns.keys[at], columns.slots[at]), at + 1, sink)?;
             }
         }
-        Ok(())
+        hits.drain(columns.slots, search, sink)
     }
 
     /// Tests a vector of entries against the one after each, then the one after that, until all have left their buckets.
     #[inline(always)]
-    fn pair_lanes<S: Simd>(&self, simd: S, at: usize, mut in_bucket: S::mask32s, writer: &mut Writer<'_>) {
-        let own = self.lanes(simd, at);
+    fn pair_lanes<S: Simd>(&self, simd: S, columns: Columns<'_>, at: usize, end: usize, hits: &mut Hits) {
+        let (own, in_range) = (columns.lanes(simd, at), first_lanes(simd, end - at));
         let probe = Lanes::<S> { key: own.key, patch: own.patch << 16 | own.patch >> 16, slot: own.slot & !SLOT };
-        let bucket_bits = u32::MAX << self.shift;
-        for next in at + 1.. {
-            let other = self.lanes(simd, next);
-            in_bucket &= ((own.key ^ other.key) & bucket_bits).simd_eq(0);
-            if !in_bucket.any_true() {
-                break;
+        let (bucket_bits, none) = (u32::MAX << self.shift, S::u32s::splat(simd, 0));
+        let (mut next, mut goes_on) = (at + 1, true);
+        while goes_on {
+            let (from, mut met, mut bit) = (next, none, S::u32s::splat(simd, 1));
+            while goes_on && next < from + 32 {
+                let window = columns.window(next, S::u32s::LEN + STRIDE);
+                for step in 0..STRIDE {
+                    met |= probe.meets(&window.lanes(simd, step)).select(bit, none);
+                    bit += bit;
+                }
+                next += STRIDE;
+                let same_bucket = ((own.key ^ window.lanes(simd, STRIDE).key) & bucket_bits).simd_eq(0);
+                goes_on = (same_bucket & in_range).any_true() && next < end;
             }
-            writer.push_lanes::<S>(own.slot, other.slot, in_bucket & probe.meets(&other));
+            hits.push_lanes::<S>(own.slot, from, in_range.select(met, none));
         }
     }
 
-    /// Tests an entry from outside against its bucket. Returns false, having done nothing, if that is crowded.
+    /// Tests entries from outside against their buckets.
     #[inline(always)]
-    pub fn probe<S: Simd>(&self, simd: S, (key, patch, slot): (u32, u32, u32), writer: &mut Writer<'_>) -> bool {
-        let Range { mut start, end } = self.bucket(key);
-        if end - start > CROWD {
-            return false;
-        }
-        let splat = |value| S::u32s::splat(simd, value);
-        let probe = Lanes::<S> { key: splat(key), patch: splat(patch.rotate_left(16)), slot: splat(slot & !SLOT) };
-        // Lanes past the bucket's end have other keys, so an empty bucket needs no branch of its own.
-        loop {
-            let other = self.lanes(simd, start);
-            writer.push_against::<S>(slot, other.slot, probe.meets(&other));
-            start += S::u32s::LEN;
-            if start >= end {
-                return true;
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn probe_crowd<S: Simd>(
+    pub fn probe<S: Simd>(
         &self,
         simd: S,
         search: &Search<'_>,
-        key: u32,
-        slot: u32,
+        probes: &Entries,
         sink: &mut Sink,
     ) -> Result<(), Overflow> {
-        let number = self.crowds.partition_point(|crowd| crowd.start < self.bucket(key).start);
-        self.search_crowd(simd, search, number, (key, slot), 0, sink)
+        let (columns, mut hits, starts) = (self.columns(), Hits::new(), &self.starts[..self.mask + 2]);
+        let (shift, mask) = (self.shift, self.mask);
+        for [key, patch, slot] in probes.iter() {
+            let bucket = (key >> shift) as usize & mask;
+            let (mut at, end) = (starts[bucket] as usize, starts[bucket + 1] as usize);
+            if end - at > CROWD {
+                let number = self.crowds.partition_point(|crowd| crowd.start < at);
+                self.search_crowd(simd, search, number, (key, slot), 0, sink)?;
+                continue;
+            }
+            let (patch, flags) = (S::u32s::splat(simd, patch.rotate_left(16)), S::u32s::splat(simd, slot & !SLOT));
+            let probe = Lanes::<S> { key: S::u32s::splat(simd, key), patch, slot: flags };
+            // Lanes past the bucket's end have other keys, so an empty bucket needs no branch of its own.
+            loop {
+                hits.push(slot, at, probe.meets(&columns.lanes(simd, at)).to_bitmask() as u32);
+                at += S::u32s::LEN;
+                if at >= end {
+                    break;
+                }
+            }
+            hits.drain_if_full(columns.slots, search, sink)?;
+        }
+        hits.drain(columns.slots, search, sink)
     }
 
     /// Pairs an entry with those of a crowd from `from` on, by their exact bounds.
@@ -167,15 +193,37 @@ impl Shard {
     }
 
     #[inline(always)]
-    fn bucket(&self, key: u32) -> Range<usize> {
-        let ends = &self.starts[(key >> self.shift & self.mask) as usize..][..2];
-        ends[0] as usize..ends[1] as usize
+    fn columns(&self) -> Columns<'_> {
+        let Entries { keys, patches, slots, len } = &self.entries;
+        Columns { keys, patches, slots }.window(0, len + PADDING)
+    }
+}
+
+/// A function of its own, so that the compiler knows that the slices are apart and vectorises it.
+#[inline(always)]
+fn unzip(entries: &[Entry], keys: &mut [u32], patches: &mut [u32], slots: &mut [u32]) {
+    for (((entry, key), patch), slot) in entries.iter().zip(keys).zip(patches).zip(slots) {
+        [*key, *patch, *slot] = *entry;
+    }
+}
+
+/// Slices of one length, so that one check covers all three.
+#[derive(Clone, Copy)]
+struct Columns<'a> {
+    keys: &'a [u32],
+    patches: &'a [u32],
+    slots: &'a [u32],
+}
+
+impl Columns<'_> {
+    #[inline(always)]
+    fn window(self, at: usize, len: usize) -> Self {
+        Self { keys: &self.keys[at..at + len], patches: &self.patches[at..at + len], slots: &self.slots[at..at + len] }
     }
 
     #[inline(always)]
-    fn lanes<S: Simd>(&self, simd: S, at: usize) -> Lanes<S> {
-        let Entries { keys, patches, slots, .. } = &self.entries;
-        Lanes { key: load(simd, keys, at), patch: load(simd, patches, at), slot: load(simd, slots, at) }
+    fn lanes<S: Simd>(self, simd: S, at: usize) -> Lanes<S> {
+        Lanes { key: load(simd, self.keys, at), patch: load(simd, self.patches, at), slot: load(simd, self.slots, at) }
     }
 }
 
