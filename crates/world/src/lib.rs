@@ -21,6 +21,7 @@ mod stats;
 mod step;
 mod store;
 mod surface;
+mod sweep;
 mod world;
 
 pub use body::{Body, BodyId};
@@ -33,6 +34,7 @@ pub use jostle_narrow as narrow;
 pub use jostle_narrow::{Pose, Ray, Shape, ShapeView};
 pub use query::{CastHit, Found, Nearby, Query};
 pub use stats::{Stage, Stats};
+pub use sweep::SweptHit;
 pub use world::{World, WorldBuilder};
 
 /// What jostle's own tests need. Not part of the API: it changes without notice.

@@ -36,6 +36,12 @@ impl<'a> Items<'a> {
         (glam::Vec4::new(x, y, x, y) + glam::Vec4::from_array(reach)).to_array()
     }
 
+    /// Returns the bounds that the body would have at another position.
+    #[inline(always)]
+    pub fn bounds_at(&self, slot: u32, glam::Vec2 { x, y }: glam::Vec2) -> Bounds {
+        (glam::Vec4::new(x, y, x, y) + glam::Vec4::from_array(self.reaches[slot as usize])).to_array()
+    }
+
     #[inline(always)]
     pub fn filter(&self, slot: u32) -> &'a Filter {
         &self.filters[slot as usize]

@@ -10,7 +10,7 @@ mod pool;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::BodyId;
+use crate::{BodyId, SweptHit};
 use by_second::BySecond;
 pub use contact::{Contact, Pair};
 pub use iter::{Began, Contacts, ContactsOf, Ended};
@@ -29,6 +29,7 @@ pub(crate) struct Findings {
     /// Those of the frame before, for the pairs that ended.
     pub labels_before: Option<LabelTable>,
     pub out_of_range: Vec<BodyId>,
+    pub hits: Vec<SweptHit>,
     by_second: BySecond,
 }
 
@@ -82,6 +83,6 @@ impl fmt::Debug for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Frame");
         fields.field("contacts", &self.contacts()).field("began", &self.began()).field("ended", &self.ended());
-        fields.finish_non_exhaustive()
+        fields.field("hits", &self.0.hits).finish_non_exhaustive()
     }
 }

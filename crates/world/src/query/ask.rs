@@ -1,14 +1,18 @@
 //! The questions. Each finds candidates in the trees and leaves the verdict to the narrow crate.
 
 use glam::{Vec2, Vec4};
-use jostle_narrow::internal::{covers_point, distance_to_point, reach};
+use jostle_narrow::internal::{covers_point, distance_to_point, parts_near, reach};
 use jostle_narrow::{Hit, Pose, Ray, Shape, cast_ray, cast_shape, overlaps};
 
 use super::found::{CastHit, Found, List, Nearby};
-use super::tree::{Around, Beam, Inside, Probe, padded};
+use super::tree::{Around, Beam, Inside, Probe, grown, padded};
 use super::{Query, Tier};
 use crate::store::slot_of;
+use crate::surface::{faces, one_way_direction};
 use crate::{BodyId, BodyRef};
+
+/// 2^-20. The part that was hit lies within this share of its body's size of the rounded point.
+const NEAR: f32 = 1.0 / (1 << 20) as f32;
 
 impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     /// Yields, in order of id, the bodies that cover a point. A boundary counts.
@@ -27,7 +31,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
 
     /// Returns the first body that a ray meets, by the rules of [`cast_ray`]. A tie goes to the lower id.
     pub fn ray(&self, ray: Ray) -> Option<CastHit> {
-        self.first_hit(&beam_of(ray), ray.direction(), |shape, pose| cast_ray(shape, pose, ray))
+        self.first_hit(&beam_of(ray), |shape, pose| cast_ray(shape, pose, ray))
     }
 
     /// Yields where a ray first meets each body, nearest first and then by id.
@@ -35,7 +39,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
         let mut hits = List::new();
         self.each(&beam_of(ray), |slot| {
             let hit = self.bodies.with_shape(slot, |shape, pose| cast_ray(shape, pose, ray));
-            hits.extend(hit.filter(|hit| self.is_stopped(slot, ray.direction(), hit)).map(|hit| self.label(slot, hit)));
+            hits.extend(hit.filter(|hit| self.is_stopped(slot, hit)).map(|hit| self.label(slot, hit)));
         });
         hits.sort_unstable_by_key(|hit| rank(hit.distance(), hit.body));
         Found::new(hits)
@@ -48,7 +52,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
             return None;
         }
         let beam = Beam::by(padded(box_around(shape, pose)), translation.to_array().map(f64::from));
-        self.first_hit(&beam, translation, |other, other_pose| cast_shape(shape, pose, translation, other, other_pose))
+        self.first_hit(&beam, |other, other_pose| cast_shape(shape, pose, translation, other, other_pose))
     }
 
     /// Yields the `count` bodies whose surfaces are nearest to a point, nearest first and then by id.
@@ -87,12 +91,12 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     }
 
     #[inline]
-    fn first_hit(&self, beam: &Beam, travel: Vec2, cast: impl Fn(&Shape, Pose) -> Option<Hit>) -> Option<CastHit> {
+    fn first_hit(&self, beam: &Beam, cast: impl Fn(&Shape, Pose) -> Option<Hit>) -> Option<CastHit> {
         let mut first = None::<(u32, Hit)>;
         self.nearest_first(beam, |slot, limit| {
             if let Some(hit) = self.bodies.with_shape(slot, &cast)
                 && first.is_none_or(|(first_slot, _)| (hit.distance(), slot) < (*limit, first_slot))
-                && self.is_stopped(slot, travel, &hit)
+                && self.is_stopped(slot, &hit)
             {
                 (first, *limit) = (Some((slot, hit)), hit.distance());
             }
@@ -102,12 +106,15 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
 
     /// Returns whether a hit counts, which one on a one-way body may not.
     #[inline]
-    fn is_stopped(&self, slot: u32, travel: Vec2, hit: &Hit) -> bool {
-        let one_way = if self.solid { self.bodies.traits(slot).one_way } else { None };
-        one_way.is_none_or(|direction| {
-            let outward = self.bodies.pose(slot).rotation().rotate(direction);
-            !hit.started_inside() && hit.normal().dot(outward) > 0.0 && travel.dot(outward) < 0.0
-        })
+    fn is_stopped(&self, slot: u32, hit: &Hit) -> bool {
+        let Some(direction) = self.solid.then(|| one_way_direction(self.bodies, slot)).flatten() else { return true };
+        let [min_x, min_y, max_x, max_y] = self.bodies.items().bounds_at(slot, Vec2::ZERO);
+        let near = padded(grown(box_at(hit.point()), (max_x - min_x + max_y - min_y) * NEAR));
+        let mut blocks = false;
+        parts_near(self.bodies.shape(slot), self.bodies.pose(slot), near.to_array(), |part| {
+            blocks |= faces(&part, direction, hit.normal());
+        });
+        blocks && !hit.started_inside()
     }
 
     #[inline]

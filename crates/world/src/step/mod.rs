@@ -14,6 +14,7 @@ use crate::frame::page::{ContactList, PAGE_BITS, Page};
 use crate::frame::{Findings, Frame, FramePool, Reborn};
 use crate::response::Solver;
 use crate::stats::{Stage, Stats, Stopwatch};
+use crate::sweep::Sweeper;
 use crate::{BodyId, World, crew};
 use journal::Journal;
 pub(crate) use rest::Rest;
@@ -29,6 +30,7 @@ pub(crate) struct Workshop {
     journal: Journal,
     solver: Solver,
     out_of_range: Vec<BodyId>,
+    sweeper: Sweeper,
     finder: PairFinder,
     benches: Vec<Bench>,
     frames: FramePool,
@@ -61,6 +63,9 @@ impl World {
         advance::advance(&mut self.bodies, dt, &mut self.workshop.0.out_of_range);
         watch.finished(Stage::Move);
 
+        self.workshop.0.sweeper.prepare(&self.bodies);
+        watch.finished(Stage::Sweep);
+
         let Ok(pairs) = self.find_pairs() else {
             self.workshop.0.journal.restore(&mut self.bodies);
             // Its buffers have grown to hold the limit.
@@ -70,6 +75,10 @@ impl World {
         watch.finished(Stage::FindPairs);
 
         self.workshop.0.solver.commit(&mut self.links);
+        self.workshop.0.sweeper.list_hits(&self.bodies, &self.frame.0.hits);
+        self.bodies.turned.clear();
+        watch.finished(Stage::Sweep);
+
         self.frame = self.test_pairs(pairs);
         watch.finished(Stage::TestPairs);
 
@@ -110,7 +119,7 @@ impl World {
     /// Makes the frame. Each page's pairs are sorted, tested and compared in one go, while they are in the cache.
     fn test_pairs(&mut self, pairs: usize) -> Frame {
         let (bodies, before, width) = (&self.bodies, &*self.frame.0, self.settings.width);
-        let Workshop { out_of_range, finder, benches, frames, reborn, .. } = &mut self.workshop.0;
+        let Workshop { out_of_range, sweeper, finder, benches, frames, reborn, .. } = &mut self.workshop.0;
         frames.release_labels();
         let labels = self.labels.publish(bodies, before.labels(), reborn);
         let (found, no_contacts) = (finder.found(), ContactList::default());
@@ -133,6 +142,7 @@ impl World {
             crew::run(benches, pages, pairs + self.stats.contacts / 8 > PAIRS_WORTH_SHARING, fill_page);
             (findings.labels, findings.labels_before) = (Some(labels.clone()), before.labels.clone());
             findings.out_of_range.clone_from(out_of_range);
+            sweeper.copy_hits(&mut findings.hits);
         })
     }
 }

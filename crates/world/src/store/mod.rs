@@ -6,6 +6,7 @@ pub(crate) mod place;
 #[cfg(feature = "serde")]
 mod rebuild;
 mod roster;
+mod turned;
 
 use glam::Vec2;
 use jostle_narrow::internal::{pose_from_parts, reach};
@@ -21,6 +22,7 @@ use crate::query::{Index, Tier};
 pub(crate) use activity::{Activity, RESTING};
 use census::Census;
 use place::{NO_VERSION, Place, Turn};
+use turned::Turned;
 
 /// The grid keeps two flags in the top bits of a slot, and slotmap never uses slot 0.
 const MAX_BODIES: usize = (1 << 30) - 1;
@@ -54,12 +56,26 @@ pub(crate) struct Bodies {
     filters: Vec<Filter>,
     /// Where the path of a body that has changed since the last step began.
     starts: Vec<Vec2>,
+    pub turned: Turned,
     pub activity: Activity,
     pub census: Census,
     /// Every method that changes a body's bounds or filter tells it, so it is never stale, even within a step.
     pub index: Index,
 }
-clone_in_place!(Bodies { traits, vacated, places, turns, reaches, motions, filters, starts, activity, census, index });
+clone_in_place!(Bodies {
+    traits,
+    vacated,
+    places,
+    turns,
+    reaches,
+    motions,
+    filters,
+    starts,
+    turned,
+    activity,
+    census,
+    index
+});
 
 impl Bodies {
     pub fn len(&self) -> usize {
@@ -103,6 +119,17 @@ impl Bodies {
     #[inline]
     pub fn start(&self, slot: u32) -> Vec2 {
         if self.activity.has_changed(slot) { self.starts[slot as usize] } else { self.position(slot) }
+    }
+
+    /// Returns the angle that the body had where its path began.
+    #[inline]
+    pub fn start_angle(&self, slot: u32) -> f32 {
+        self.turned.angle(slot).unwrap_or(self.motion(slot).angle)
+    }
+
+    #[inline]
+    pub fn has_turned(&self, slot: u32) -> bool {
+        self.turned.angle(slot).is_some_and(|angle| angle != self.motion(slot).angle)
     }
 
     #[inline]
@@ -178,6 +205,7 @@ impl Bodies {
         }
         (self.motions[at], self.filters[at], self.starts[at]) = (motion, filter, position);
         self.describe(id, Pose::new(position, motion.angle));
+        self.turned.restart(slot, motion.angle);
         self.activity.insert(slot);
         self.activity.note_awake(&filter);
         self.census.enter(slot, &self.traits[id], &filter, &motion);
@@ -239,6 +267,7 @@ impl Bodies {
     /// Makes the body's path begin where the body now is.
     pub fn restart_path(&mut self, slot: u32) {
         self.starts[slot as usize] = self.position(slot);
+        self.turned.restart(slot, self.motion(slot).angle);
     }
 
     /// Returns whether the angle is a new one.
@@ -254,6 +283,7 @@ impl Bodies {
     fn turn(&mut self, slot: u32, angle: f32) {
         let (at, rotation) = (slot as usize, Pose::new(Vec2::ZERO, angle).rotation());
         self.will_change(slot);
+        self.turned.note(slot, self.motions[at].angle);
         self.motions[at].angle = angle;
         self.turns[at][..2].copy_from_slice(&rotation.to_array());
         if !place::is_round(&self.places[at]) {

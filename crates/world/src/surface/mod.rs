@@ -31,7 +31,7 @@ use jostle_narrow::{Pose, Shape};
 
 use crate::broad::Bounds;
 use crate::store::Bodies;
-pub(crate) use one_way::one_way_direction;
+pub(crate) use one_way::{faces, one_way_direction};
 use piece::Piece;
 pub(crate) use piece::{bounds_meet, padded, swept};
 use seams::{Seams, Verdict};

@@ -19,7 +19,7 @@ pub(crate) fn one_way_direction(bodies: &Bodies, slot: u32) -> Option<Vec2> {
 }
 
 /// Returns whether `normal`, which points out of `part`, is on the side that blocks.
-pub(super) fn faces(part: &Part, direction: Vec2, normal: Vec2) -> bool {
+pub(crate) fn faces(part: &Part, direction: Vec2, normal: Vec2) -> bool {
     let lean = normal.dot(direction);
     lean > LEAST_LEAN_AT_CORNER
         || (lean > LEAST_LEAN && (part.radius() > 0.0 || face_along(part, normal.into()).is_some()))

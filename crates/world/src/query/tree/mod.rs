@@ -145,6 +145,13 @@ impl<const N: usize> Tree<N> {
         }
     }
 
+    /// Returns whether [`each`](Self::each) would visit anything.
+    pub fn any(&self, probe: &impl Probe<N>, wanted: &impl Fn(&Filter) -> bool) -> bool {
+        let mut limit = f32::INFINITY;
+        self.nearest_first(probe, wanted, &mut limit, &mut |_, limit| *limit = -1.0);
+        limit < 0.0
+    }
+
     /// Visits the slots whose boxes are no farther along the probe than `limit`, nearer ones first on the whole.
     ///
     /// `visit` may lower the limit.

@@ -1,0 +1,156 @@
+//! Tests the path of each swept body against every body that it may meet.
+//!
+//! A step uses a [`Sweeper`] in three stages:
+//!
+//! 1. [`Sweeper::prepare`], once the bodies have moved.
+//! 2. For each body that something stops: [`Sweeper::each_target`] to find what may, then [`Sweeper::stop`]. The caller
+//!    moves the body back. No other body may be moved.
+//! 3. [`Sweeper::list_hits`], once the step can no longer be refused.
+
+mod cast;
+mod hit;
+mod late;
+mod path;
+mod targets;
+
+use glam::Vec2;
+
+use crate::query::tree::{Entry, Tree};
+use crate::store::{Bodies, slot_of};
+use cast::{Meeting, meeting};
+pub use hit::SweptHit;
+use path::Path;
+use targets::Targets;
+
+/// 1 - 2^-10. A hit this late in one path and a hit at the very start of the next are one and the same.
+const PATHS_END: f32 = 1.0 - 1.0 / 1024.0;
+
+/// The sweep's buffers. Nothing in them outlasts a step.
+#[derive(Default)]
+pub(crate) struct Sweeper {
+    /// In order of slot.
+    runs: Vec<Run>,
+    targets: Targets,
+    any_stopped: bool,
+    stopped: Tree<2>,
+    entries: Vec<Entry<2>>,
+    hits: Vec<SweptHit>,
+}
+
+/// A swept body's path, as it would be if nothing stopped the body.
+#[derive(Clone, Copy)]
+struct Run {
+    path: Path,
+    stop: Option<Stop>,
+}
+
+/// Where a swept body's path was cut short.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stop {
+    /// The slot of what stopped it.
+    pub target: u32,
+    /// How much of the path from [`Bodies::start`] it covered.
+    pub fraction: f32,
+    /// In the world, at that moment.
+    pub point: Vec2,
+    /// Out of the target.
+    pub normal: Vec2,
+    /// Whether the stop is listed as a hit. One by a face that the body already rested on is not.
+    pub is_hit: bool,
+}
+
+impl Run {
+    fn last_fraction(&self) -> f32 {
+        self.stop.map_or(1.0, |stop| stop.fraction)
+    }
+}
+
+impl Sweeper {
+    /// Notes the swept bodies' paths, and indexes whatever they may meet.
+    pub fn prepare(&mut self, bodies: &Bodies) {
+        self.runs.clear();
+        self.runs
+            .extend(bodies.census.swept.slots().iter().map(|&slot| Run { path: Path::of(bodies, slot), stop: None }));
+        self.runs.sort_unstable_by_key(|run| run.path.slot);
+        self.any_stopped = false;
+        self.targets.prepare(bodies, self.runs.iter().map(|run| &run.path));
+    }
+
+    /// Visits, once each and in any order, the bodies that a swept body may meet on its path, in relative motion.
+    ///
+    /// They all pass its filter. Some may only come near it, and which those are may vary. One that keeps its place
+    /// relative to the body may be left out.
+    #[allow(dead_code, reason = "the response calls it")]
+    pub fn each_target(&self, bodies: &Bodies, slot: u32, visit: impl FnMut(u32)) {
+        if let Some(run) = self.run(slot) {
+            self.targets.each(bodies, &run.path, visit);
+        }
+    }
+
+    /// Ends a swept body's path early: it reports nothing further along it.
+    #[allow(dead_code, reason = "the response calls it")]
+    pub fn stop(&mut self, slot: u32, stop: Stop) {
+        if let Ok(at) = self.runs.binary_search_by_key(&slot, |run| run.path.slot) {
+            (self.runs[at].stop, self.any_stopped) = (Some(stop), true);
+        }
+    }
+
+    /// Finds the step's hits. `before` are those of the step before.
+    pub fn list_hits(&mut self, bodies: &Bodies, before: &[SweptHit]) {
+        let mut hits = std::mem::take(&mut self.hits);
+        hits.clear();
+        for run in &self.runs {
+            let first = hits.len();
+            self.targets.each(bodies, &run.path, |target| {
+                let hit = self.test(bodies, run, target).map(|met| SweptHit::new(bodies, run.path.slot, target, met));
+                hits.extend(hit.filter(|hit| !was_listed(hit, before)));
+            });
+            if let Some(Stop { target, fraction, point, normal, is_hit: true }) = run.stop {
+                hits.push(SweptHit::new(bodies, run.path.slot, target, Meeting { fraction, point, normal }));
+            }
+            hits[first..].sort_unstable_by_key(SweptHit::order);
+        }
+        self.hits = hits;
+        if self.any_stopped {
+            self.list_late_hits(bodies);
+        }
+    }
+
+    /// Overwrites a frame's list with what [`list_hits`](Self::list_hits) found.
+    pub fn copy_hits(&self, hits: &mut Vec<SweptHit>) {
+        hits.clear();
+        // The pooled frames all grow when this buffer does, and not each at a record of its own.
+        hits.reserve_exact(self.hits.capacity());
+        hits.extend_from_slice(&self.hits);
+    }
+
+    fn run(&self, slot: u32) -> Option<&Run> {
+        self.runs.get(self.runs.binary_search_by_key(&slot, |run| run.path.slot).ok()?)
+    }
+
+    /// Returns where a body enters a target before either is stopped.
+    #[inline]
+    fn test(&self, bodies: &Bodies, run: &Run, target: u32) -> Option<Meeting> {
+        if run.stop.is_some_and(|stop| stop.is_hit && stop.target == target) {
+            return None;
+        }
+        let may_be_stopped = self.any_stopped && bodies.census.swept.contains(target);
+        let other = may_be_stopped.then(|| self.run(target).copied()).flatten();
+        let other = other.unwrap_or_else(|| Run { path: Path::of(bodies, target), stop: None });
+        if let Some(stop) = other.stop.filter(|stop| stop.is_hit && stop.target == run.path.slot) {
+            return Some(Meeting { fraction: stop.fraction, point: stop.point, normal: -stop.normal });
+        }
+        meeting(bodies, &run.path, &other.path)
+            .filter(|met| met.fraction <= run.last_fraction() && met.fraction <= other.last_fraction())
+    }
+}
+
+/// A path that ends on a surface hits it, and the next would again as it goes in.
+#[inline]
+fn was_listed(hit: &SweptHit, before: &[SweptHit]) -> bool {
+    let of_body = || {
+        let rest = &before[before.partition_point(|old| slot_of(old.body()) < slot_of(hit.body()))..];
+        rest.iter().take_while(|old| old.body() == hit.body())
+    };
+    hit.fraction() == 0.0 && of_body().any(|old| old.target() == hit.target() && old.fraction() >= PATHS_END)
+}
