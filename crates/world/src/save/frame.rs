@@ -10,7 +10,7 @@ use super::{Fault, check_order};
 use crate::frame::page::{PAGE_BITS, Page, Slots};
 use crate::frame::{Findings, Label};
 use crate::store::place::NO_VERSION;
-use crate::{Error, Frame, Pair, error};
+use crate::{Error, Frame, Pair, SweptHit, error};
 
 /// Far more than rounding takes a unit vector's squared length from 1, and far less than damage does.
 const UNIT_SLACK: f32 = 1.0 / 4096.0;
@@ -20,7 +20,18 @@ const UNIT_SLACK: f32 = 1.0 / 4096.0;
 pub(super) struct SavedFrame {
     contacts: Vec<SavedContact>,
     ended: Vec<SavedPair>,
+    hits: Vec<SavedHit>,
     out_of_range: Vec<SavedId>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Hit", deny_unknown_fields)]
+struct SavedHit {
+    ids: [SavedId; 2],
+    tags: [u64; 2],
+    fraction: f32,
+    point: [f32; 2],
+    normal: [f32; 2],
 }
 
 /// Two bodies as the frame saw them. Either may have been changed or removed since.
@@ -48,6 +59,12 @@ impl From<Pair> for SavedPair {
     }
 }
 
+impl From<SweptHit> for SavedHit {
+    fn from(SweptHit { ids, tags, fraction, point, normal }: SweptHit) -> Self {
+        Self { ids: ids.map(Into::into), tags, fraction, point: point.into(), normal: normal.into() }
+    }
+}
+
 impl SavedFrame {
     pub fn describe(frame: &Frame) -> Self {
         let mut began = frame.began().peekable();
@@ -61,6 +78,7 @@ impl SavedFrame {
         Self {
             contacts: contacts.collect(),
             ended: frame.ended().map(Into::into).collect(),
+            hits: frame.hits().map(Into::into).collect(),
             out_of_range: frame.out_of_range().map(Into::into).collect(),
         }
     }
@@ -89,6 +107,10 @@ impl SavedFrame {
             events.ended.push(slots);
             events.ended_count += 1;
         }
+        for (at, hit) in self.hits.iter().enumerate() {
+            findings.hits.push(hit.load(issued).map_err(|fault| format!("hit {at}: {fault}"))?);
+        }
+        check_order("hits", findings.hits.iter().map(SweptHit::order))?;
         findings.out_of_range = self.out_of_range.into_iter().map(|id| issued.check(id)).collect::<Result<_, _>>()?;
         (findings.labels, findings.labels_before) = (Some(Arc::new(labels)), Some(Arc::new(labels_before)));
         Ok(Frame(Arc::new(findings)))
@@ -110,6 +132,18 @@ impl SavedPair {
             }
         }
         Ok([a.slot, b.slot])
+    }
+}
+
+impl SavedHit {
+    fn load(&self, issued: &Issued) -> Result<SweptHit, Fault> {
+        let (ids, fraction) = ([issued.check(self.ids[0])?, issued.check(self.ids[1])?], self.fraction);
+        let checked = || {
+            error::check_number("fraction", fraction, (0.0..=1.0).contains(&fraction), "from 0 to 1")?;
+            Ok((check_finite("point", self.point)?, check_unit("normal", self.normal)?))
+        };
+        let (point, normal) = checked().map_err(|error: Error| error.to_string())?;
+        Ok(SweptHit { ids, tags: self.tags, fraction, point, normal })
     }
 }
 

@@ -9,7 +9,7 @@ mod id;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::error::check_vector;
+use crate::error::{check_angle, check_vector};
 use crate::store::{Bodies, slot_of};
 use crate::{BroadPhase, World};
 use body::SavedBody;
@@ -81,6 +81,8 @@ struct Resident {
     body: SavedBody,
     /// Where the path that the next step will sweep began, if the body has left that place.
     path_start: Option<[f32; 2]>,
+    /// The angle that the body had there, if it has turned since.
+    start_angle: Option<f32>,
 }
 
 /// Saves all that later calls depend on. The [`clock`](crate::WorldBuilder::clock) and the stats are left out.
@@ -103,7 +105,14 @@ impl SavedWorld {
         let resident = |body: crate::BodyRef<'_>| {
             let start = world.bodies.start(slot_of(body.id())).to_array();
             let has_left = start.map(f32::to_bits) != body.position().to_array().map(f32::to_bits);
-            Resident { id: body.id().into(), body: body.to_body().into(), path_start: has_left.then_some(start) }
+            let slot = slot_of(body.id());
+            let start_angle = world.bodies.has_turned(slot).then(|| world.bodies.start_angle(slot));
+            Resident {
+                id: body.id().into(),
+                body: body.to_body().into(),
+                path_start: has_left.then_some(start),
+                start_angle,
+            }
         };
         Self {
             broad_phase: match world.broad_phase() {
@@ -148,6 +157,9 @@ impl Resident {
         let (id, body) = (self.id.into(), crate::Body::try_from(self.body)?);
         let start = self.path_start.map_or(Ok(body.position), |start| check_vector("path start", start.into()))?;
         world.bodies.replace(id, body, start);
+        if let Some(angle) = self.start_angle {
+            world.bodies.turned.note(slot_of(id), check_angle(angle)?);
+        }
         world.labels.relabel(slot_of(id), world.bodies.slot_count());
         Ok(())
     }

@@ -26,7 +26,7 @@ impl SweptHit {
 
     /// A fraction is not negative, so its bits sort as it does.
     #[inline]
-    pub(super) fn order(&self) -> (u32, u32, u32) {
+    pub(crate) fn order(&self) -> (u32, u32, u32) {
         (slot_of(self.body()), self.fraction.abs().to_bits(), slot_of(self.target()))
     }
 
