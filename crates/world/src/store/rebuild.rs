@@ -36,7 +36,7 @@ impl Bodies {
     /// Makes one of those points into a body, whose path began at `start`.
     pub fn replace(&mut self, id: BodyId, body: Body, start: Vec2) {
         let slot = slot_of(id);
-        self.census.leave(slot, &self.filters[slot as usize]);
+        self.census.leave(slot, &self.traits[id], &self.filters[slot as usize]);
         self.traits[id] = body.traits;
         self.occupy(id, start, body.motion, body.filter);
         self.set_position(slot, body.position);
