@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command, arg, value_parser};
-use jostle::World;
+use jostle::{Vec2, World};
+use tiled::{ChunkData, TileLayer};
 
 fn main() -> ExitCode {
     match run(&command().get_matches(), &mut io::stdout(), &mut io::stderr()) {
@@ -52,8 +53,8 @@ fn run(matches: &ArgMatches, out: &mut impl Write, notes: &mut impl Write) -> Re
 
     let mut picture = world.svg().y_down();
     if matches.get_flag("map-area") {
-        let [width, height] = [map.width as f32 * map.tile_width as f32, map.height as f32 * map.tile_height as f32];
-        picture = picture.view([0.0, 0.0], [width, height]).pixels(width.max(height) as u32);
+        let [min, max] = area(&map);
+        picture = picture.view(min, max).pixels((max - min).max_element() as u32);
     }
     save(path("svg"), &picture.to_string())?;
 
@@ -65,6 +66,21 @@ fn run(matches: &ArgMatches, out: &mut impl Write, notes: &mut impl Write) -> Re
         }
     }
     Ok(writeln!(out, "drew {} in {}", bodies(world.len()), path("svg").display())?)
+}
+
+/// Returns the corners of the map's grid, which for an infinite map is as large as its chunks.
+fn area(map: &tiled::Map) -> [Vec2; 2] {
+    let chunk_size = Vec2::new(ChunkData::WIDTH as f32, ChunkData::HEIGHT as f32);
+    let (mut layers, mut chunks) = (Vec::from_iter(map.layers()), Vec::new());
+    while let Some(layer) = layers.pop() {
+        layers.extend(layer.as_group_layer().iter().flat_map(|group| group.layers()));
+        if let Some(TileLayer::Infinite(layer)) = layer.as_tile_layer() {
+            chunks.extend(layer.chunks().map(|((x, y), _)| Vec2::new(x as f32, y as f32) * chunk_size));
+        }
+    }
+    let around = chunks.into_iter().map(|at| [at, at + chunk_size]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    let cells = around.unwrap_or([Vec2::ZERO, Vec2::new(map.width as f32, map.height as f32)]);
+    cells.map(|cell| cell * Vec2::new(map.tile_width as f32, map.tile_height as f32))
 }
 
 fn save(path: &Path, svg: &str) -> Result<(), String> {

@@ -61,7 +61,10 @@ fn an_infinite_map_comes_out_row_by_row() {
     let chunk = |x, y| format!(r#"<chunk x="{x}" y="{y}" width="2" height="1">0,1</chunk>"#);
     let chunks = [chunk(64, 3), chunk(-17, 3), chunk(0, -40)].concat();
     let map = map(&format!(r#"<layer name="a" width="2" height="2"><data encoding="csv">{chunks}</data></layer>"#));
-    let found = boxes(&level(&map.replace(r#"infinite="0""#, r#"infinite="1""#)));
+    let map = map.replace(r#"infinite="0""#, r#"infinite="1""#);
+    let read = tmx::read_with(Path::new("map.tmx"), |_| Ok(map.clone().into())).unwrap();
+    assert_eq!(crate::area(&read), [Vec2::new(-512.0, -768.0), Vec2::new(1280.0, 256.0)]);
+    let found = boxes(&level(&map));
     assert_eq!(found, [[16.0, -656.0, 20.0, -648.0], [-256.0, 32.0, -252.0, 40.0], [1040.0, 32.0, 1044.0, 40.0]]);
 }
 
