@@ -1,6 +1,7 @@
 //! jostle's own benchmarks. `benches/race` compares it with other engines.
 
 mod narrow;
+mod queries;
 mod rollback;
 mod step;
 
@@ -44,6 +45,6 @@ criterion_group! {
     name = benches;
     // Shorter than criterion's default, so that all of them take about two minutes.
     config = Criterion::default().warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1)).sample_size(20);
-    targets = narrow::pairs, step::scaling, step::fixed_tiles, step::many_parts, rollback::clone_from
+    targets = narrow::pairs, step::scaling, step::fixed_tiles, step::many_parts, queries::ray_length, rollback::clone_from
 }
 criterion_main!(benches);

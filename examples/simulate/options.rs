@@ -10,8 +10,19 @@ use std::path::PathBuf;
 /// Ten million bodies take a few gigabytes.
 const MAX_BODIES: i64 = 10_000_000;
 
+const BOUNCING: &str = "bouncing";
+
+/// What to simulate.
+#[derive(Clone, Copy)]
+pub enum Choice {
+    /// A scene that says where each body is next, as a game's own logic would.
+    Scripted(Kind),
+    /// Dynamic bodies, which the world moves.
+    Bouncing,
+}
+
 pub struct Options {
-    pub scene: Kind,
+    pub scene: Choice,
     pub bodies: usize,
     pub steps: u64,
     pub broad_phase: BroadPhase,
@@ -24,7 +35,10 @@ impl Options {
     pub fn from_command_line() -> Self {
         let matches = command().get_matches();
         Self {
-            scene: value::<String>(&matches, "scene").parse().expect("only a scene's name is accepted"),
+            scene: match value::<String>(&matches, "scene").as_str() {
+                BOUNCING => Choice::Bouncing,
+                name => Choice::Scripted(name.parse().expect("only a scene's name is accepted")),
+            },
             bodies: value::<u32>(&matches, "bodies") as usize,
             steps: value(&matches, "steps"),
             broad_phase: match value::<String>(&matches, "broad-phase").as_str() {
@@ -39,6 +53,8 @@ impl Options {
 
 fn command() -> Command {
     let scenes = Kind::ALL.iter().map(|kind| PossibleValue::new(kind.name()).help(kind.about()));
+    let scenes =
+        scenes.chain([PossibleValue::new(BOUNCING).help("Elastic discs that bounce off each other and four walls")]);
     let broad_phases = [PossibleValue::new("grid"), PossibleValue::new("sweep-and-prune").alias("sap")];
     Command::new("simulate").about("Steps a scene, and prints its contacts, events and time per step").args([
         arg!(--scene <NAME> "What to simulate").value_parser(PossibleValuesParser::new(scenes)).default_value("mixed"),
@@ -61,6 +77,10 @@ fn value<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> 
 impl fmt::Display for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { scene, bodies, steps, broad_phase, seed, .. } = self;
+        let scene = match scene {
+            Choice::Scripted(kind) => kind.name(),
+            Choice::Bouncing => BOUNCING,
+        };
         write!(f, "scene {scene}, bodies {bodies}, steps {steps}, broad phase {broad_phase:?}, seed {seed}")
     }
 }

@@ -1,21 +1,32 @@
 //! A world, and the scene that fills it.
 
-use crate::options::Options;
+use crate::options::{Choice, Options};
 use jostle::{Error, Frame, World};
 use jostle_scenes::{DT, Mirror, Scene};
 
 pub struct Simulation {
     world: World,
-    scene: Scene,
-    mirror: Mirror,
+    /// `None` where the world moves the bodies itself.
+    script: Option<(Scene, Mirror)>,
 }
 
 impl Simulation {
     pub fn new(options: &Options) -> Result<Self, Error> {
         let mut world = World::builder().broad_phase(options.broad_phase).build()?;
-        let scene = Scene::new(options.scene, options.bodies, options.seed);
-        let mirror = Mirror::new(&mut world, &scene)?;
-        Ok(Self { world, scene, mirror })
+        let script = match options.scene {
+            Choice::Scripted(kind) => {
+                let scene = Scene::new(kind, options.bodies, options.seed);
+                let mirror = Mirror::new(&mut world, &scene)?;
+                Some((scene, mirror))
+            }
+            Choice::Bouncing => {
+                for item in jostle_scenes::bouncing(options.bodies, options.seed) {
+                    world.insert(item.elastic_body())?;
+                }
+                None
+            }
+        };
+        Ok(Self { world, script })
     }
 
     pub fn world(&self) -> &World {
@@ -24,12 +35,16 @@ impl Simulation {
 
     /// Does what a game's own logic would: decides where everything is next.
     pub fn advance_scene(&mut self) {
-        self.scene.advance();
+        if let Some((scene, _)) = &mut self.script {
+            scene.advance();
+        }
     }
 
     /// Hands the world what changed, and steps it.
     pub fn step(&mut self) -> Result<Frame, Error> {
-        self.mirror.follow(&mut self.world, &self.scene)?;
+        if let Some((scene, mirror)) = &mut self.script {
+            mirror.follow(&mut self.world, scene)?;
+        }
         self.world.step(DT)
     }
 }

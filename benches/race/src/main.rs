@@ -1,6 +1,8 @@
 //! Times collision engines side by side on the same frames, and checks that they agree.
 
+mod bouncing;
 mod builds;
+mod bullets;
 mod contacts;
 mod engine;
 mod heap;
@@ -9,6 +11,7 @@ mod markdown;
 mod pairs;
 mod plot;
 mod profile;
+mod queries;
 mod report;
 mod tables;
 mod trial;

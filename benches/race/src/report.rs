@@ -1,7 +1,7 @@
 //! The sections of `docs/performance.md`, and how they get there.
 
 use crate::builds::{PACKAGE, output};
-use crate::{Fallible, contacts, pairs, tables};
+use crate::{Fallible, bouncing, bullets, contacts, pairs, queries, tables};
 use jostle::BroadPhase;
 use jostle_scenes::Kind;
 use std::fs;
@@ -35,7 +35,11 @@ pub const SECTIONS: &[Section] = &[
     ("memory", || block("memory", tables::memory::table())),
     ("threads", || block("threads", tables::builds::threads()?)),
     ("plain", || block("plain", tables::builds::plain()?)),
+    ("queries", || block("queries", queries::batch())),
+    ("moves", || block("moves", queries::interleaved())),
     ("pairs", || block("pairs", pairs::table())),
+    ("bullets", || block("bullets", bullets::table())),
+    ("bouncing", || block("bouncing", bouncing::table())),
     ("native", || block("native", tables::builds::native()?)),
 ];
 

@@ -1,6 +1,7 @@
 //! The scenes keep the promises that engines and benchmarks rely on.
 
-use jostle_scenes::{Kind, Scene};
+use jostle::World;
+use jostle_scenes::{DT, Kind, Mirror, Scene, bouncing};
 
 fn after(kind: Kind, seed: u64, frames: usize) -> Scene {
     let mut scene = Scene::new(kind, 1000, seed);
@@ -56,4 +57,33 @@ fn names_parse_back_and_an_unknown_one_is_named() {
         assert_eq!(kind.name().parse(), Ok(kind));
     }
     assert!("disks".parse::<Kind>().unwrap_err().to_string().contains("`disks`"));
+}
+
+#[test]
+fn a_mirror_keeps_every_body_on_its_item() {
+    for &kind in Kind::ALL {
+        let (mut scene, mut world) = (after(kind, 1, 0), World::new());
+        let mut mirror = Mirror::new(&mut world, &scene).unwrap();
+        for _ in 0..3 {
+            scene.advance();
+            mirror.follow(&mut world, &scene).unwrap();
+            world.step(DT).unwrap();
+        }
+        assert_eq!(world.len(), scene.items().len(), "{kind}");
+        for (item, &id) in scene.items().iter().zip(mirror.ids()) {
+            let body = world.body(id).unwrap();
+            assert_eq!((body.position().to_array(), body.angle()), (item.position, item.angle), "{kind}");
+            assert_eq!((body.layers(), body.is_fixed()), ((item.member, item.mask), item.fixed), "{kind}");
+        }
+    }
+}
+
+#[test]
+fn bouncing_discs_start_apart() {
+    let mut world = World::new();
+    for item in bouncing(1000, 1) {
+        world.insert(item.elastic_body()).unwrap();
+    }
+    assert_eq!(world.len(), 1004);
+    assert_eq!(world.step(0.0).unwrap().contacts().count(), 0);
 }
