@@ -120,24 +120,23 @@ impl SavedFrame {
 impl SavedPair {
     /// Enters both bodies in `labels`, and returns their slots.
     fn label(&self, issued: &Issued, labels: &mut [Label]) -> Result<Slots, Fault> {
-        let [a, b] = self.ids;
-        if a.slot >= b.slot {
-            return Err(format!("the ids {a} and {b} must be in different slots, the lower first"));
-        }
+        issued.check_pair(self.ids)?;
         for ((id, tag), member) in self.ids.into_iter().zip(self.tags).zip(self.members) {
-            issued.check(id)?;
             let old = std::mem::replace(&mut labels[id.slot as usize], Label { tag, member, version: id.version });
             if old.version != NO_VERSION && (old.tag, old.member, old.version) != (tag, member, id.version) {
                 return Err(format!("an earlier pair gives the slot of {id} another version, tag or member"));
             }
         }
-        Ok([a.slot, b.slot])
+        Ok(self.ids.map(|id| id.slot))
     }
 }
 
 impl SavedHit {
     fn load(&self, issued: &Issued) -> Result<SweptHit, Fault> {
         let (ids, fraction) = ([issued.check(self.ids[0])?, issued.check(self.ids[1])?], self.fraction);
+        if self.ids[0].slot == self.ids[1].slot {
+            return Err(format!("body {} hits itself", self.ids[0]));
+        }
         let checked = || {
             error::check_number("fraction", fraction, (0.0..=1.0).contains(&fraction), "from 0 to 1")?;
             Ok((check_finite("point", self.point)?, check_unit("normal", self.normal)?))

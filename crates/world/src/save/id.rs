@@ -83,6 +83,14 @@ impl Issued {
         self.0.len()
     }
 
+    /// Refuses two ids that could not be those of a contact.
+    pub fn check_pair(&self, [a, b]: [SavedId; 2]) -> Result<[BodyId; 2], Fault> {
+        if a.slot >= b.slot {
+            return Err(format!("the ids {a} and {b} must be in different slots, the lower first"));
+        }
+        Ok([self.check(a)?, self.check(b)?])
+    }
+
     /// Refuses an id that the world has never given out.
     pub fn check(&self, id: SavedId) -> Result<BodyId, Fault> {
         // Versions wrap around, so the half below the latest counts as the past.

@@ -6,6 +6,7 @@
 mod body;
 mod frame;
 mod id;
+mod link;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -65,6 +66,7 @@ struct SavedWorld {
     /// The last id of each empty slot, in the order in which they were emptied.
     removed: Vec<SavedId>,
     frame: SavedFrame,
+    links: Vec<link::SavedLink>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -124,6 +126,7 @@ impl SavedWorld {
             bodies: world.bodies().map(resident).collect(),
             removed: world.bodies.vacated().iter().map(|&id| id.into()).collect(),
             frame: SavedFrame::describe(world.frame()),
+            links: link::describe(&world.links),
         }
     }
 
@@ -148,6 +151,7 @@ impl SavedWorld {
             resident.move_in(&mut world).map_err(|error| format!("body {id}: {error}"))?;
         }
         world.frame = self.frame.load(&issued).map_err(|fault| format!("frame: {fault}"))?;
+        world.links = link::load(&self.links, &issued)?;
         Ok(world)
     }
 }
