@@ -4,7 +4,7 @@ use core::ops::ControlFlow;
 
 use super::difference::{Source, each_edge};
 use super::{Part, Quick, Simple, gap};
-use crate::wide::{Place, Wide, least, most};
+use crate::wide::{NOISE, Place, Wide, least, most};
 
 /// 2^-20. At a smaller slope a path meets an edge's line too vaguely, so the hit is found along the edge instead.
 const GLANCING: f64 = 1.0 / (1 << 20) as f64;
@@ -82,7 +82,18 @@ fn entry_at_start(a: &Part, path: Path, b: &Part, first: Crossing) -> Option<Ent
     }
     let gap = gap(a, b);
     let blocked = a.is_point() || gap.normal.dot(path.step) > 0.0 || gap.cuts.contains(&true);
-    blocked.then(|| Entry { steps: 0.0, normal: -gap.normal, point: gap.on_surfaces()[1], cuts: gap.cuts })
+    if blocked {
+        return Some(Entry { steps: 0.0, normal: -gap.normal, point: gap.on_surfaces()[1], cuts: gap.cuts });
+    }
+    sinks(a, path.step * (last * 0.5), b, gap.distance).then(|| Entry { steps: 0.0, ..first.entry(a, b) })
+}
+
+/// Returns whether a move takes `a` deeper than it starts, or onto a cut. Within rounding of a corner, the nearest
+/// edge does not tell.
+fn sinks(a: &Part, by: Wide, b: &Part, start: f64) -> bool {
+    let later = gap(&a.moved(by), b);
+    let noise = (a.extent().magnitude() + b.extent().magnitude()) * NOISE;
+    later.distance < start - noise || later.cuts.contains(&true)
 }
 
 /// How the endless line of a path crosses the grown difference.
