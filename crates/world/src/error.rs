@@ -64,9 +64,13 @@ pub enum Error {
     },
 }
 
+/// Checks both coordinates at once, as integers: adding the headroom carries a larger magnitude, or a NaN, into the sign.
 #[inline]
 pub(crate) fn in_range(vector: Vec2) -> bool {
-    (vector.x.abs() <= MAX_LENGTH) & (vector.y.abs() <= MAX_LENGTH)
+    const SIGNS: u64 = 1 << 63 | 1 << 31;
+    const HEADROOM: u64 = (i32::MAX as u32 - MAX_LENGTH.to_bits()) as u64;
+    let magnitudes = (u64::from(vector.y.to_bits()) << 32 | u64::from(vector.x.to_bits())) & !SIGNS;
+    (magnitudes + (HEADROOM << 32 | HEADROOM)) & SIGNS == 0
 }
 
 #[inline]
@@ -96,4 +100,18 @@ pub(crate) fn check_spin(spin: f32) -> Result<f32, Error> {
 
 pub(crate) fn check_not_negative(name: &'static str, value: f32) -> Result<f32, Error> {
     check_number(name, value, (0.0..=f32::MAX).contains(&value), "finite and not negative")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_range_check_agrees_with_comparing_floats() {
+        let sizes = [0.0, 1.0, MAX_LENGTH, MAX_LENGTH.next_up(), f32::MAX, f32::INFINITY, f32::from_bits(u32::MAX)];
+        let values = || sizes.into_iter().flat_map(|size| [size, -size]);
+        for (x, y) in values().flat_map(|x| values().map(move |y| (x, y))) {
+            assert_eq!(in_range(Vec2::new(x, y)), x.abs() <= MAX_LENGTH && y.abs() <= MAX_LENGTH, "{x}, {y}");
+        }
+    }
 }

@@ -27,11 +27,11 @@ fn start(scene: &Scene, broad_phase: BroadPhase) -> Started<Scene> {
 
 /// Reads every contact and every event once.
 pub fn read(frame: &Frame) -> Tally {
-    let mut tally = Tally::default();
-    for contact in frame.contacts() {
+    let tally = frame.contacts().fold(Tally::default(), |mut tally, contact| {
         black_box(contact.normal());
         tally.add(contact.depth());
-    }
+        tally
+    });
     for contact in frame.began() {
         black_box((contact.a(), contact.b()));
     }

@@ -24,16 +24,16 @@ impl Probers {
             others.extend_from_slice(awake);
             return true;
         };
-        others.resize(awake.len(), 0);
-        let (probers, mut prober_count, mut other_count) = (first(&mut self.slots, awake.len()), 0, 0);
+        let (probers, mut len) = (first(&mut self.slots, awake.len()), 0);
         for &slot in awake {
-            let probes = keeps_to(items.filter(slot), layers);
-            (probers[prober_count], others[other_count]) = (slot, slot);
-            prober_count += usize::from(probes);
-            other_count += usize::from(!probes);
+            if keeps_to(items.filter(slot), layers) {
+                probers[len] = slot;
+                len += 1;
+            } else {
+                others.push(slot);
+            }
         }
-        self.len = prober_count;
-        others.truncate(other_count);
+        self.len = len;
         let all = others.iter().fold(Filter::NOBODY, |all, &slot| all.union(items.filter(slot)));
         all.meets(&all)
     }

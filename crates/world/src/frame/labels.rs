@@ -63,9 +63,11 @@ impl Reborn {
         self.0.is_empty()
     }
 
+    /// Returns whether both slots hold the bodies that they did.
     #[inline(always)]
-    pub fn has(&self, slot: u32) -> bool {
-        self.0.get(slot as usize / 64).is_some_and(|bits| bits >> (slot % 64) & 1 != 0)
+    pub fn spares(&self, [a, b]: [u32; 2]) -> bool {
+        let bit = |slot: u32| self.0.get(slot as usize / 64).map_or(0, |bits| bits >> (slot % 64) & 1);
+        bit(a) | bit(b) == 0
     }
 }
 

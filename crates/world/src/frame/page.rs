@@ -1,5 +1,7 @@
 //! How a frame stores its contacts.
 
+use std::ops::Range;
+
 use crate::buffer::make_room;
 
 /// A page holds the contacts whose first body is in one run of 2^14 slots. The work for so many fits in a core's own
@@ -37,9 +39,24 @@ impl ContactList {
         (&mut self.slots[room.clone()], &mut self.spots[room.clone()], &mut self.depths[room])
     }
 
+    /// Appends one of `source`, for which room must have been made.
     #[inline(always)]
-    pub fn rows(&self) -> (&[Slots], &[[f32; 4]], &[f32]) {
-        (self.slots(), &self.spots[..self.len], &self.depths[..self.len])
+    pub fn push(&mut self, source: &Self, at: usize) {
+        let end = self.len;
+        (self.slots[end], self.spots[end], self.depths[end]) = (source.slots[at], source.spots[at], source.depths[at]);
+        self.len += 1;
+    }
+
+    /// Appends a run of `source`, for which room must have been made.
+    #[inline(always)]
+    pub fn extend(&mut self, source: &Self, run: Range<usize>) {
+        if !run.is_empty() {
+            let (slots, spots, depths) = self.tail(run.len());
+            slots.copy_from_slice(&source.slots[run.clone()]);
+            spots.copy_from_slice(&source.spots[run.clone()]);
+            depths.copy_from_slice(&source.depths[run.clone()]);
+            self.len += run.len();
+        }
     }
 
     #[inline(always)]

@@ -2,81 +2,85 @@
 
 use crate::buffer::first;
 use crate::frame::Reborn;
-use crate::frame::page::{ContactList, Events, Slots, order_of};
+use crate::frame::page::{ContactList, Events, Page, Slots, order_of};
 use crate::store::{Activity, RESTING};
 
-/// When less than one contact in this many is fresh, skipping ahead while the two frames agree pays.
-const MOSTLY_CARRIED: usize = 8;
-
-/// Lists the places in `old` of the contacts between two resting bodies, which still hold.
-pub(super) fn list_carried<'a>(old: &ContactList, activity: &Activity, carried: &'a mut Vec<u32>) -> &'a [u32] {
+/// Lists the places in `old` of the contacts with a body that is not resting, unless that is all of them.
+pub(super) fn list_doubtful<'a>(
+    old: &ContactList,
+    activity: &Activity,
+    doubtful: &'a mut Vec<u32>,
+) -> Option<&'a [u32]> {
     if activity.resting() < 2 {
-        return &[];
+        return None;
     }
-    let (carried, states, mut count) = (first(carried, old.len), activity.states(), 0);
+    let (doubtful, states, mut count) = (first(doubtful, old.len), activity.states(), 0);
     for (at, &[a, b]) in (0..).zip(old.slots()) {
-        carried[count] = at;
-        count += usize::from(states[a as usize] | states[b as usize] == RESTING);
+        doubtful[count] = at;
+        count += usize::from(states[a as usize] | states[b as usize] != RESTING);
     }
-    &carried[..count]
+    (count < old.len).then_some(&doubtful[..count])
 }
 
-/// Overwrites `merged` with the carried contacts and the fresh ones, in order.
-pub(super) fn merge(old: &ContactList, carried: &[u32], fresh: &ContactList, merged: &mut ContactList) {
-    let len = carried.len() + fresh.len;
-    merged.len = 0;
-    merged.make_room(len);
-    let (old, fresh, (slots, spots, depths)) = (old.rows(), fresh.rows(), merged.tail(len));
-    let (mut next_carried, mut next_fresh) = (0, 0);
-    for ((slots, spot), depth) in slots.iter_mut().zip(spots).zip(depths) {
-        let until = fresh.0.get(next_fresh).map_or(u64::MAX, |&slots| order_of(slots));
-        match carried.get(next_carried).map(|&at| at as usize) {
-            Some(at) if order_of(old.0[at]) < until => {
-                (*slots, *spot, *depth) = (old.0[at], old.1[at], old.2[at]);
-                next_carried += 1;
-            }
-            _ => {
-                (*slots, *spot, *depth) = (fresh.0[next_fresh], fresh.1[next_fresh], fresh.2[next_fresh]);
-                next_fresh += 1;
+/// Fills a page with the old contacts, but with the fresh ones in place of the `doubtful`, and lists the events.
+pub(super) fn carry_over(old: &ContactList, doubtful: &[u32], fresh: &ContactList, reborn: &Reborn, page: &mut Page) {
+    let (contacts, events, old_slots) = (&mut page.contacts, &mut page.events, old.slots());
+    contacts.len = 0;
+    contacts.make_room(old.len - doubtful.len() + fresh.len);
+    let (began, ended) = (first(&mut events.began, fresh.len), first(&mut events.ended, doubtful.len()));
+    let (mut began_count, mut ended_count, mut at_old, mut at_fresh) = (0, 0, 0, 0);
+    for doubt in doubtful.iter().map(|&at| at as usize).chain([old.len]) {
+        let until = old_slots.get(doubt).map_or(u64::MAX, |&slots| order_of(slots));
+        while let Some(order) = fresh.slots().get(at_fresh).map(|&slots| order_of(slots)).filter(|&order| order < until)
+        {
+            let place = at_old + old_slots[at_old..doubt].partition_point(|&slots| order_of(slots) < order);
+            contacts.extend(old, at_old..place);
+            began[began_count] = contacts.len as u32;
+            contacts.push(fresh, at_fresh);
+            (at_old, at_fresh, began_count) = (place, at_fresh + 1, began_count + 1);
+        }
+        contacts.extend(old, at_old..doubt);
+        at_old = doubt + 1;
+
+        let Some(&slots) = old_slots.get(doubt) else { break };
+        let found_again = fresh.slots().get(at_fresh) == Some(&slots);
+        if !found_again || !reborn.spares(slots) {
+            ended[ended_count] = slots;
+            ended_count += 1;
+            if found_again {
+                began[began_count] = contacts.len as u32;
+                began_count += 1;
             }
         }
+        if found_again {
+            contacts.push(fresh, at_fresh);
+            at_fresh += 1;
+        }
     }
-    merged.len = len;
+    (events.began_count, events.ended_count) = (began_count, ended_count);
 }
 
-/// Lists the differences between two frames' contacts, of which `carried` are known to be in both.
-pub(super) fn list_events(old: &[Slots], new: &[Slots], carried: usize, reborn: &Reborn, events: &mut Events) {
-    let same_bodies = |[a, b]: Slots| !(reborn.has(a) | reborn.has(b));
-    match (reborn.is_empty(), (new.len() - carried) * MOSTLY_CARRIED < new.len()) {
-        (true, true) => differences::<true>(old, new, |_| true, events),
-        (true, false) => differences::<false>(old, new, |_| true, events),
-        (false, true) => differences::<true>(old, new, same_bodies, events),
-        (false, false) => differences::<false>(old, new, same_bodies, events),
+/// Lists the differences between two frames' contacts.
+pub(super) fn list_events(old: &[Slots], new: &[Slots], reborn: &Reborn, events: &mut Events) {
+    if reborn.is_empty() {
+        differences(old, new, |_| true, events);
+    } else {
+        differences(old, new, |slots| reborn.spares(slots), events);
     }
 }
 
-/// A merge with no branch on its outcome, which would be wrong too often, unless it is told to skip ahead.
+/// A merge with no branch on its outcome, which would be wrong too often.
 #[inline(never)]
-fn differences<const SKIP_AHEAD: bool>(
-    old: &[Slots],
-    new: &[Slots],
-    same_bodies: impl Fn(Slots) -> bool,
-    events: &mut Events,
-) {
+fn differences(old: &[Slots], new: &[Slots], same_bodies: impl Fn(Slots) -> bool, events: &mut Events) {
     let (began, ended) = (first(&mut events.began, new.len()), first(&mut events.ended, old.len()));
     let (mut at_old, mut at_new, mut lasting) = (0, 0, 0);
     while at_old < old.len() && at_new < new.len() {
         let (order_old, order_new) = (order_of(old[at_old]), order_of(new[at_new]));
-        let lasts = (order_old == order_new) & same_bodies(old[at_old]);
-        if !(SKIP_AHEAD && lasts) {
-            // Unless it is an event, the next one overwrites it.
-            (began[at_new - lasting], ended[at_old - lasting]) = (at_new as u32, old[at_old]);
-            at_old += usize::from(order_old <= order_new);
-            at_new += usize::from(order_new <= order_old);
-            lasting += usize::from(lasts);
-        } else {
-            (at_old, at_new, lasting) = (at_old + 1, at_new + 1, lasting + 1);
-        }
+        // Unless it is an event, the next one overwrites it.
+        (began[at_new - lasting], ended[at_old - lasting]) = (at_new as u32, old[at_old]);
+        lasting += usize::from((order_old == order_new) & same_bodies(old[at_old]));
+        at_old += usize::from(order_old <= order_new);
+        at_new += usize::from(order_new <= order_old);
     }
     began[at_new - lasting..].iter_mut().zip(at_new..new.len()).for_each(|(place, at)| *place = at as u32);
     ended[at_old - lasting..old.len() - lasting].copy_from_slice(&old[at_old..]);

@@ -43,7 +43,7 @@ struct Bench {
     sorter: PairSorter,
     tester: PairTester,
     fresh: ContactList,
-    carried: Vec<u32>,
+    doubtful: Vec<u32>,
 }
 
 impl World {
@@ -125,15 +125,14 @@ impl World {
         let (found, no_contacts) = (finder.found(), ContactList::default());
         let fill_page = |bench: &mut Bench, (number, page): (usize, &mut Page)| {
             let old = before.pages.get(number).map_or(&no_contacts, |page| &page.contacts);
-            let carried = compare::list_carried(old, &bodies.activity, &mut bench.carried);
             let pairs = bench.sorter.sort(width, found, number);
-            if carried.is_empty() {
-                bench.tester.test(width, bodies, pairs, &mut page.contacts);
-            } else {
+            if let Some(doubtful) = compare::list_doubtful(old, &bodies.activity, &mut bench.doubtful) {
                 bench.tester.test(width, bodies, pairs, &mut bench.fresh);
-                compare::merge(old, carried, &bench.fresh, &mut page.contacts);
+                compare::carry_over(old, doubtful, &bench.fresh, reborn, page);
+            } else {
+                bench.tester.test(width, bodies, pairs, &mut page.contacts);
+                compare::list_events(old.slots(), page.contacts.slots(), reborn, &mut page.events);
             }
-            compare::list_events(old.slots(), page.contacts.slots(), carried.len(), reborn, &mut page.events);
         };
         frames.make(|findings: &mut Findings| {
             let page_count = bodies.slot_count().div_ceil(1 << PAGE_BITS);

@@ -11,6 +11,10 @@ use crate::simd::VectorWidth;
 const FEW: usize = 48;
 /// The widest digit whose counts and open cache lines fit in a first-level cache.
 const MAX_DIGIT_BITS: u32 = 11;
+/// The same for the one pass over the top digit, where more buckets save rounds of swaps.
+const MAX_TOP_BITS: u32 = 12;
+/// So many rounds of swaps cost what the radix passes that they replace do.
+const MAX_ROUNDS: u32 = 64;
 
 #[derive(Default)]
 pub(super) struct PairSorter {
@@ -26,7 +30,7 @@ impl PairSorter {
     pub fn sort(&mut self, width: VectorWidth, found: &Found, page: usize) -> [&[u32]; 2] {
         let len = found.on_page(page).map(<[u64]>::len).sum();
         let mut sorted = self.sorted.each_mut().map(|slots| first(slots, len));
-        let counts = first(&mut self.counts, 1 << MAX_DIGIT_BITS);
+        let counts = first(&mut self.counts, 1 << MAX_TOP_BITS);
         if found.slot_bits() + PAGE_BITS <= u32::BITS {
             dispatch!(width.0, _simd => sort(found, page, |key| key as u32, &mut self.short, counts, &mut sorted));
         } else {
@@ -51,33 +55,84 @@ fn sort<Key: Copy + Default + Ord + Into<u64>>(
         keys[filled..].iter_mut().zip(part).for_each(|(place, &key)| *place = shorten(key));
         filled += part.len();
     }
+
+    let key_bits = slot_bits + slot_bits.min(PAGE_BITS);
     if len <= FEW {
         keys.sort_unstable();
     } else {
-        let key_bits = slot_bits + slot_bits.min(PAGE_BITS);
-        let passes = key_bits.div_ceil(len.ilog2().min(MAX_DIGIT_BITS));
-        let digit_bits = key_bits.div_ceil(passes);
-        for pass in 0..passes {
-            sort_by_digit(keys, spare, counts, pass * digit_bits, (1 << digit_bits) - 1);
+        // The top digit alone puts each key within a bucket's length of its place, unless one body has very many pairs.
+        let top_bits = len.ilog2().min(MAX_TOP_BITS).min(key_bits);
+        let top = Digit { shift: key_bits - top_bits, mask: (1 << top_bits) - 1 };
+        let largest_bucket = top.count(keys, counts).iter().fold(0, |largest, &count| count.max(largest));
+        if largest_bucket <= MAX_ROUNDS {
+            top.scatter(keys, counts, spare);
             std::mem::swap(&mut keys, &mut spare);
+            swap_neighbours(keys, spare, largest_bucket);
+        } else {
+            let passes = key_bits.div_ceil(len.ilog2().min(MAX_DIGIT_BITS));
+            let digit_bits = key_bits.div_ceil(passes);
+            for digit in (0..passes).map(|pass| Digit { shift: pass * digit_bits, mask: (1 << digit_bits) - 1 }) {
+                digit.count(keys, counts);
+                digit.scatter(keys, counts, spare);
+                std::mem::swap(&mut keys, &mut spare);
+            }
         }
     }
+
     for ((&key, lower), higher) in keys.iter().zip(lower.iter_mut()).zip(higher.iter_mut()) {
         *lower = (key.into() >> slot_bits) as u32 | (page as u32) << PAGE_BITS;
         *higher = key.into() as u32 & ((1 << slot_bits) - 1);
     }
 }
 
-#[inline(always)]
-fn sort_by_digit<Key: Copy + Into<u64>>(keys: &[Key], sorted: &mut [Key], counts: &mut [u32], shift: u32, mask: usize) {
-    let (counts, digit) = (&mut counts[..mask + 1], |key: Key| (key.into() >> shift) as usize & mask);
-    counts.fill(0);
-    for &key in keys {
-        counts[digit(key)] += 1;
+/// The two passes of a counting sort on some bits of the keys.
+struct Digit {
+    shift: u32,
+    mask: usize,
+}
+
+impl Digit {
+    #[inline(always)]
+    fn count<'a>(&self, keys: &[impl Copy + Into<u64>], counts: &'a mut [u32]) -> &'a [u32] {
+        let counts = &mut counts[..self.mask + 1];
+        counts.fill(0);
+        for &key in keys {
+            counts[(key.into() >> self.shift) as usize & self.mask] += 1;
+        }
+        counts
     }
-    counts_to_starts(counts);
-    for &key in keys {
-        let next = &mut counts[digit(key)];
-        sorted[std::mem::replace(next, *next + 1) as usize] = key;
+
+    #[inline(always)]
+    fn scatter<Key: Copy + Into<u64>>(&self, keys: &[Key], counts: &mut [u32], sorted: &mut [Key]) {
+        let starts = &mut counts[..self.mask + 1];
+        counts_to_starts(starts);
+        for &key in keys {
+            let next = &mut starts[(key.into() >> self.shift) as usize & self.mask];
+            sorted[std::mem::replace(next, *next + 1) as usize] = key;
+        }
+    }
+}
+
+/// An odd-even transposition sort, which sorts any run of up to `rounds` keys.
+///
+/// The keys at even and at odd places are kept apart, so that a round is the minimum and maximum of two slices.
+#[inline(always)]
+fn swap_neighbours<Key: Copy + Ord>(keys: &mut [Key], spare: &mut [Key], rounds: u32) {
+    let (evens, odds) = spare.split_at_mut(keys.len().div_ceil(2));
+    let (pairs, last) = keys.as_chunks_mut::<2>();
+    evens[pairs.len()..].copy_from_slice(last);
+    pairs.iter().zip(evens.iter_mut().zip(odds.iter_mut())).for_each(|(pair, (even, odd))| [*even, *odd] = *pair);
+    for _ in 0..rounds.div_ceil(2) {
+        order_each(evens, odds);
+        order_each(odds, &mut evens[1..]);
+    }
+    pairs.iter_mut().zip(evens.iter().zip(odds.iter())).for_each(|(pair, (even, odd))| *pair = [*even, *odd]);
+    last.copy_from_slice(&evens[pairs.len()..]);
+}
+
+#[inline(always)]
+fn order_each<Key: Copy + Ord>(lows: &mut [Key], highs: &mut [Key]) {
+    for (low, high) in lows.iter_mut().zip(highs) {
+        (*low, *high) = ((*low).min(*high), (*low).max(*high));
     }
 }

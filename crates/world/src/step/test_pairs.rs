@@ -5,21 +5,21 @@ use fearless_simd::{Simd, dispatch};
 use jostle_narrow::internal::{Solid, Touch, V2, circle_circle, rect_and_circle, rect_rect};
 
 use crate::buffer::exactly;
-use crate::frame::page::ContactList;
+use crate::frame::page::{ContactList, Slots};
 use crate::simd::{
     MAX_LANES, VectorWidth, Wide, count_lanes, first_lanes, lane_numbers, load, load_records, store, store_interleaved,
     store_records,
 };
 use crate::store::Bodies;
-use crate::store::place::{self, Place, RECT, Turn};
+use crate::store::place::{Place, RECT, Turn};
 
 /// Pairs are gathered this many at a time: enough to fill vectors of each kind, in a first-level cache.
 const BLOCK: usize = 256;
 const ROOM: usize = BLOCK + MAX_LANES;
-/// Stands for the depth of a pair that does not overlap.
-const MISS: f32 = -1.0;
+/// Stands for the result of a pair that does not overlap.
+const MISS: u32 = u32::MAX;
 
-// The kinds of pair.
+// The kinds of pair, numbered as the sum of their bodies' forms.
 const CIRCLES: usize = 0;
 const RECT_AND_CIRCLE: usize = 1;
 const RECTS: usize = 2;
@@ -29,15 +29,19 @@ const OTHERS: usize = 3;
 pub(super) struct PairTester(Vec<Block>);
 
 struct Block {
-    sides: [Side; 2],
+    /// Each pair's two slots.
+    slots: [[u32; BLOCK]; 2],
     /// The places in the block of the pairs of each kind.
     kinds: [[u32; ROOM]; 4],
-    /// Each pair's result, at its place in the block.
-    spots: [[f32; 4]; BLOCK],
-    depths: [f32; BLOCK],
+    sides: [Side; 2],
+    /// The results, one kind after another.
+    spots: [[f32; 4]; ROOM],
+    depths: [f32; ROOM],
+    /// Where each pair's result is.
+    results: [u32; ROOM],
 }
 
-/// One body of each pair.
+/// One body of each pair that is being tested.
 struct Side {
     places: [Place; BLOCK],
     turns: [Turn; BLOCK],
@@ -45,8 +49,14 @@ struct Side {
 
 impl Default for Block {
     fn default() -> Self {
-        let sides = [const { Side { places: [[0; 4]; BLOCK], turns: [[0.0; 4]; BLOCK] } }; 2];
-        Self { sides, kinds: [[0; ROOM]; 4], spots: [[0.0; 4]; BLOCK], depths: [0.0; BLOCK] }
+        Self {
+            slots: [[0; BLOCK]; 2],
+            kinds: [[0; ROOM]; 4],
+            sides: [const { Side { places: [[0; 4]; BLOCK], turns: [[0.0; 4]; BLOCK] } }; 2],
+            spots: [[0.0; 4]; ROOM],
+            depths: [0.0; ROOM],
+            results: [MISS; ROOM],
+        }
     }
 }
 
@@ -57,10 +67,12 @@ impl PairTester {
         contacts.make_room(a.len() + MAX_LANES);
         let block = &mut exactly(&mut self.0, 1)[0];
         for (a, b) in a.chunks(BLOCK).zip(b.chunks(BLOCK)) {
+            block.slots[0][..a.len()].copy_from_slice(a);
+            block.slots[1][..b.len()].copy_from_slice(b);
             if bodies.census.all_round() {
-                dispatch!(width.0, simd => block.test_circles(simd, bodies, [a, b], contacts));
+                dispatch!(width.0, simd => block.test_circles(simd, bodies, a.len(), contacts));
             } else {
-                dispatch!(width.0, simd => block.test_by_kind(simd, bodies, [a, b], contacts));
+                dispatch!(width.0, simd => block.test_by_kind(simd, bodies, a.len(), contacts));
             }
         }
     }
@@ -68,25 +80,18 @@ impl PairTester {
 
 impl Block {
     #[inline(always)]
-    fn test_circles<S: Simd>(&mut self, simd: S, bodies: &Bodies, slots: [&[u32]; 2], contacts: &mut ContactList) {
-        let (len, [a, b]) = (slots[0].len(), &mut self.sides);
-        gather(bodies.places(), slots[0].iter().copied(), &mut a.places);
-        gather(bodies.places(), slots[1].iter().copied(), &mut b.places);
-        self.kinds[0][..len].copy_from_slice(slots[0]);
-        self.kinds[1][..len].copy_from_slice(slots[1]);
-        let (pairs, spots, depths) = contacts.tail(len + MAX_LANES);
-        let mut kept = 0;
+    fn test_circles<S: Simd>(&mut self, simd: S, bodies: &Bodies, len: usize, contacts: &mut ContactList) {
+        let [a, b] = &mut self.sides;
+        gather(bodies.places(), &self.slots[0][..len], &mut a.places);
+        gather(bodies.places(), &self.slots[1][..len], &mut b.places);
+        let ((pairs, spots, depths), mut kept) = (contacts.tail(len + MAX_LANES), 0);
         for at in (0..len).step_by(S::f32s::LEN) {
             let (a, b) = (a.solids(simd, at), b.solids(simd, at));
             let Touch { hit, normal, depth, point } = circle_circle(a.center, a.radius, b.center, b.radius);
             let hit = hit & first_lanes(simd, len - at);
-            let (a, b): (S::u32s, S::u32s) = (load(simd, &self.kinds[0], at), load(simd, &self.kinds[1], at));
-            store_interleaved(a.compress(hit), b.compress(hit), pairs[kept..].as_flattened_mut());
-            let (normal, point) = (
-                [normal.x.0.compress(hit), normal.y.0.compress(hit)],
-                [point.x.0.compress(hit), point.y.0.compress(hit)],
-            );
-            store_records([normal[0], normal[1], point[0], point[1]], spots, kept);
+            keep_slots(simd, &self.slots, at, hit, &mut pairs[kept..]);
+            let (normal_x, normal_y) = (normal.x.0.compress(hit), normal.y.0.compress(hit));
+            store_records([normal_x, normal_y, point.x.0.compress(hit), point.y.0.compress(hit)], spots, kept);
             store(depth.0.compress(hit), depths, kept);
             kept += count_lanes::<S>(hit);
         }
@@ -95,97 +100,100 @@ impl Block {
 
     /// Sorts the pairs by kind first, so that no lane pays for the tests of the others.
     #[inline(always)]
-    fn test_by_kind<S: Simd>(&mut self, simd: S, bodies: &Bodies, slots: [&[u32]; 2], contacts: &mut ContactList) {
-        let counts = self.list_kinds(simd, bodies, slots);
-        self.test_kind::<S, CIRCLES>(simd, bodies, slots, counts[CIRCLES]);
-        self.test_kind::<S, RECT_AND_CIRCLE>(simd, bodies, slots, counts[RECT_AND_CIRCLE]);
-        self.test_kind::<S, RECTS>(simd, bodies, slots, counts[RECTS]);
-        self.test_others(bodies, slots, counts[OTHERS]);
+    fn test_by_kind<S: Simd>(&mut self, simd: S, bodies: &Bodies, len: usize, contacts: &mut ContactList) {
+        let counts = self.list_kinds(simd, bodies, len);
+        self.test_kind::<S, CIRCLES>(simd, bodies, &counts);
+        self.test_kind::<S, RECT_AND_CIRCLE>(simd, bodies, &counts);
+        self.test_kind::<S, RECTS>(simd, bodies, &counts);
+        self.test_others(bodies, &counts);
 
-        let ((pairs, spots, depths), mut kept) = (contacts.tail(slots[0].len()), 0);
-        for (((&a, &b), &spot), &depth) in slots[0].iter().zip(slots[1]).zip(&self.spots).zip(&self.depths) {
-            (pairs[kept], spots[kept], depths[kept]) = ([a, b], spot, depth);
-            kept += usize::from(depth.to_bits() != MISS.to_bits());
+        let ((pairs, spots, depths), mut kept) = (contacts.tail(len + MAX_LANES), 0);
+        let hits = &mut self.kinds[0];
+        for at in (0..len).step_by(S::u32s::LEN) {
+            let results: S::u32s = load(simd, &self.results, at);
+            let hit = !results.simd_eq(MISS) & first_lanes(simd, len - at);
+            keep_slots(simd, &self.slots, at, hit, &mut pairs[kept..]);
+            store(results.compress(hit), hits, kept);
+            kept += count_lanes::<S>(hit);
+        }
+        for ((&result, spot), depth) in hits[..kept].iter().zip(spots).zip(depths) {
+            (*spot, *depth) = (self.spots[result as usize % BLOCK], self.depths[result as usize % BLOCK]);
         }
         contacts.len += kept;
     }
 
     /// Returns how many pairs there are of each kind.
     #[inline(always)]
-    fn list_kinds<S: Simd>(&mut self, simd: S, bodies: &Bodies, slots: [&[u32]; 2]) -> [usize; 4] {
-        // These are free until the tests write their results.
-        let (radii_a, radii_b, places) = (&mut self.depths, self.spots.as_flattened_mut(), bodies.places());
-        for (((&a, &b), radius_a), radius_b) in
-            slots[0].iter().zip(slots[1]).zip(radii_a.iter_mut()).zip(radii_b.iter_mut())
-        {
-            (*radius_a, *radius_b) = (place::radius(&places[a as usize]), place::radius(&places[b as usize]));
+    fn list_kinds<S: Simd>(&mut self, simd: S, bodies: &Bodies, len: usize) -> [usize; 4] {
+        let (forms, mut counts) = (bodies.forms(), [0; 4]);
+        for ((&a, &b), sum) in self.slots[0][..len].iter().zip(&self.slots[1]).zip(&mut self.results) {
+            *sum = u32::from(forms[a as usize] as u8 + forms[b as usize] as u8);
         }
-        let (len, mut counts) = (slots[0].len(), [0; 4]);
-        for at in (0..len).step_by(S::f32s::LEN) {
-            let (a, b): (S::f32s, S::f32s) = (load(simd, radii_a, at), load(simd, radii_b, at));
-            let (least, most, in_block) = (a.min(b), a.max(b), first_lanes(simd, len - at));
-            let (has_rect, has_circle) = (least.simd_eq(RECT), most.simd_gt(RECT));
-            let kinds = [least.simd_gt(RECT), has_rect & has_circle, has_rect & !has_circle, least.simd_lt(RECT)];
-            for kind in 0..kinds.len() {
-                store(
-                    (lane_numbers(simd) + at as u32).compress(kinds[kind] & in_block),
-                    &mut self.kinds[kind],
-                    counts[kind],
-                );
-                counts[kind] += count_lanes::<S>(kinds[kind] & in_block);
+        for at in (0..len).step_by(S::u32s::LEN) {
+            let (kinds, in_block) =
+                (load::<S, S::u32s>(simd, &self.results, at).min(OTHERS as u32), first_lanes(simd, len - at));
+            for (kind, (listed, count)) in (0..).zip(self.kinds.iter_mut().zip(&mut counts)) {
+                let of_kind = kinds.simd_eq(kind) & in_block;
+                store((lane_numbers(simd) + at as u32).compress(of_kind), listed, *count);
+                *count += count_lanes::<S>(of_kind);
             }
         }
         counts
     }
 
     #[inline(always)]
-    fn test_kind<S: Simd, const KIND: usize>(&mut self, simd: S, bodies: &Bodies, slots: [&[u32]; 2], count: usize) {
-        let listed = &self.kinds[KIND][..count];
-        for (side, slots) in self.sides.iter_mut().zip(slots) {
-            let (places, turns) = (bodies.places(), &bodies.turns()[..bodies.places().len()]);
-            for ((&at, place), turn) in listed.iter().zip(&mut side.places).zip(&mut side.turns) {
-                let slot = slots[at as usize] as usize;
-                *place = places[slot];
-                if KIND != CIRCLES {
-                    *turn = turns[slot];
-                }
+    fn test_kind<S: Simd, const KIND: usize>(&mut self, simd: S, bodies: &Bodies, counts: &[usize; 4]) {
+        let (listed, start) = (&self.kinds[KIND][..counts[KIND].min(BLOCK)], counts[..KIND].iter().sum::<usize>());
+        let (places, turns, [first, second]) =
+            (bodies.places(), &bodies.turns()[..bodies.places().len()], &mut self.sides);
+        for (nth, at) in listed.iter().map(|&at| at as usize % BLOCK).enumerate() {
+            let (a, b) = (self.slots[0][at] as usize, self.slots[1][at] as usize);
+            (first.places[nth], second.places[nth]) = (places[a], places[b]);
+            if KIND != CIRCLES {
+                (first.turns[nth], second.turns[nth]) = (turns[a], turns[b]);
             }
         }
-        // A vector's results take the place of its inputs, which it has no more use for.
-        let [first, second] = &mut self.sides;
-        for at in (0..count).step_by(S::f32s::LEN) {
-            let (a, b) = (first.solids(simd, at), second.solids(simd, at));
+        let mut results = [MISS; BLOCK];
+        for nth in (0..listed.len()).step_by(S::f32s::LEN) {
+            let (a, b) = (first.solids(simd, nth), second.solids(simd, nth));
             let Touch { hit, normal, depth, point } = match KIND {
                 CIRCLES => circle_circle(a.center, a.radius, b.center, b.radius),
                 RECT_AND_CIRCLE => rect_and_circle(&a, &b),
                 _ => rect_rect(&a, &b),
             };
-            store_records([normal.x.0, normal.y.0, point.x.0, point.y.0], &mut first.turns, at);
-            store(hit.select(depth.0, S::f32s::splat(simd, MISS)), second.turns.as_flattened_mut(), at);
+            store_records([normal.x.0, normal.y.0, point.x.0, point.y.0], &mut self.spots, start + nth);
+            store(depth.0, &mut self.depths, start + nth);
+            store(hit.select(lane_numbers(simd) + (start + nth) as u32, S::u32s::splat(simd, MISS)), &mut results, nth);
         }
-        for ((&at, &spot), &depth) in listed.iter().zip(&first.turns).zip(second.turns.as_flattened()) {
-            (self.spots[at as usize % BLOCK], self.depths[at as usize % BLOCK]) = (spot, depth);
-        }
+        listed.iter().zip(&results).for_each(|(&at, &result)| self.results[at as usize % BLOCK] = result);
     }
 
     #[inline(never)]
-    fn test_others(&mut self, bodies: &Bodies, slots: [&[u32]; 2], count: usize) {
-        for at in self.kinds[OTHERS][..count].iter().map(|&at| at as usize) {
-            let [a, b] = slots.map(|slots| slots[at]);
-            self.depths[at] = MISS;
+    fn test_others(&mut self, bodies: &Bodies, counts: &[usize; 4]) {
+        for (result, &at) in (counts[..OTHERS].iter().sum::<usize>()..).zip(&self.kinds[OTHERS][..counts[OTHERS]]) {
+            let (a, b) = (self.slots[0][at as usize], self.slots[1][at as usize]);
+            self.results[at as usize] = MISS;
             if let Some(contact) =
                 jostle_narrow::contact(bodies.shape(a), bodies.pose(a), bodies.shape(b), bodies.pose(b))
             {
                 let (normal, point) = (contact.normal(), contact.point());
-                (self.spots[at], self.depths[at]) = ([normal.x, normal.y, point.x, point.y], contact.depth());
+                (self.spots[result], self.depths[result]) = ([normal.x, normal.y, point.x, point.y], contact.depth());
+                self.results[at as usize] = result as u32;
             }
         }
     }
 }
 
+/// Writes the slots of the lanes that hit.
 #[inline(always)]
-fn gather<T: Copy>(records: &[T], slots: impl Iterator<Item = u32>, block: &mut [T; BLOCK]) {
-    for (record, slot) in block.iter_mut().zip(slots) {
+fn keep_slots<S: Simd>(simd: S, slots: &[[u32; BLOCK]; 2], at: usize, hit: S::mask32s, pairs: &mut [Slots]) {
+    let (a, b): (S::u32s, S::u32s) = (load(simd, &slots[0], at), load(simd, &slots[1], at));
+    store_interleaved(a.compress(hit), b.compress(hit), pairs.as_flattened_mut());
+}
+
+#[inline(always)]
+fn gather<T: Copy>(records: &[T], slots: &[u32], block: &mut [T; BLOCK]) {
+    for (record, &slot) in block.iter_mut().zip(slots) {
         *record = records[slot as usize];
     }
 }

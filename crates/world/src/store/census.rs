@@ -1,7 +1,6 @@
 //! Which kinds of body the world holds, so that a step skips the stages that none needs.
 
-use jostle_narrow::internal::{Basic, basic};
-
+use super::place::{Form, form};
 use super::roster::Roster;
 use crate::body::{Motion, Traits};
 use crate::buffer::clone_in_place;
@@ -34,7 +33,7 @@ impl Census {
         self.dynamic.set(slot, traits.mass.is_some());
         self.swept.set(slot, traits.swept);
         self.picky += usize::from(filter.is_picky());
-        self.angular += usize::from(is_angular(traits));
+        self.angular += usize::from(form(&traits.shape) != Form::Round);
     }
 
     pub(super) fn leave(&mut self, slot: u32, traits: &Traits, filter: &Filter) {
@@ -42,14 +41,10 @@ impl Census {
             roster.set(slot, false);
         }
         self.picky -= usize::from(filter.is_picky());
-        self.angular -= usize::from(is_angular(traits));
+        self.angular -= usize::from(form(&traits.shape) != Form::Round);
     }
 
     pub(super) fn update_driven(&mut self, slot: u32, traits: &Traits, filter: &Filter, motion: &Motion) {
         self.driven.set(slot, traits.mass.is_some() || (!filter.fixed && motion.is_moving()));
     }
-}
-
-fn is_angular(traits: &Traits) -> bool {
-    !matches!(basic(&traits.shape), Some(Basic::Round { .. }))
 }

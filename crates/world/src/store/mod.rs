@@ -21,7 +21,7 @@ use crate::filter::Filter;
 use crate::query::{Index, Tier};
 pub(crate) use activity::{Activity, RESTING};
 use census::Census;
-use place::{NO_VERSION, Place, Turn};
+use place::{Form, NO_VERSION, Place, Turn};
 use turned::Turned;
 
 /// The grid keeps two flags in the top bits of a slot, and slotmap never uses slot 0.
@@ -50,6 +50,7 @@ pub(crate) struct Bodies {
     vacated: Vec<BodyId>,
     places: Vec<Place>,
     turns: Vec<Turn>,
+    forms: Vec<Form>,
     /// Bounds about the position.
     reaches: Vec<Bounds>,
     motions: Vec<Motion>,
@@ -67,6 +68,7 @@ clone_in_place!(Bodies {
     vacated,
     places,
     turns,
+    forms,
     reaches,
     motions,
     filters,
@@ -172,6 +174,10 @@ impl Bodies {
         &self.places
     }
 
+    pub fn forms(&self) -> &[Form] {
+        &self.forms
+    }
+
     pub fn turns(&self) -> &[Turn] {
         &self.turns
     }
@@ -198,6 +204,7 @@ impl Bodies {
         if self.places.len() <= at {
             self.places.resize(at + 1, Place::default());
             self.turns.resize(at + 1, Turn::default());
+            self.forms.resize(at + 1, Form::default());
             self.reaches.resize(at + 1, Bounds::default());
             self.motions.resize(at + 1, Motion::default());
             self.filters.resize(at + 1, Filter::NOBODY);
@@ -215,7 +222,7 @@ impl Bodies {
     fn describe(&mut self, id: BodyId, pose: Pose) {
         let (shape, at) = (&self.traits[id].shape, slot_of(id) as usize);
         (self.places[at], self.turns[at]) = place::records(shape, pose.position(), pose.rotation(), version_of(id));
-        self.reaches[at] = reach(shape, pose.rotation());
+        (self.forms[at], self.reaches[at]) = (place::form(shape), reach(shape, pose.rotation()));
     }
 
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {

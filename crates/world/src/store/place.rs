@@ -16,6 +16,23 @@ pub(crate) const OTHER: f32 = -2.0;
 /// The version of an empty slot. slotmap's keys all have odd ones.
 pub(crate) const NO_VERSION: u32 = 0;
 
+/// Which exact test a shape takes. It is kept apart from the records, so that pairs can be sorted without reading them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    #[default]
+    Round = 0,
+    Rect = 1,
+    Other = 3,
+}
+
+pub(super) fn form(shape: &Shape) -> Form {
+    match basic(shape) {
+        Some(Basic::Round { .. }) => Form::Round,
+        Some(Basic::Rect { .. }) => Form::Rect,
+        None => Form::Other,
+    }
+}
+
 pub(super) fn records(shape: &Shape, position: Vec2, rotation: Vec2, version: u32) -> (Place, Turn) {
     let (radius, half) = match basic(shape) {
         Some(Basic::Round { radius }) => (radius, Vec2::ZERO),

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::shard::CROWD;
 use crate::broad::sink::{Overflow, SLOT, Search, Sink};
-use crate::simd::{count_lanes, lane_numbers, store};
+use crate::simd::{count_lanes, store};
 
 const CAPACITY: usize = 1024;
 /// Leaves room for what a vector of entries, or one probe, can add.
@@ -32,13 +32,12 @@ impl Hits {
         self.len += usize::from(bits != 0);
     }
 
-    /// Each lane starts one entry after the lane before.
     #[inline(always)]
-    pub fn push_lanes<S: Simd>(&mut self, slots: S::u32s, start: usize, bits: S::u32s) {
-        let any = !bits.simd_eq(0);
-        store(slots.compress(any), &mut self.slots, self.len);
-        store((lane_numbers(bits.token()) + start as u32).compress(any), &mut self.starts, self.len);
-        store(bits.compress(any), &mut self.bits, self.len);
+    pub fn push_lanes<S: Simd>(&mut self, slots: S::u32s, starts: S::u32s, bits: S::u32s) {
+        let (any, at) = (!bits.simd_eq(0), self.len);
+        store(slots.compress(any), &mut self.slots, at);
+        store(starts.compress(any), &mut self.starts, at);
+        store(bits.compress(any), &mut self.bits, at);
         self.len += count_lanes::<S>(any);
     }
 

@@ -15,6 +15,11 @@ const LEAST_CELL: f32 = 2.0;
 /// The first guess at a cell, in typical bodies. It suits a world that is a quarter full.
 const FIRST_CELL: f32 = 5.0;
 
+/// The crowding times a cell's side in bodies, at which the measured costs of entries and of tests balance.
+const CROWDING_TIMES_CELL: f32 = 90.0;
+/// Entries are tested four at a time, so fewer to a bucket would save nothing.
+const LEAST_CROWDING: usize = 4;
+
 /// Maps coordinates to whole ticks, never reversing their order.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lattice {
@@ -50,6 +55,14 @@ impl CellSizer {
         (self.side, self.size) = (Some(side).filter(|&side| side > 0.0), size);
         let ticks_per_length = |size: f32| (1 << TICK_BITS) as f32 / side.max(LEAST_CELL * size).max(1e-30);
         Lattice { middle: [x.middle, y.middle], ticks_per_length: [ticks_per_length(x.size), ticks_per_length(y.size)] }
+    }
+
+    /// Returns how many entries should share a bucket, which is at most `most`.
+    ///
+    /// Larger cells mean more tests but fewer entries, and save ever fewer as they grow beyond the bodies.
+    pub fn best_crowding(&self, most: usize) -> usize {
+        let bodies_across = self.side.unwrap_or(0.0) / self.size;
+        ((CROWDING_TIMES_CELL / bodies_across) as usize).clamp(LEAST_CROWDING, most)
     }
 
     /// Takes the sum over the entries of their bucket's size, and returns whether the mean was near enough.

@@ -22,9 +22,9 @@ use entries::{Entries, Entry, Large};
 use lattice::{CellSizer, Lattice};
 use shard::{Layout, Shard};
 
-/// How many entries should share a bucket. Fewer means smaller cells and so more entries; more means more tests.
-const CROWDING: usize = 16;
-/// The same for a grid that is only probed, where most buckets should fit in one vector.
+/// The most entries that should share a bucket on average. More gained nothing in dense crowds.
+const MOST_CROWDING: usize = 24;
+/// How many should in a grid that is probed, where most buckets should fit in one vector.
 const PROBED_CROWDING: usize = 4;
 /// The entries that large bodies may add, for each body. Past that, having every body search a tree of them is quicker.
 const LARGE_BUDGET: usize = 4;
@@ -102,6 +102,7 @@ impl Grid {
         }
         self.scatter(search, slots, tools);
         let (Tools { scatter, benches, found, .. }, crowding) = (tools, AtomicUsize::new(0));
+        let target = self.sizer.best_crowding(MOST_CROWDING);
         crew::run(
             benches,
             found.parcels(scatter.shard_count()).iter_mut().enumerate(),
@@ -109,7 +110,7 @@ impl Grid {
             |bench, (number, parcel)| {
                 // Each shard is built where the last one was, which is still in the cache.
                 let GridBench { shard, sorted, .. } = &mut bench.grid;
-                crowding.fetch_add(scatter.fill(search, Some(number), CROWDING, shard, sorted), Ordering::Relaxed);
+                crowding.fetch_add(scatter.fill(search, Some(number), target, shard, sorted), Ordering::Relaxed);
                 bench.sink.collect(
                     search,
                     parcel,
@@ -117,7 +118,7 @@ impl Grid {
                 );
             },
         );
-        self.sizer.correct(crowding.into_inner(), scatter.entry_count(), CROWDING);
+        self.sizer.correct(crowding.into_inner(), scatter.entry_count(), target);
     }
 
     /// Finds the pairs of a prober and one of the grid's `members` bodies, but for the probers that it lists as left out.

@@ -11,7 +11,7 @@ use crate::broad::Items;
 use crate::broad::sink::{Overflow, SLOT, Search, Sink};
 use crate::broad::tree::{Stack, Tree};
 use crate::buffer::{counts_to_starts, exactly, first};
-use crate::simd::{MAX_LANES, first_lanes, load};
+use crate::simd::{MAX_LANES, first_lanes, lane_numbers, load, set_bits};
 
 /// A bucket with more entries than this is searched through a tree. Up to here, testing them all is quicker.
 pub(super) const CROWD: usize = 256;
@@ -133,11 +133,13 @@ impl Shard {
                 let same_bucket = ((own.key ^ window.lanes(simd, STRIDE).key) & bucket_bits).simd_eq(0);
                 goes_on = (same_bucket & in_range).any_true() && next < end;
             }
-            hits.push_lanes::<S>(own.slot, from, in_range.select(met, none));
+            hits.push_lanes::<S>(own.slot, lane_numbers(simd) + from as u32, in_range.select(met, none));
         }
     }
 
     /// Tests entries from outside against their buckets.
+    ///
+    /// Most buckets fit in one vector, and lanes past a bucket's end have other keys, so that test needs no branch.
     #[inline(always)]
     pub fn probe<S: Simd>(
         &self,
@@ -146,29 +148,56 @@ impl Shard {
         probes: &Entries,
         sink: &mut Sink,
     ) -> Result<(), Overflow> {
-        let (columns, mut hits, starts) = (self.columns(), Hits::new(), &self.starts[..self.mask + 2]);
-        let (shift, mask) = (self.shift, self.mask);
-        for [key, patch, slot] in probes.iter() {
-            let bucket = (key >> shift) as usize & mask;
-            let (mut at, end) = (starts[bucket] as usize, starts[bucket + 1] as usize);
-            if end - at > CROWD {
-                let number = self.crowds.partition_point(|crowd| crowd.start < at);
-                self.search_crowd(simd, search, number, (key, slot), 0, sink)?;
-                continue;
+        const BLOCK: usize = 128;
+        let (columns, mut hits, probes) = (self.columns(), Hits::new(), Columns::of(probes, probes.len));
+        let [mut starts, mut ends, mut slots, mut patches, mut flags, mut met] = [[0; BLOCK]; 6];
+        for first in (0..probes.keys.len()).step_by(BLOCK) {
+            let len = BLOCK.min(probes.keys.len() - first);
+            let block = probes.window(first, len);
+            self.find_buckets(block.keys, &mut starts, &mut ends);
+            for at in 0..len {
+                (slots[at], patches[at], flags[at]) =
+                    (block.slots[at], block.patches[at].rotate_left(16), block.slots[at] & !SLOT);
             }
-            let (patch, flags) = (S::u32s::splat(simd, patch.rotate_left(16)), S::u32s::splat(simd, slot & !SLOT));
-            let probe = Lanes::<S> { key: S::u32s::splat(simd, key), patch, slot: flags };
-            // Lanes past the bucket's end have other keys, so an empty bucket needs no branch of its own.
-            loop {
-                hits.push(slot, at, probe.meets(&columns.lanes(simd, at)).to_bitmask() as u32);
-                at += S::u32s::LEN;
-                if at >= end {
-                    break;
+            let probe = |at: usize| [block.keys[at], patches[at], flags[at]];
+            for at in 0..len {
+                met[at] =
+                    Lanes::splat(simd, probe(at)).meets(&columns.lanes(simd, starts[at] as usize)).to_bitmask() as u32;
+            }
+
+            for at in (0..len).step_by(S::u32s::LEN) {
+                let (start, in_block) = (load::<S, S::u32s>(simd, &starts, at), first_lanes(simd, len - at));
+                let size = load::<S, S::u32s>(simd, &ends, at) - start;
+                let bits =
+                    (in_block & size.simd_le(CROWD as u32)).select(load(simd, &met, at), S::u32s::splat(simd, 0));
+                hits.push_lanes::<S>(load(simd, &slots, at), start, bits);
+                for at in set_bits((in_block & size.simd_gt(S::u32s::LEN as u32)).to_bitmask()).map(|lane| at + lane) {
+                    let bucket = starts[at] as usize..ends[at] as usize;
+                    if bucket.len() > CROWD {
+                        let number = self.crowds.partition_point(|crowd| crowd.start < bucket.start);
+                        self.search_crowd(simd, search, number, (block.keys[at], slots[at]), 0, sink)?;
+                        continue;
+                    }
+                    for start in (bucket.start + S::u32s::LEN..bucket.end).step_by(S::u32s::LEN) {
+                        let bits = Lanes::splat(simd, probe(at)).meets(&columns.lanes(simd, start)).to_bitmask();
+                        hits.push(slots[at], start, bits as u32);
+                    }
+                    hits.drain_if_full(columns.slots, search, sink)?;
                 }
+                hits.drain_if_full(columns.slots, search, sink)?;
             }
-            hits.drain_if_full(columns.slots, search, sink)?;
         }
         hits.drain(columns.slots, search, sink)
+    }
+
+    #[inline(always)]
+    fn find_buckets(&self, keys: &[u32], starts: &mut [u32], ends: &mut [u32]) {
+        let (shift, mask) = (self.shift, self.mask);
+        let (all_starts, all_ends) = (&self.starts[..mask + 1], &self.starts[1..][..mask + 1]);
+        for ((key, start), end) in keys.iter().zip(starts).zip(ends) {
+            let bucket = (key >> shift) as usize & mask;
+            (*start, *end) = (all_starts[bucket], all_ends[bucket]);
+        }
     }
 
     /// Pairs an entry with those of a crowd from `from` on, by their exact bounds.
@@ -194,8 +223,7 @@ impl Shard {
 
     #[inline(always)]
     fn columns(&self) -> Columns<'_> {
-        let Entries { keys, patches, slots, len } = &self.entries;
-        Columns { keys, patches, slots }.window(0, len + PADDING)
+        Columns::of(&self.entries, self.entries.len + PADDING)
     }
 }
 
@@ -215,7 +243,12 @@ struct Columns<'a> {
     slots: &'a [u32],
 }
 
-impl Columns<'_> {
+impl<'a> Columns<'a> {
+    #[inline(always)]
+    fn of(Entries { keys, patches, slots, .. }: &'a Entries, len: usize) -> Self {
+        Self { keys, patches, slots }.window(0, len)
+    }
+
     #[inline(always)]
     fn window(self, at: usize, len: usize) -> Self {
         Self { keys: &self.keys[at..at + len], patches: &self.patches[at..at + len], slots: &self.slots[at..at + len] }
@@ -235,6 +268,11 @@ struct Lanes<S: Simd> {
 }
 
 impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    fn splat(simd: S, [key, patch, slot]: Entry) -> Self {
+        Self { key: S::u32s::splat(simd, key), patch: S::u32s::splat(simd, patch), slot: S::u32s::splat(simd, slot) }
+    }
+
     /// `self` has the halves of its patches swapped, and only the flags of its slots.
     #[inline(always)]
     fn meets(&self, other: &Self) -> S::mask32s {
