@@ -16,7 +16,7 @@ pub struct End {
 }
 
 /// Returns the ends, the deeper first, or `None` if the parts face each other at one point only.
-pub fn clip(a: &Part, b: &Part, normal: Wide) -> Option<[End; 2]> {
+pub fn clip(a: &Part, b: &Part, normal: Wide, contact_depth: f64) -> Option<[End; 2]> {
     if a.corner_count() == 1 || b.corner_count() == 1 {
         return None;
     }
@@ -28,7 +28,8 @@ pub fn clip(a: &Part, b: &Part, normal: Wide) -> Option<[End; 2]> {
     if high - low <= shorter * SHORTEST_STRETCH {
         return None;
     }
-    let slack = (face_a[0].size() + face_a[1].size() + face_b[0].size() + face_b[1].size()) * NOISE;
+    let size = face_a[0].size() + face_a[1].size() + face_b[0].size() + face_b[1].size();
+    let slack = size * NOISE;
     let [first, second] = [low, high].map(|y| {
         let (top_a, bottom_b) = (height_at(face_a, y) + a.radius, height_at(face_b, y) - b.radius);
         let depth = top_a - bottom_b;
@@ -47,7 +48,9 @@ pub fn clip(a: &Part, b: &Part, normal: Wide) -> Option<[End; 2]> {
         };
         End { point, depth }
     });
-    Some(if second.depth > first.depth { [second, first] } else { [first, second] })
+    let ends = if second.depth > first.depth { [second, first] } else { [first, second] };
+    // Among corners whose heights round alike, the face that was picked may not be the one that holds the contact.
+    (ends[0].depth >= contact_depth - (size + a.radius + b.radius) * SHORTEST_STRETCH).then_some(ends)
 }
 
 /// Returns where the way from `shared` to `end` leaves the core of `part`, which has sunk right through the other.

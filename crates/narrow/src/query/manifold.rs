@@ -67,7 +67,7 @@ impl Manifold {
     /// Spreads a contact to the ends of the parts' facing edges, if both ends are deeper than `-margin`.
     fn spread(contact: Contact, a: &Part, b: &Part, normal: Wide, origin: Wide, margin: f64) -> Self {
         let mut manifold = Self::single(contact);
-        let Some([deep, shallow]) = clip(a, b, normal) else { return manifold };
+        let Some([deep, shallow]) = clip(a, b, normal, contact.depth().into()) else { return manifold };
         if let Some(point) = deep.point {
             manifold.points = [ManifoldPoint { point: (origin + point).rounded(), depth: contact.depth() }; 2];
         }

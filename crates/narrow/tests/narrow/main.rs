@@ -3,6 +3,7 @@
 mod building;
 mod cases;
 mod concave;
+mod fuzzed;
 mod kit;
 mod parts;
 mod pitfalls;
