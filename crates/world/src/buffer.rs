@@ -16,6 +16,15 @@ fn grow<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     buffer.resize(len, T::default());
 }
 
+/// Empties `buffer`, and leaves room for `len` elements with as many to spare as [`make_room`] would.
+#[inline]
+pub(crate) fn clear_for<T>(buffer: &mut Vec<T>, len: usize) {
+    buffer.clear();
+    if buffer.capacity() < len {
+        buffer.reserve_exact(len + len / 4 + 256);
+    }
+}
+
 /// Returns the first `len` elements, which hold whatever they last did.
 #[inline(always)]
 pub(crate) fn first<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {

@@ -125,10 +125,9 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     #[inline]
     fn each(&self, probe: &impl Probe<1>, mut visit: impl FnMut(u32)) {
         for tier in Tier::ALL {
-            self.bodies.tree(tier).tree.each(probe, &|filter| self.may_keep(filter), &mut |slot| {
-                if self.keeps(slot) {
-                    visit(slot);
-                }
+            self.bodies.tree(tier).tree.each(probe, &|filter| self.may_keep(filter), &mut |slots| {
+                self.bodies.fetch_shapes(slots);
+                slots.iter().filter(|&&slot| self.keeps(slot)).for_each(|&slot| visit(slot));
             });
         }
     }

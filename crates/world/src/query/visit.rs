@@ -31,11 +31,19 @@ impl Bodies {
     }
 
     fn visit_tier(&self, tier: Tier, bounds: Bounds, visit: &mut impl FnMut(u32)) {
-        self.tree(tier).tree.each(&Inside::new(Vec4::from_array(bounds)), &|_| true, &mut |slot| {
-            if bounds_meet(&self.items().bounds(slot), &bounds) {
-                visit(slot);
-            }
+        self.tree(tier).tree.each(&Inside::new(Vec4::from_array(bounds)), &|_| true, &mut |slots| {
+            slots
+                .iter()
+                .filter(|&&slot| bounds_meet(&self.items().bounds(slot), &bounds))
+                .for_each(|&slot| visit(slot));
         });
+    }
+
+    /// Reads what [`with_shape`](Self::with_shape) will, so that the waits for memory overlap.
+    #[inline(always)]
+    pub(crate) fn fetch_shapes(&self, slots: &[u32]) {
+        let touch = |slot: u32| self.places()[slot as usize][0] ^ self.turns()[slot as usize][0].to_bits();
+        std::hint::black_box(slots.iter().fold(0, |sum, &slot| sum ^ touch(slot)));
     }
 
     /// Calls `test` with a body's shape and pose. The pose's angle is only a stand-in for its rotation.

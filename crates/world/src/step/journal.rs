@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::body::Motion;
+use crate::buffer::clear_for;
 use crate::store::Bodies;
 
 #[derive(Default)]
@@ -11,7 +12,7 @@ pub(super) struct Journal(Vec<(u32, Vec2, Motion)>);
 impl Journal {
     /// Notes the state of every body that a step can change.
     pub fn record(&mut self, bodies: &Bodies) {
-        self.0.clear();
+        clear_for(&mut self.0, bodies.census.driven.slots().len());
         self.0.extend(
             bodies.census.driven.slots().iter().map(|&slot| (slot, bodies.position(slot), *bodies.motion(slot))),
         );

@@ -17,11 +17,15 @@ pub struct SweptHit {
 }
 
 impl SweptHit {
+    /// Leaves the tags to [`read_tags`](Self::read_tags).
     #[inline]
     pub(super) fn new(bodies: &Bodies, body: u32, target: u32, Meeting { fraction, point, normal }: Meeting) -> Self {
-        let (ids, tags) =
-            ([body, target].map(|slot| bodies.id(slot)), [body, target].map(|slot| bodies.traits(slot).tag));
-        Self { ids, tags, fraction, point, normal }
+        Self { ids: [body, target].map(|slot| bodies.id(slot)), tags: [0; 2], fraction, point, normal }
+    }
+
+    /// Tags are seldom in the cache, and in a loop of their own the waits overlap.
+    pub(super) fn read_tags(hits: &mut [Self], bodies: &Bodies) {
+        hits.iter_mut().for_each(|hit| hit.tags = hit.ids.map(|id| bodies.traits(slot_of(id)).tag));
     }
 
     /// A fraction is not negative, so its bits sort as it does.

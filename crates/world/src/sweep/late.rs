@@ -3,7 +3,7 @@
 use super::cast::{Meeting, meeting, overlapped_at_start};
 use super::path::Path;
 use super::{Run, Sweeper, SweptHit};
-use crate::query::tree::{Entry, Flight};
+use crate::query::tree::Flight;
 use crate::store::Bodies;
 
 impl Sweeper {
@@ -12,14 +12,14 @@ impl Sweeper {
         let resting = |slot| Path { slot, from: bodies.position(slot), to: bodies.position(slot) };
         let stopped = self.runs.iter().filter(|run| run.stop.is_some()).map(|run| run.path.slot);
         self.entries.clear();
-        self.entries.extend(stopped.map(|slot| Entry::leaf(slot, resting(slot).boxes(bodies))));
+        self.entries.extend(stopped.map(|slot| resting(slot).leaf(bodies)));
         self.stopped.build(&mut self.entries, bodies.items());
 
         let mut hits = std::mem::take(&mut self.hits);
         let early = hits.len();
         for run in &self.runs {
             let (slot, filter) = (run.path.slot, bodies.filter(run.path.slot));
-            self.stopped.each(&Flight(run.path.boxes(bodies)), &|all| filter.meets(all), &mut |target| {
+            let mut test = |target: u32| {
                 let other = self.run(target).filter(|_| filter.meets(bodies.filter(target)));
                 let Some(met) = other.and_then(|other| late_meeting(bodies, run, other, &resting(target))) else {
                     return;
@@ -29,7 +29,10 @@ impl Sweeper {
                 if !listed.iter().take_while(|old| old.body() == hit.body()).any(|old| old.target() == hit.target()) {
                     hits.extend([hit, SweptHit::new(bodies, target, slot, met.turned())]);
                 }
-            });
+            };
+            let flight = Flight(run.path.boxes(bodies));
+            self.stopped
+                .each(&flight, &|all| filter.meets(all), &mut |slots| slots.iter().copied().for_each(&mut test));
         }
         if hits.len() > early {
             hits.sort_unstable_by_key(SweptHit::order);

@@ -15,6 +15,7 @@ mod targets;
 
 use glam::Vec2;
 
+use crate::buffer::clear_for;
 use crate::query::tree::{Entry, Tree};
 use crate::store::{Bodies, slot_of};
 use cast::{Meeting, meeting};
@@ -68,7 +69,7 @@ impl Run {
 impl Sweeper {
     /// Notes the swept bodies' paths, and indexes whatever they may meet.
     pub fn prepare(&mut self, bodies: &Bodies) {
-        self.runs.clear();
+        clear_for(&mut self.runs, bodies.census.swept.slots().len());
         self.runs
             .extend(bodies.census.swept.slots().iter().map(|&slot| Run { path: Path::of(bodies, slot), stop: None }));
         self.runs.sort_unstable_by_key(|run| run.path.slot);
@@ -114,6 +115,7 @@ impl Sweeper {
         if self.any_stopped {
             self.list_late_hits(bodies);
         }
+        SweptHit::read_tags(&mut self.hits, bodies);
     }
 
     /// Overwrites a frame's list with what [`list_hits`](Self::list_hits) found.

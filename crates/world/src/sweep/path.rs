@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec4};
 
-use crate::query::tree::padded;
+use crate::query::tree::{Entry, padded};
 use crate::store::Bodies;
 
 #[derive(Clone, Copy)]
@@ -32,6 +32,11 @@ impl Path {
 
     pub fn at(&self, fraction: f32) -> Vec2 {
         (self.from.as_dvec2() + self.translation() * f64::from(fraction)).as_vec2()
+    }
+
+    #[inline(always)]
+    pub fn leaf(&self, bodies: &Bodies) -> Entry<2> {
+        Entry::leaf(self.slot, self.boxes(bodies))
     }
 
     /// Returns a box around the body at each end.

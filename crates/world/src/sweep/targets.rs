@@ -3,10 +3,15 @@
 //! Most bodies move little or not at all, and are found where they now are, in the trees that queries use, by a path
 //! that is widened by as much as they moved. The rest go in a tree of their own paths, which is built for each step.
 
+use glam::Vec4;
+use smallvec::SmallVec;
+
 use super::path::Path;
+use crate::broad::bounds_meet;
+use crate::buffer::clear_for;
 use crate::filter::Filter;
 use crate::query::Tier;
-use crate::query::tree::{Beam, Entry, Flight, Tree, either, grown, padded};
+use crate::query::tree::{Beam, Entry, Flight, Tree, either, grown, padded, union};
 use crate::store::Bodies;
 
 /// A body that covers more than this share of a typical node's girth, or about the space between two bodies, is fast.
@@ -16,61 +21,91 @@ const SLOW_STRIDE: f32 = 1.0 / 8.0;
 const ROUNDING: f32 = 1.0 + 1.0 / (1 << 20) as f32;
 /// Fast bodies that outnumber the swept ones by this much are worth sifting before a tree is built over them.
 const WORTH_SIFTING: usize = 8;
+/// Up to this many paths, comparing a body with each is quicker than keeping it in a tree.
+const FEW_PATHS: usize = 16;
+
+/// The tiers that are searched through their own trees, in the order of their numbers.
+const TIERS: [Tier; 2] = [Tier::Fixed, Tier::Free];
 
 #[derive(Default)]
 pub(super) struct Targets {
-    /// For the fixed tier and the free one.
-    paces: [Pace; 2],
-    fast: Tree<2>,
+    /// One for each of [`TIERS`], unless every target is in `listed`.
+    paces: Option<[Pace; 2]>,
+    /// The paths of the targets that the tiers do not supply.
+    listed: Tree<2>,
     entries: Vec<Entry<2>>,
     swept_entries: Vec<Entry<2>>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Pace {
     /// The longest stride that counts as slow.
     slow: f32,
     /// The longest slow stride that a target has taken.
     longest: f32,
+    any_fast: bool,
 }
 
 impl Targets {
     pub fn prepare<'a>(&mut self, bodies: &Bodies, swept: impl ExactSizeIterator<Item = &'a Path> + Clone) {
         let filters = swept.clone().map(|path| *bodies.filter(path.slot));
         let Some(anyone) = filters.reduce(|all, filter| either(&all, &filter)) else { return };
-        let is_target = |slot: u32| anyone.meets(bodies.filter(slot));
-        let leaf = |path: &Path| Entry::leaf(path.slot, path.boxes(bodies));
-
         self.entries.clear();
-        let in_own_tier = |path: &&Path| bodies.tier(path.slot) == Tier::Swept;
-        self.entries.extend(swept.clone().filter(in_own_tier).filter(|path| is_target(path.slot)).map(leaf));
-        self.paces = [Tier::Fixed, Tier::Free]
-            .map(|tier| Pace { slow: bodies.tree(tier).typical_girth() * SLOW_STRIDE, longest: 0.0 });
+        // The response may turn a dynamic body's path, and then needs targets that were not near the first one.
+        let are_final = swept.clone().all(|path| !bodies.census.dynamic.contains(path.slot));
+        // With half the bodies awake, the step looks at about as many anyway.
+        if are_final && swept.len() <= FEW_PATHS && 2 * bodies.activity.awake().len() >= bodies.slot_count() {
+            self.list_all_near(bodies, swept.clone(), &anyone);
+        } else {
+            self.list_fast(bodies, swept.clone(), &anyone);
+        }
+
+        if are_final && self.entries.len() > WORTH_SIFTING * swept.len() {
+            clear_for(&mut self.swept_entries, swept.len());
+            self.swept_entries.extend(swept.map(|path| path.leaf(bodies)));
+            self.listed.build(&mut self.swept_entries, bodies.items());
+            self.entries.retain(|entry| {
+                self.listed.any(&Flight(entry.boxes()), &|all: &Filter| all.meets(bodies.filter(entry.slot())))
+            });
+        }
+        self.listed.build(&mut self.entries, bodies.items());
+    }
+
+    /// Lists every target whose path has a box that meets that of a swept body's.
+    fn list_all_near<'a>(&mut self, bodies: &Bodies, swept: impl Iterator<Item = &'a Path>, anyone: &Filter) {
+        let hull = |[from, to]: [Vec4; 2]| union(from, to).to_array();
+        let hulls: SmallVec<[_; FEW_PATHS]> = swept.map(|path| hull(path.boxes(bodies))).collect();
+        for slot in (0..bodies.slot_count() as u32).filter(|&slot| bodies.is_occupied(slot)) {
+            let leaf = Path::of(bodies, slot).leaf(bodies);
+            let own = hull(leaf.boxes());
+            if hulls.iter().any(|other| bounds_meet(&own, other)) && anyone.meets(bodies.filter(slot)) {
+                self.entries.push(leaf);
+            }
+        }
+        self.paces = None;
+    }
+
+    /// Lists the targets that are swept or fast, and notes how far the others have moved.
+    fn list_fast<'a>(&mut self, bodies: &Bodies, swept: impl Iterator<Item = &'a Path>, anyone: &Filter) {
+        let is_target = |slot: u32| anyone.meets(bodies.filter(slot));
+        let swept_targets = swept.filter(|path| bodies.tier(path.slot) == Tier::Swept && is_target(path.slot));
+        self.entries.extend(swept_targets.map(|path| path.leaf(bodies)));
+        let pace = |tier| Pace { slow: bodies.tree(tier).typical_girth() * SLOW_STRIDE, longest: 0.0, any_fast: false };
+        let paces = self.paces.insert(TIERS.map(pace));
         for &slot in bodies.activity.awake() {
             let path = Path::of(bodies, slot);
-            let stride = path.stride();
-            if stride > 0.0
-                && let Some(pace) = self.paces.get_mut(bodies.tier(slot) as usize)
-                && stride > pace.longest
+            if let Some(pace) = paces.get_mut(bodies.tier(slot) as usize)
+                && path.stride() > pace.longest
                 && is_target(slot)
             {
-                if stride > pace.slow {
-                    self.entries.push(leaf(&path));
+                if path.stride() > pace.slow {
+                    self.entries.push(path.leaf(bodies));
+                    pace.any_fast = true;
                 } else {
-                    pace.longest = stride;
+                    pace.longest = path.stride();
                 }
             }
         }
-
-        if self.entries.len() > WORTH_SIFTING * swept.len() {
-            self.swept_entries.clear();
-            self.swept_entries.extend(swept.map(leaf));
-            self.fast.build(&mut self.swept_entries, bodies.items());
-            self.entries.retain(|entry| {
-                self.fast.any(&Flight(entry.boxes()), &|all: &Filter| all.meets(bodies.filter(entry.slot())))
-            });
-        }
-        self.fast.build(&mut self.entries, bodies.items());
     }
 
     /// Visits each body that the one on `path` may meet, once.
@@ -78,24 +113,34 @@ impl Targets {
     pub fn each(&self, bodies: &Bodies, path: &Path, mut visit: impl FnMut(u32)) {
         let (filter, boxes, translation) = (bodies.filter(path.slot), path.boxes(bodies), path.translation());
         let wanted = |other: &Filter| filter.meets(other);
-        let counts = |slot: u32| slot != path.slot && wanted(bodies.filter(slot));
-        self.fast.each(&Flight(boxes), &wanted, &mut |slot| {
-            if counts(slot) {
-                visit(slot);
+        let mut visit_slower = |slots: &[u32], limit: Option<f32>| {
+            fetch(bodies, slots);
+            for &slot in slots.iter().filter(|&&slot| slot != path.slot && wanted(bodies.filter(slot))) {
+                if limit.is_none_or(|limit| Path::of(bodies, slot).stride() <= limit) {
+                    visit(slot);
+                }
             }
-        });
-        for (tier, pace) in [Tier::Fixed, Tier::Free].into_iter().zip(self.paces) {
+        };
+        self.listed.each(&Flight(boxes), &wanted, &mut |slots| visit_slower(slots, None));
+        for (tier, pace) in TIERS.into_iter().zip(self.paces.iter().flatten()) {
             let live = bodies.tree(tier);
             let nothing_moved = path.from == path.to && pace.longest == 0.0;
             if live.len() == 0 || nothing_moved || (filter.fixed && tier == Tier::Fixed) {
                 continue;
             }
             let beam = Beam::by(padded(grown(boxes[0], pace.longest * ROUNDING)), translation.to_array());
-            live.tree.each(&beam, &wanted, &mut |slot| {
-                if counts(slot) && Path::of(bodies, slot).stride() <= pace.slow {
-                    visit(slot);
-                }
-            });
+            live.tree.each(&beam, &wanted, &mut |slots| visit_slower(slots, pace.any_fast.then_some(pace.slow)));
         }
     }
+}
+
+/// Reads what the exact tests will, so that the waits for memory overlap.
+#[inline(always)]
+fn fetch(bodies: &Bodies, slots: &[u32]) {
+    bodies.fetch_shapes(slots);
+    let touch = |slot: u32| {
+        let left = bodies.items().bounds_at(slot, bodies.start(slot))[0];
+        left.to_bits() ^ bodies.filter(slot).member as u32
+    };
+    std::hint::black_box(slots.iter().fold(0, |sum, &slot| sum ^ touch(slot)));
 }

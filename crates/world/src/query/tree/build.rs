@@ -58,8 +58,10 @@ impl<const N: usize> Tree<N> {
     pub fn build(&mut self, leaves: &mut [Entry<N>], items: Items<'_>) {
         self.nodes.clear();
         if !leaves.is_empty() {
-            // A node has five lanes filled or more on average. The rest leaves room for edits.
-            self.nodes.reserve(leaves.len() / 4 + LANES);
+            // A node has four or five lanes filled on average. The rest is for edits, and for a larger tree next time.
+            if self.nodes.capacity() <= leaves.len() / 4 {
+                self.nodes.reserve(leaves.len() / 2 + LANES);
+            }
             let loose = self.gather(leaves, items, LOPSIDED_CUTS);
             self.root = self.seal(&leaves[..loose.len], items).child;
         }

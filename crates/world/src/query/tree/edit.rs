@@ -1,14 +1,18 @@
 //! Changes a tree one body at a time.
 
-use glam::Vec4;
+use glam::{Vec4, Vec4Swizzles};
 
 use super::build::{Entry, cut_at_the_median};
-use super::{LANES, LEAF, NO_NODE, Node, Tree, girth, padded, union};
+use super::{LANES, LEAF, NO_NODE, NOWHERE, Node, Tree, girth, padded, union};
 use crate::broad::Items;
 use crate::buffer::{Scratch, clone_in_place};
 
 /// A node takes a body in, or keeps one that has moved, if that leaves it under this many times its girth.
 const MOST_GROWTH: f32 = 2.0;
+/// A body that moves farther than this share of its node's width or height likely has a better node by now.
+const LONGEST_STEP: f32 = 0.5;
+/// Where nodes overlap, the first way down may not be the best. An insertion tries about three ways' worth of nodes.
+const NODES_TO_TRY: u32 = 16;
 /// Each split of the root makes every search a level deeper. A tree that grows evenly is rebuilt long before this many.
 const MOST_ROOT_SPLITS: u32 = 8;
 
@@ -40,9 +44,13 @@ impl Node<1> {
         Vec4::from_array(self.sides[0].each_ref().map(|side| side[lane % LANES]))
     }
 
-    #[inline]
-    fn bounds(&self) -> Vec4 {
-        (1..self.len as usize).fold(self.lane_box(0), |all, lane| union(all, self.lane_box(lane)))
+    #[inline(always)]
+    pub(super) fn bounds(&self) -> Vec4 {
+        let [min_x, min_y, max_x, max_y] =
+            self.sides[0].each_ref().map(|side| [Vec4::from_slice(side), Vec4::from_slice(&side[4..])]);
+        let least = |[low, high]: [Vec4; 2]| low.min(high).min_element();
+        let most = |[low, high]: [Vec4; 2]| low.max(high).max_element();
+        Vec4::new(least(min_x), least(min_y), most(max_x), most(max_y))
     }
 
     /// The child must be there. Unused lanes come last, so a copy left in one is never the first.
@@ -83,23 +91,38 @@ impl LiveTree {
             nodes.push(Node::new(filter));
             self.tree.root = 0;
         }
-        let mut at = self.tree.root;
-        loop {
-            let node = &mut nodes[at as usize];
+        let (root, mut budget) = (self.tree.root, NODES_TO_TRY);
+        let mut best = (girth(union(self.tree.nodes[root as usize].bounds(), bounds)), root);
+        self.find_home(root, bounds, 0.0, &mut best, &mut budget);
+        let mut at = best.1;
+        while let Some(node) = self.tree.nodes.get_mut(at as usize) {
             node.admit(filter);
-            let mut best = None;
-            for (lane, &child) in node.children().iter().enumerate().filter(|&(_, &child)| child < LEAF) {
-                let (before, after) = (girth(node.lane_box(lane)), girth(union(node.lane_box(lane), bounds)));
-                let cost = (after - before, before);
-                if after <= MOST_GROWTH * before && best.is_none_or(|(least, _)| cost < least) {
-                    best = Some((cost, child));
-                }
-            }
-            let Some((_, child)) = best else { break };
-            at = child;
+            at = node.parent;
         }
-        self.add(at, Entry::leaf(slot, [bounds]), items);
+        self.add(best.1, Entry::leaf(slot, [bounds]), items);
         (self.len, self.edits) = (self.len + 1, self.edits + 1);
+    }
+
+    /// Looks below a node for a cheaper home than `best`. A home costs its girth, and all that it and the nodes above
+    /// it must grow; `growth` is that sum so far.
+    fn find_home(&self, at: u32, bounds: Vec4, growth: f32, best: &mut (f32, u32), budget: &mut u32) {
+        let (node, mut options, mut count) = (&self.tree.nodes[at as usize], [(0.0, 0.0, 0); LANES], 0);
+        for (lane, &child) in node.children().iter().enumerate() {
+            let (before, after) = (girth(node.lane_box(lane)), girth(union(node.lane_box(lane), bounds)));
+            options[count] = (growth + (after - before), after, child);
+            count += usize::from(child < LEAF && after <= MOST_GROWTH * before);
+        }
+        options[..count].sort_unstable_by_key(|(growth, after, _)| (growth.to_bits(), after.to_bits()));
+        for (tried, &(growth, after, child)) in options[..count].iter().enumerate() {
+            if growth + girth(bounds) > best.0 || (tried > 0 && *budget == 0) {
+                return;
+            }
+            *budget = budget.saturating_sub(1);
+            if growth + after <= best.0 {
+                *best = (growth + after, child);
+            }
+            self.find_home(child, bounds, growth, best, budget);
+        }
     }
 
     /// Puts an entry in a node, splitting that if it is full.
@@ -115,7 +138,7 @@ impl LiveTree {
         let cut = cut_at_the_median(&mut entries);
         let sibling = self.tree.seal(&entries[cut..], items);
         entries[cut..].iter().for_each(|entry| self.adopt(sibling.child, entry.child));
-        self.tree.nodes[at as usize].len = 0;
+        self.tree.nodes[at as usize] = Node { parent: node.parent, ..Node::new(&node.filter()) };
         self.fill(at, &entries[..cut]);
         if node.parent == NO_NODE {
             let rest = Entry::new(at, [self.tree.nodes[at as usize].bounds()]);
@@ -166,6 +189,7 @@ impl LiveTree {
         while let Some(node) = self.tree.nodes.get_mut(at as usize) {
             let (lane, last) = (node.lane_of(child), node.len as usize - 1);
             node.set_boxes(lane, [node.lane_box(last)]);
+            node.set_boxes(last, [NOWHERE]);
             (node.children[lane], node.len) = (node.children[last], last as u32);
             if last > 0 {
                 self.tighten(at);
@@ -183,11 +207,13 @@ impl LiveTree {
         }
         let (at, bounds) = (self.homes[slot as usize], box_of(items, slot));
         let node = &mut self.tree.nodes[at as usize];
-        if node.parent != NO_NODE && girth(union(node.bounds(), bounds)) > MOST_GROWTH * node.first_girth {
+        let (lane, all) = (node.lane_of(slot | LEAF), node.bounds());
+        let has_jumped = (bounds - node.lane_box(lane)).abs().cmpgt((all.zwzw() - all.xyxy()) * LONGEST_STEP).any();
+        if node.parent != NO_NODE && (has_jumped || girth(union(all, bounds)) > MOST_GROWTH * node.first_girth) {
             self.remove(slot);
             self.insert(slot, items);
         } else {
-            node.set_boxes(node.lane_of(slot | LEAF), [bounds]);
+            node.set_boxes(lane, [bounds]);
             self.tighten(at);
             self.moves += 1;
         }

@@ -7,6 +7,8 @@ mod edit;
 mod probe;
 mod refit;
 
+use std::hint::black_box;
+
 use glam::{Vec4, Vec4Swizzles};
 
 use crate::buffer::clone_in_place;
@@ -20,11 +22,17 @@ const LANES: usize = 8;
 /// Set in a child that is a slot and not a node.
 const LEAF: u32 = 1 << 31;
 const NO_NODE: u32 = u32::MAX;
+/// The children of four nodes: about as many loads as a core keeps in flight.
+const BATCH: usize = 4 * LANES;
+/// The box of an unused lane, which adds nothing to a union.
+const NOWHERE: Vec4 = Vec4::new(f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY);
 
 /// 2^-22, two ulps or more: bounds are rounded to the nearest `f32`, so a shape may stick out of them by half of one.
 const PADDING: f32 = 1.0 / (1 << 22) as f32;
 /// Gives a point at the origin a box with an inside, which [`Beam`] relies on. It only ever adds candidates.
 const LEAST_PADDING: f32 = 1e-15;
+/// A little of a box's length counts toward its girth, or a row of points would seem to have none.
+const LENGTH_SHARE: f32 = 1.0 / 256.0;
 const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
 
 /// Returns a box, as `[min_x, min_y, max_x, max_y]`, that holds whatever was rounded to `bounds` strictly inside it.
@@ -40,15 +48,15 @@ pub(crate) fn grown(bounds: Vec4, margin: f32) -> Vec4 {
 }
 
 #[inline(always)]
-fn union(a: Vec4, b: Vec4) -> Vec4 {
+pub(crate) fn union(a: Vec4, b: Vec4) -> Vec4 {
     Vec4::select(OUTWARD.cmplt(Vec4::ZERO), a.min(b), a.max(b))
 }
 
-/// Returns the width plus the height.
+/// Returns the width plus the height of a square with the box's area, so a box of long planks counts as thin.
 #[inline(always)]
 fn girth(bounds: Vec4) -> f32 {
     let size = bounds.zw() - bounds.xy();
-    size.x + size.y
+    2.0 * (size.x * size.y).sqrt() + (size.x + size.y) * LENGTH_SHARE
 }
 
 /// One side of each lane's box, for each of the four sides.
@@ -72,7 +80,7 @@ struct Node<const N: usize> {
 
 impl<const N: usize> Node<N> {
     fn new(filter: &Filter) -> Self {
-        let (Filter { member, mask, group, .. }, sides) = (*filter, [Sides::default(); N]);
+        let (Filter { member, mask, group, .. }, sides) = (*filter, [NOWHERE.to_array().map(|side| [side; LANES]); N]);
         Self { sides, children: [0; LANES], member, mask, group, parent: NO_NODE, first_girth: 0.0, len: 0 }
     }
 
@@ -84,6 +92,18 @@ impl<const N: usize> Node<N> {
     #[inline(always)]
     fn admit(&mut self, filter: &Filter) {
         Filter { member: self.member, mask: self.mask, group: self.group, .. } = either(&self.filter(), filter);
+    }
+
+    /// Returns a bit for each lane in use.
+    #[inline(always)]
+    fn lanes(&self) -> u32 {
+        (1 << self.len) - 1
+    }
+
+    /// Reads from each of the node's cache lines. Safe code has no other way to fetch them early.
+    #[inline(always)]
+    fn touch(&self) -> u32 {
+        self.sides.iter().fold(self.len, |sum, sides| sum ^ sides[0][0].to_bits() ^ sides[2][0].to_bits())
     }
 
     #[inline(always)]
@@ -121,28 +141,37 @@ type StillTree = Tree<1>;
 clone_in_place!(StillTree { nodes, root });
 
 impl<const N: usize> Tree<N> {
-    /// Visits, in any order, each slot whose box the probe meets. It skips nodes whose filter is not `wanted`.
+    /// Visits, in any order and several at a time, the slots whose boxes the probe meets. It skips nodes whose filter is
+    /// not `wanted`.
     #[inline]
-    pub fn each(&self, probe: &impl Probe<N>, wanted: &impl Fn(&Filter) -> bool, visit: &mut impl FnMut(u32)) {
-        if let Some(root) = self.nodes.get(self.root as usize) {
-            self.each_below(root, probe, wanted, visit);
+    pub fn each(&self, probe: &impl Probe<N>, wanted: &impl Fn(&Filter) -> bool, visit: &mut impl FnMut(&[u32])) {
+        if !self.nodes.is_empty() {
+            self.each_below(&[self.root], probe, wanted, visit);
         }
     }
 
+    /// Goes down a level at a time, so that the waits for memory on one level overlap.
     fn each_below(
         &self,
-        node: &Node<N>,
+        nodes: &[u32],
         probe: &impl Probe<N>,
         wanted: &impl Fn(&Filter) -> bool,
-        visit: &mut impl FnMut(u32),
+        visit: &mut impl FnMut(&[u32]),
     ) {
-        let lanes = if wanted(&node.filter()) { (1 << node.len) - 1 } else { return };
-        for lane in set_bits((probe.test(&node.sides, f32::INFINITY).0 & lanes).into()) {
-            match node.children[lane % LANES] {
-                leaf @ LEAF.. => visit(leaf - LEAF),
-                child => self.each_below(&self.nodes[child as usize], probe, wanted, visit),
+        let (mut inner, mut leaves, mut inner_count, mut leaf_count) = ([0; BATCH], [0; BATCH], 0, 0);
+        for node in nodes.iter().map(|&at| &self.nodes[at as usize]).filter(|node| wanted(&node.filter())) {
+            for lane in set_bits((probe.test(&node.sides, f32::INFINITY).0 & node.lanes()).into()) {
+                let child = node.children[lane % LANES];
+                (inner[inner_count % BATCH], leaves[leaf_count % BATCH]) = (child, child & !LEAF);
+                inner_count += usize::from(child < LEAF);
+                leaf_count += usize::from(child >= LEAF);
             }
         }
+        black_box(inner[..inner_count].iter().fold(0, |sum, &at| sum ^ self.nodes[at as usize].touch()));
+        if leaf_count > 0 {
+            visit(&leaves[..leaf_count]);
+        }
+        inner[..inner_count].chunks(BATCH / LANES).for_each(|nodes| self.each_below(nodes, probe, wanted, visit));
     }
 
     /// Returns whether [`each`](Self::each) would visit anything.
@@ -176,7 +205,7 @@ impl<const N: usize> Tree<N> {
         limit: &mut f32,
         visit: &mut impl FnMut(u32, &mut f32),
     ) {
-        let lanes = if wanted(&node.filter()) { (1 << node.len) - 1 } else { return };
+        let lanes = if wanted(&node.filter()) { node.lanes() } else { return };
         let (met, distances) = probe.test(&node.sides, *limit);
         let mut waiting = met & lanes;
         // A distance is not negative, so its bits sort as it does. The lane takes the place of the lowest three.

@@ -4,13 +4,16 @@ use glam::Vec4;
 
 use super::build::Entry;
 use super::edit::{LiveTree, box_of};
-use super::{LEAF, NO_NODE, girth, union};
+use super::{LANES, LEAF, NO_NODE, girth};
 use crate::broad::Items;
+use crate::simd::set_bits;
 
 /// A tree is rebuilt once its nodes cover this many times the area that they first did, on average.
 const MOST_SPREAD: f32 = 3.0;
 /// A refit costs about a fifth of one move for each body, so this many moves for each body hide it.
 const MOVES_PER_REFIT: usize = 4;
+/// So many nodes stay in the first-level cache between being read and being written.
+const NODES_AT_ONCE: usize = 32;
 
 /// How far the nodes have spread.
 #[derive(Default)]
@@ -29,25 +32,43 @@ impl LiveTree {
     pub fn refit(&mut self, items: Items<'_>) -> bool {
         let mut spread = Spread::default();
         if self.len > 0 {
-            self.refit_below(self.tree.root, items, &mut spread);
+            self.refit_leaves(items);
+            self.refit_nodes(self.tree.root, &mut spread);
         }
         self.moves = 0;
         spread.sum <= MOST_SPREAD * spread.nodes as f32
     }
 
-    fn refit_below(&mut self, at: u32, items: Items<'_>, spread: &mut Spread) -> Vec4 {
-        let mut all = Vec4::new(f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY);
-        let node = &self.tree.nodes[at as usize];
-        let (children, len, first_girth) = (node.children, node.len as usize, node.first_girth);
-        for (lane, child) in children.into_iter().enumerate().take(len) {
-            let bounds =
-                if child >= LEAF { box_of(items, child - LEAF) } else { self.refit_below(child, items, spread) };
-            self.tree.nodes[at as usize].set_boxes(lane, [bounds]);
-            all = union(all, bounds);
+    /// Lists a few nodes' bodies and then fetches their bounds, so that no branch keeps the loads from overlapping.
+    fn refit_leaves(&mut self, items: Items<'_>) {
+        let mut leaves = [(0, 0); NODES_AT_ONCE * LANES];
+        for nodes in self.tree.nodes.chunks_mut(NODES_AT_ONCE) {
+            let mut count = 0;
+            for (at, node) in nodes.iter().enumerate() {
+                for (lane, child) in node.children.into_iter().enumerate() {
+                    leaves[count % leaves.len()] = (child & !LEAF, (at * LANES + lane) as u32);
+                    count += usize::from((child >= LEAF) & (lane < node.len as usize));
+                }
+            }
+            for &(slot, place) in &leaves[..count] {
+                nodes[place as usize / LANES].set_boxes(place as usize % LANES, [box_of(items, slot)]);
+            }
         }
-        let growth = girth(all) / first_girth;
+    }
+
+    /// Returns the node's bounds.
+    fn refit_nodes(&mut self, at: u32, spread: &mut Spread) -> Vec4 {
+        let node = &self.tree.nodes[at as usize];
+        let children = node.children;
+        let inner = (0..LANES).fold(0, |bits, lane| bits | u32::from(children[lane] < LEAF) << lane) & node.lanes();
+        for lane in set_bits(inner.into()) {
+            let bounds = self.refit_nodes(children[lane % LANES], spread);
+            self.tree.nodes[at as usize].set_boxes(lane % LANES, [bounds]);
+        }
+        let node = &self.tree.nodes[at as usize];
+        let (bounds, growth) = (node.bounds(), girth(node.bounds()) / node.first_girth);
         (spread.sum, spread.nodes) = (spread.sum + growth * growth, spread.nodes + 1);
-        all
+        bounds
     }
 
     pub fn clear(&mut self) {
