@@ -10,3 +10,4 @@ mod frames;
 mod model;
 mod queries;
 mod support;
+mod sweeps;
