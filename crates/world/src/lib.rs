@@ -12,6 +12,7 @@ pub mod draw;
 mod error;
 mod filter;
 mod frame;
+mod mover;
 mod query;
 mod response;
 #[cfg(feature = "serde")]
@@ -32,6 +33,7 @@ pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair};
 pub use glam::Vec2;
 pub use jostle_narrow as narrow;
 pub use jostle_narrow::{Pose, Ray, Shape, ShapeView};
+pub use mover::{Mover, Slide, SlideHit};
 pub use query::{CastHit, Found, Nearby, Query};
 pub use stats::{Stage, Stats};
 pub use sweep::SweptHit;

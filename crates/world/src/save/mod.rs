@@ -7,6 +7,7 @@ mod body;
 mod frame;
 mod id;
 mod link;
+mod sighting;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -67,6 +68,8 @@ struct SavedWorld {
     removed: Vec<SavedId>,
     frame: SavedFrame,
     links: Vec<link::SavedLink>,
+    /// In order of mover and then platform.
+    sightings: Vec<sighting::SavedSighting>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -127,6 +130,7 @@ impl SavedWorld {
             removed: world.bodies.vacated().iter().map(|&id| id.into()).collect(),
             frame: SavedFrame::describe(world.frame()),
             links: link::describe(&world.links),
+            sightings: sighting::describe(&world.platforms),
         }
     }
 
@@ -152,6 +156,7 @@ impl SavedWorld {
         }
         world.frame = self.frame.load(&issued).map_err(|fault| format!("frame: {fault}"))?;
         world.links = link::load(&self.links, &issued)?;
+        world.platforms = sighting::load(&self.sightings, &issued)?;
         Ok(world)
     }
 }

@@ -35,6 +35,7 @@ pub(crate) struct Workshop {
     benches: Vec<Bench>,
     frames: FramePool,
     reborn: Reborn,
+    pub mover: crate::mover::MoverBench,
 }
 
 /// One thread's buffers for filling a page.

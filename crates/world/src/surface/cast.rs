@@ -9,7 +9,7 @@ use super::seams::{Seams, Verdict, middle};
 use super::{Surface, Touch, bounds_meet, support, swept};
 
 /// 2^-18, or 32 ulps. A move that was projected onto a face still leans into it by a few.
-const PARALLEL: f64 = 1.0 / (1 << 18) as f64;
+pub(crate) const PARALLEL: f64 = 1.0 / (1 << 18) as f64;
 
 /// How many skins deep a body can be in what it rests on: one on purpose, and one for rounding and settling.
 pub(crate) const RESTING_DEPTH: f32 = 2.0;
@@ -46,8 +46,8 @@ impl Surface<'_> {
             (0.0, hit.point())
         };
         let raw = piece.touch(hit.normal(), gap, point);
-        let touch = match Seams::new(self, &body).judge(piece, raw.normal, point) {
-            Verdict::Open => raw,
+        let touch = match Seams::new(self, &body).judge(piece, raw.normal, gap, point) {
+            Verdict::Open(normal) => Touch { normal, ..raw },
             Verdict::Corrected(plane) => {
                 let corrected = piece.touch(plane.normal, plane.gap, point);
                 // Only a body that rests on the open surface may pass a seam in it.

@@ -15,8 +15,6 @@
 //! left out. One added with its direction is undecided: it buries no solid's face, a cast decides it by itself, and
 //! [`Touch::blocks`] decides it for a touch.
 
-#![allow(dead_code, reason = "the mover and the response call these")]
-
 mod cast;
 mod one_way;
 mod piece;
@@ -31,6 +29,7 @@ use jostle_narrow::{Pose, Shape};
 
 use crate::broad::Bounds;
 use crate::store::Bodies;
+pub(crate) use cast::{PARALLEL, RESTING_DEPTH};
 pub(crate) use one_way::{faces, one_way_direction};
 use piece::Piece;
 pub(crate) use piece::{bounds_meet, padded, swept};
@@ -101,6 +100,28 @@ impl<'a> Surface<'a> {
         self.pieces.len()
     }
 
+    pub fn origin(&self) -> Vec2 {
+        self.origin
+    }
+
+    pub fn skin(&self) -> f32 {
+        self.skin
+    }
+
+    /// Yields the slot of each undecided one-way body.
+    pub fn one_way_slots(&self) -> impl Iterator<Item = u32> {
+        let bodies = self.pieces.chunk_by(|a, b| a.slot == b.slot);
+        bodies.filter(|parts| parts[0].one_way.is_some()).map(|parts| parts[0].slot)
+    }
+
+    /// Yields the slot of each solid part that `body` overlaps, or is a mere seam away from.
+    pub fn solids_at<'s>(&'s self, body: &'s Part<'s>) -> impl Iterator<Item = u32> {
+        let solids = self.pieces.iter().filter(|piece| piece.one_way.is_none());
+        solids
+            .filter(move |piece| part_separation(&piece.part, body).distance() <= self.skin / 2.0)
+            .map(|piece| piece.slot)
+    }
+
     /// Returns a part that is placed in the world as the surface sees it.
     pub fn local<'b>(&self, part: Part<'b>) -> Part<'b> {
         part.moved(-self.origin)
@@ -111,11 +132,13 @@ impl<'a> Surface<'a> {
     pub fn gather(&mut self, bodies: &'a Bodies, slot: u32, near: Bounds, mut keep: impl FnMut(u32) -> bool) {
         // A fixed body is moved by its user like any other, and must not go through walls.
         let filter = crate::filter::Filter { fixed: false, ..*bodies.filter(slot) };
+        let first = self.len();
         bodies.visit_bounds(padded(near, SEAM_REACH * self.skin), |other| {
             if other != slot && filter.meets(bodies.filter(other)) && !bodies.traits(other).sensor && keep(other) {
                 self.add(other, bodies.shape(other), bodies.pose(other), one_way_direction(bodies, other), near);
             }
         });
+        self.pieces[first..].iter_mut().for_each(|piece| piece.is_fixed = bodies.filter(piece.slot).fixed);
         self.sort();
     }
 
@@ -148,8 +171,8 @@ impl<'a> Surface<'a> {
             if gap > margin {
                 return None;
             }
-            match seams.judge(piece, normal, point) {
-                Verdict::Open => Some(piece.touch(normal, gap, point)),
+            match seams.judge(piece, normal, gap, point) {
+                Verdict::Open(normal) => Some(piece.touch(normal, gap, point)),
                 Verdict::Corrected(plane) if gap <= 0.0 || plane.gap >= 0.0 || plane.gap >= -2.0 * self.sunk(body) => {
                     Some(piece.touch(plane.normal, plane.gap, point))
                 }

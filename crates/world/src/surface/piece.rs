@@ -9,17 +9,21 @@ use crate::broad::Bounds;
 /// 2^-20, a few `f32` ulps. Unit vectors that differ by less are one direction, rounded in two ways.
 pub(super) const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
 
+/// 2^-16, well above that. A normal this close to a face's is the face's, so none falls between the two tests.
+const SAME_FACE: f64 = 1.0 / (1 << 16) as f64;
+
 /// A part, placed about the surface's origin.
 pub(super) struct Piece<'a> {
     pub part: Part<'a>,
     pub bounds: Bounds,
     pub slot: u32,
     pub one_way: Option<Vec2>,
+    pub is_fixed: bool,
 }
 
 impl<'a> Piece<'a> {
     pub fn new(slot: u32, part: Part<'a>, one_way: Option<Vec2>) -> Self {
-        Self { part, bounds: part.bounds(), slot, one_way }
+        Self { part, bounds: part.bounds(), slot, one_way, is_fixed: true }
     }
 
     pub fn touch(&self, normal: Vec2, gap: f32, point: Vec2) -> Touch {
@@ -27,9 +31,10 @@ impl<'a> Piece<'a> {
         Touch { slot: self.slot, part: self.part.index(), normal, gap, point, one_way: self.one_way.is_some(), faces }
     }
 
-    /// Returns whether this piece can hide a face of `other`. What the body may be passing through hides no solid.
+    /// Returns whether this piece can hide a face of `other`. What the body may be passing through hides no solid,
+    /// and what moves hides nothing fixed: it could press the body through it.
     pub fn can_bury(&self, other: &Self) -> bool {
-        self.one_way.is_none() || other.one_way.is_some()
+        (self.one_way.is_none() || other.one_way.is_some()) && (self.is_fixed || !other.is_fixed)
     }
 }
 
@@ -62,7 +67,7 @@ pub(super) fn faces(part: &Part) -> impl Iterator<Item = Face> {
 pub(super) fn face_along(part: &Part, normal: Wide) -> Option<Face> {
     let is_along = |&edge: &usize| {
         let outward = part.span(edge).right();
-        outward.cross(normal).abs() < outward.dot(normal) * SAME_DIRECTION
+        outward.cross(normal).abs() < outward.dot(normal) * SAME_FACE
     };
     edges(part).find(is_along).map(|edge| Face::of(part, edge))
 }

@@ -18,8 +18,12 @@ const PROBE_HEIGHT: f64 = 2.0;
 /// How many tolerances beyond the body a face is probed, so that a ramp's foot is judged by the ramp above it.
 const PROBE_OVERHANG: f64 = 4.0;
 
+/// A corner's normal must beat a face's by this share of a tolerance, so that a face wins where rounding decides.
+const FACE_PREFERENCE: f64 = 1.0 / 16.0;
+
 pub(super) enum Verdict {
-    Open,
+    /// With the normal, which is the face's own if it differed only by rounding.
+    Open(Vec2),
     Corrected(Plane),
     /// Buried, with no open surface next to it.
     Buried,
@@ -54,20 +58,24 @@ impl<'s> Seams<'s> {
         Self { pieces: &surface.pieces, body, eye, tolerance: 0.5 * most(surface.skin.into(), rounding.into()) }
     }
 
-    /// Judges the `normal` out of `piece` at `point`.
-    pub fn judge(&self, piece: &Piece, normal: Vec2, point: Vec2) -> Verdict {
-        if self.pieces.len() == 1 || self.is_open(piece, normal.into(), point.into()) {
-            return Verdict::Open;
+    /// Judges the `normal` out of `piece` at `point`, which is `gap` from the body.
+    pub fn judge(&self, piece: &Piece, normal: Vec2, gap: f32, point: Vec2) -> Verdict {
+        if self.pieces.len() == 1 {
+            return Verdict::Open(normal);
         }
-        let Some(normal) = self.best_open_normal(piece) else { return Verdict::Buried };
+        if let Some(open) = self.open_normal(piece, normal.into(), point.into()) {
+            return Verdict::Open(open.rounded());
+        }
+        let Some(normal) = self.best_open_normal(piece, most(gap.into(), 0.0)) else { return Verdict::Buried };
         let gap = -support(self.body, -normal) - support(&piece.part, normal);
         Verdict::Corrected(Plane { normal: normal.rounded(), gap: gap as f32 })
     }
 
-    fn is_open(&self, piece: &Piece, normal: Wide, point: Wide) -> bool {
+    fn open_normal(&self, piece: &Piece, normal: Wide, point: Wide) -> Option<Wide> {
         match face_along(&piece.part, normal) {
-            Some(face) => self.is_face_open(piece, face),
-            None => !self.is_outflanked(piece, normal, point) && self.is_in_view(piece, point, normal),
+            Some(face) => self.is_face_open(piece, face).then_some(face.normal),
+            None => (!self.is_outflanked(piece, normal, point, true) && self.is_in_view(piece, point, normal))
+                .then_some(normal),
         }
     }
 
@@ -75,11 +83,15 @@ impl<'s> Seams<'s> {
     fn is_face_open(&self, piece: &Piece, Face { from, span, normal }: Face) -> bool {
         let along = Wide::new(-normal.y, normal.x);
         let (start, length, overhang) = (from.dot(along), span.dot(along), PROBE_OVERHANG * self.tolerance);
-        let is_open_at =
-            |place: f64| self.is_in_view(piece, from + along * least(most(place - start, 0.0), length), normal);
-        is_open_at(self.eye.dot(along))
-            || is_open_at(support(self.body, along) + overhang)
-            || is_open_at(-support(self.body, -along) - overhang)
+        let is_open_at = |place: f64| {
+            let point = from + along * place;
+            // A neighbor that slopes away from the face's end covers it, though it leaves the probe clear.
+            let is_at_end = least(place, length - place) < overhang / 2.0;
+            !(is_at_end && self.is_outflanked(piece, normal, point, false)) && self.is_in_view(piece, point, normal)
+        };
+        let low = most(least(-support(self.body, -along) - start, length) - overhang, 0.0);
+        let high = least(most(support(self.body, along) - start, 0.0) + overhang, length);
+        [(low + high) / 2.0, high, low].into_iter().any(is_open_at)
     }
 
     /// Returns whether a point just off the piece is clear of its neighbors, and not behind any part.
@@ -92,7 +104,7 @@ impl<'s> Seams<'s> {
         for other in self.near(piece, around(self.eye, probe), 0.0) {
             match part_cast(&eye, sight, &other.part) {
                 // From inside the ground nothing can be seen, and any way out will do.
-                Some(hit) if hit.started_inside() || hit.distance() == 0.0 => return true,
+                Some(hit) if f64::from(hit.distance()) <= self.tolerance => return true,
                 hit => is_hidden |= hit.is_some(),
             }
         }
@@ -100,7 +112,9 @@ impl<'s> Seams<'s> {
     }
 
     /// Returns whether a neighbor that meets the piece at `point` goes on from there to stand out along `normal`.
-    fn is_outflanked(&self, piece: &Piece, normal: Wide, point: Wide) -> bool {
+    ///
+    /// With `by_any_tilt`, it need not stand out by a whole tolerance.
+    fn is_outflanked(&self, piece: &Piece, normal: Wide, point: Wide, by_any_tilt: bool) -> bool {
         self.neighbors(piece, around(point, point)).any(|other| {
             let nearest = part_separation(&other.part, &Part::point(point));
             let on_core = Wide::from(nearest.points()[0]) - Wide::from(nearest.normal()) * other.part.radius().into();
@@ -111,16 +125,18 @@ impl<'s> Seams<'s> {
                     && way.dot(normal) > (way.size() + on_core.size()) * SAME_DIRECTION
             };
             f64::from(nearest.distance()) <= self.tolerance
-                && (other.part.corners().any(rises)
+                && ((by_any_tilt && other.part.corners().any(rises))
                     || support(&other.part, normal) > point.dot(normal) + self.tolerance)
         })
     }
 
     /// Returns the open normal, of the piece or of a neighbor that it lies behind, with the widest gap.
-    fn best_open_normal(&self, piece: &Piece) -> Option<Wide> {
+    ///
+    /// Neighbors are the parts that join the piece, or come within `reach` of the body.
+    fn best_open_normal(&self, piece: &Piece, reach: f64) -> Option<Wide> {
         let (mut best, mut widest) = (None, f64::NEG_INFINITY);
         let lies_behind = |normal: Wide, height: f64| support(&piece.part, normal) <= height + self.tolerance;
-        let body_bounds = padded(self.body.bounds(), self.tolerance as f32);
+        let body_bounds = padded(self.body.bounds(), (reach + self.tolerance) as f32);
         let joined = padded(piece.bounds, self.tolerance as f32);
         for other in self.pieces.iter().filter(|other| other.can_bury(piece)) {
             let is_at_body = bounds_meet(other.bounds, body_bounds);
@@ -139,9 +155,9 @@ impl<'s> Seams<'s> {
                 let nearest = part_separation(&other.part, self.body);
                 let (normal, point) = (Wide::from(nearest.normal()), Wide::from(nearest.points()[0]));
                 let gap = f64::from(nearest.distance());
-                if gap > widest + self.tolerance
+                if gap > widest + self.tolerance * FACE_PREFERENCE
                     && lies_behind(normal, support(&other.part, normal))
-                    && self.is_open(other, normal, point)
+                    && self.open_normal(other, normal, point).is_some()
                 {
                     (best, widest) = (Some(normal), gap);
                 }

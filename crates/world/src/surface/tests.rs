@@ -93,6 +93,24 @@ fn a_sunk_body_meets_a_ramp_or_a_wall_by_its_face() {
 }
 
 #[test]
+fn a_sunk_box_slides_over_the_seams_of_a_slope() {
+    for grade in [0.3, 0.7, 1.0, 2.0] {
+        let column = Shape::polygon([[0.0, 0.0], [0.0, -3.0], [1.0, -3.0], [1.0, grade]]).unwrap();
+        let ground = (0..6).map(|x| (column.clone(), Vec2::new(1.0, grade) * x as f32)).collect();
+        let (along, [(shape, _), ..]) = (Vec2::new(1.0, grade), bodies());
+        for step in 0..40 {
+            let corner = along * (2.99 + step as f32 * 0.0005) - along.perp().normalize() * 0.003;
+            with(&ground, &shape, corner + Vec2::new(-0.4, 0.4), (Vec2::ZERO, 0.0), |surface, body| {
+                for touch in surface.touches(body, 0.01) {
+                    assert!(touch.normal.dot(along).abs() < 1e-5, "{grade}, {step}: {touch:?}");
+                }
+                assert!(surface.cast(body, along * 2.0).or(surface.cast(body, along * -2.0)).is_none());
+            });
+        }
+    }
+}
+
+#[test]
 fn a_sunk_body_leaves_a_cliff_of_segments() {
     let ground = vec![(Shape::polyline([[-4.0, 0.0], [0.0, 0.0], [0.0, -4.0]]).unwrap(), Vec2::ZERO)];
     for (shape, height) in bodies() {

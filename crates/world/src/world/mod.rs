@@ -7,6 +7,7 @@ use std::fmt;
 
 use crate::buffer::{Scratch, clone_in_place};
 use crate::frame::Labels;
+use crate::mover::Platforms;
 use crate::response::Link;
 use crate::step::{Rest, Workshop};
 use crate::store::{Bodies, slot_of};
@@ -26,10 +27,11 @@ pub struct World {
     pub(crate) frame: Frame,
     pub(crate) links: Vec<Link>,
     pub(crate) rest: Rest,
+    pub(crate) platforms: Platforms,
     pub(crate) stats: Stats,
     pub(crate) workshop: Scratch<Workshop>,
 }
-clone_in_place!(World { settings, bodies, labels, frame, links, rest, stats, workshop });
+clone_in_place!(World { settings, bodies, labels, frame, links, rest, platforms, stats, workshop });
 
 impl World {
     /// Returns an empty world with no gravity.

@@ -8,6 +8,7 @@ mod dynamics;
 mod extremes;
 mod frames;
 mod model;
+mod mover;
 mod queries;
 mod support;
 mod sweeps;

@@ -1,0 +1,113 @@
+//! Finding floors, and climbing steps.
+
+use jostle_narrow::internal::{Wide, least, most};
+
+use super::scout::{Met, Scout};
+use super::stance::Side;
+use super::walk::Walk;
+
+/// A step goes at least this many skins forward, to cross the skin and land on the tread however slow the body is.
+const LEAST_STRIDE: f64 = 3.0;
+
+/// How many skins in from a step's edge its tread is felt for, and how many above and below.
+const TREAD_DEPTH: f64 = 1.0;
+const TREAD_RANGE: f64 = 2.0;
+
+/// How many skins from a floor a landing may end: halfway from the gap that is kept to the one at which it is lost.
+const IN_TOUCH: f64 = 1.5;
+
+impl Walk<'_> {
+    /// Returns the most level floor that the body stands on.
+    pub fn floor(&mut self) -> Option<Met> {
+        let (judge, mut best) = (self.judge(self.at), None::<Met>);
+        let lean = |met: &Met| self.stance.up.dot(met.touch.normal.into());
+        if self.mover.up().is_some() {
+            self.scout.visit_touches(self.at, |scout, met| {
+                let is_better = best.is_none_or(|best| lean(&met) > lean(&best));
+                if is_better && met.touch.blocks(scout.resting_depth()) && judge(scout, met) {
+                    best = Some(met);
+                }
+            });
+        }
+        best
+    }
+
+    pub fn is_floor(&self, met: Met) -> bool {
+        self.judge(self.at)(&self.scout, met)
+    }
+
+    /// Returns how far above the body's lowest point something is met.
+    pub fn height_of(&self, met: Met) -> f64 {
+        most((met.point - self.at).dot(self.stance.up) + self.scout.support(-self.stance.up), 0.0)
+    }
+
+    /// Returns where the body comes to stand if it goes down from `from` by at most `distance`, and on what.
+    pub fn land(&mut self, from: Wide, distance: f64) -> Option<(Wide, Met)> {
+        let (up, reach) = (self.stance.up, distance + self.scout.skin());
+        let (share, met) = self.scout.cast(from, up * -reach)?;
+        let (skin, lean) = (self.scout.skin(), up.dot(met.touch.normal.into()));
+        if lean <= 0.0 {
+            return None;
+        }
+        let backed_off = |by: f64| from - up * most(reach * share - by, 0.0);
+        let (mut at, mut is_in_touch) = (backed_off(skin / lean), self.stance.side(met.touch.normal) == Side::Floor);
+        if !is_in_touch {
+            // An edge that is only grazed falls away from its tangent, so a skin along its normal may be far from it.
+            self.scout.visit_touches(at, |_, Met { touch, .. }| {
+                is_in_touch |= touch.slot == met.touch.slot && f64::from(touch.gap) < IN_TOUCH * skin
+            });
+            at = if is_in_touch { at } else { backed_off(skin) };
+        }
+        self.judge(at)(&self.scout, met).then_some((at, met))
+    }
+
+    /// Tries to go up, forward and down again. Returns the share of `across` that the body has then made.
+    pub fn step_up(&mut self, across: Wide) -> Option<f64> {
+        let (up, skin) = (self.stance.up, self.scout.skin());
+        let highest = self.foothold.filter(|_| self.mover.step_height() > 0.0)? + f64::from(self.mover.step_height());
+        // Two skins over the highest step, so that it passes well clear of the edge.
+        let rise = highest + 2.0 * skin;
+        let rise = rise * self.free_share(self.at, up * rise);
+        let (top, least_stride) = (self.at + up * rise, LEAST_STRIDE * skin);
+        let mut stride = most(least(across.length(), self.scout.width / 2.0), least_stride);
+        stride *= self.free_share(top, across.direction() * stride);
+        // A round body that goes too far at once comes down on the step after this one.
+        while stride > skin {
+            let landing = self.land(top + across.direction() * stride, rise + skin);
+            if let Some((at, floor)) = landing.filter(|&(_, floor)| self.height_of(floor) <= highest + skin / 2.0) {
+                self.at = at;
+                self.foothold = Some(self.height_of(floor));
+                self.log.note(floor, Side::Floor);
+                return Some(least(stride / across.length(), 1.0));
+            }
+            stride = if stride > least_stride { most(stride / 4.0, least_stride) } else { 0.0 };
+        }
+        None
+    }
+
+    fn free_share(&mut self, from: Wide, motion: Wide) -> f64 {
+        self.scout.advance(from, motion).map_or(1.0, |(share, _)| share)
+    }
+
+    /// Returns a test for whether the body can stand at `at` on what it meets.
+    ///
+    /// A round body meets the edge of a step at a steep angle, so that is judged by the tread behind the edge.
+    fn judge(&self, at: Wide) -> impl Fn(&Scout, Met) -> bool + use<> {
+        let (stance, up, step_height) = (self.stance, self.stance.up, f64::from(self.mover.step_height()));
+        move |scout, Met { touch, point }| {
+            let is_low_edge = || {
+                let height = (point - at).dot(up) + scout.support(-up);
+                step_height > 0.0
+                    && stance.rise(touch.normal.into()) > 0.0
+                    && height <= step_height + scout.skin() / 2.0
+            };
+            let has_tread = || {
+                let inward = -stance.across(touch.normal.into()).direction();
+                let above = point + (inward * TREAD_DEPTH + up * TREAD_RANGE) * scout.skin();
+                let tread = scout.feel(above, up * (-2.0 * TREAD_RANGE * scout.skin()));
+                tread.is_some_and(|tread| stance.side(tread.normal) == Side::Floor)
+            };
+            stance.side(touch.normal) == Side::Floor || (is_low_edge() && has_tread())
+        }
+    }
+}

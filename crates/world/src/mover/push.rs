@@ -1,0 +1,83 @@
+//! The shortest push that leaves room at several planes at once.
+
+use jostle_narrow::internal::{Wide, least, most};
+
+use crate::surface::PARALLEL;
+
+/// A push may be this many times what any one plane needs, which gets a body out of a wedge of 4 degrees. Walls that
+/// are closer to parallel are a corridor, and must not throw it along.
+const LEVERAGE: f64 = 32.0;
+
+/// A surface near the body.
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    normal: Wide,
+    gap: f64,
+    is_floor: bool,
+    /// How far the push must go along the normal.
+    need: f64,
+}
+
+impl Plane {
+    pub fn new(normal: Wide, gap: f64, is_floor: bool) -> Self {
+        Self { normal, gap, is_floor, need: 0.0 }
+    }
+
+    fn allows(&self, push: Wide) -> bool {
+        push.dot(self.normal) >= self.need - push.size() * PARALLEL
+    }
+}
+
+/// Returns a push that leaves a skin at every plane, or where there is no room for that, as much as it can.
+pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: Wide) -> Wide {
+    for room in [skin, skin / 2.0, skin / 8.0] {
+        planes.iter_mut().for_each(|plane| plane.need = room - plane.gap);
+        if let Some(push) = straight_up(planes, up).or_else(|| shortest(planes)) {
+            return push;
+        }
+    }
+    // Squeezed. Nothing may get worse, and each plane in turn gets what the others allow.
+    planes.iter_mut().for_each(|plane| plane.need = least(-plane.gap, 0.0));
+    let mut push = Wide::ZERO;
+    for at in 0..planes.len() {
+        for room in [0.0, skin] {
+            let before = planes[at].need;
+            planes[at].need = room - planes[at].gap;
+            match shortest(planes) {
+                Some(better) => push = better,
+                None => planes[at].need = before,
+            }
+        }
+    }
+    push
+}
+
+/// Floors lift a body without moving it downhill.
+fn straight_up(planes: &[Plane], up: Wide) -> Option<Wide> {
+    let lifts = planes.iter().filter(|plane| plane.is_floor).map(|plane| plane.need / plane.normal.dot(up));
+    let push = up * lifts.fold(0.0, most);
+    planes.iter().all(|plane| plane.allows(push)).then_some(push)
+}
+
+/// Takes the planes one by one. If the push so far fails one, the new push lies on it, as near as the others allow.
+fn shortest(planes: &[Plane]) -> Option<Wide> {
+    let mut push = Wide::ZERO;
+    for (at, plane) in planes.iter().enumerate() {
+        if plane.allows(push) {
+            continue;
+        }
+        let (foot, along) = (plane.normal * plane.need, plane.normal.right());
+        let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
+        for earlier in &planes[..at] {
+            let (lacking, gain) = (earlier.need - foot.dot(earlier.normal), along.dot(earlier.normal));
+            if gain > PARALLEL {
+                low = most(low, lacking / gain);
+            } else if gain < -PARALLEL {
+                high = least(high, lacking / gain);
+            }
+        }
+        push = foot + along * least(most(0.0, low), high);
+    }
+    let longest = planes.iter().map(|plane| plane.need).fold(0.0, most) * LEVERAGE;
+    (push.length() <= longest && planes.iter().all(|plane| plane.allows(push))).then_some(push)
+}

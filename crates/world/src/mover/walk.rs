@@ -1,0 +1,158 @@
+//! One move: get clear, slide, snap to the floor, and see what the body stands on.
+
+use glam::Vec2;
+use jostle_narrow::MAX_LENGTH;
+use jostle_narrow::internal::{Wide, least, most};
+
+use super::Mover;
+use super::push::Plane;
+use super::scout::{Met, Scout};
+use super::slide::{Hits, Slide, SlideHit};
+use super::stance::{Side, Stance, leads_into};
+use crate::store::Bodies;
+
+/// How often one move may be turned aside. It bounds the cost; only hundreds of facets in one move come near it.
+const MAX_TURNS: usize = 256;
+
+/// How many skins a body that drops off a platform sinks at least: from two above it to more than two inside.
+const DROP_SKINS: f64 = 5.0;
+
+/// What a move has hit.
+pub(super) struct Log<'a> {
+    bodies: &'a Bodies,
+    pub hits: Hits,
+}
+
+pub(super) struct Walk<'a> {
+    pub scout: Scout<'a>,
+    pub mover: &'a Mover,
+    pub stance: Stance,
+    pub planes: &'a mut Vec<Plane>,
+    pub log: Log<'a>,
+    /// The body's position, unrounded.
+    pub at: Wide,
+    /// Once it has been on a floor in this move: how far above its lowest point it last touched one.
+    pub foothold: Option<f64>,
+}
+
+impl Log<'_> {
+    fn hit(&self, Met { touch, point }: Met, side: Side) -> SlideHit {
+        let (body, tag) = (self.bodies.id(touch.slot), self.bodies.traits(touch.slot).tag);
+        SlideHit { body, tag, point: point.rounded(), normal: touch.normal, side }
+    }
+
+    pub fn note(&mut self, met: Met, side: Side) {
+        let hit = self.hit(met, side);
+        if !self.hits.iter().any(|old| (old.body, old.normal) == (hit.body, hit.normal)) {
+            self.hits.push(hit);
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(scout: Scout<'a>, mover: &'a Mover, planes: &'a mut Vec<Plane>, position: Vec2) -> Self {
+        let log = Log { bodies: scout.bodies, hits: Hits::new() };
+        Self { scout, mover, stance: Stance::of(mover), planes, log, at: position.into(), foothold: None }
+    }
+
+    /// Makes the move. `approach` tells how far a one-way body has come toward this one since its last move.
+    pub fn run(&mut self, translation: Vec2, approach: impl Fn(Met) -> f32) -> Slide {
+        let start = self.at;
+        if !self.clear(0.0, approach) {
+            self.escape(start);
+        }
+        let mut wish = less_push(translation.into(), self.at - start);
+        let is_rising = self.stance.rise(wish) > 0.0;
+        let mut first_floor = self.floor();
+        if self.mover.drops_through() {
+            self.scout.ignore_one_way();
+            if first_floor.take_if(|floor| floor.touch.one_way).is_some() && !is_rising {
+                wish = wish - self.stance.up * most(DROP_SKINS * self.scout.skin() + self.stance.rise(wish), 0.0);
+            }
+        }
+        self.foothold = first_floor.map(|floor| self.height_of(floor));
+
+        self.slide(wish, is_rising);
+        let mut floor = self.settle();
+        if floor.is_none() && self.foothold.is_some() && !is_rising && self.snap(wish) {
+            floor = self.settle();
+        }
+        // A jump that happens to end beside a ledge, or just through a platform, has not landed.
+        let has_landed = |floor: &Met| {
+            self.log.hits.iter().any(SlideHit::is_floor)
+                || first_floor.is_some_and(|first| first.touch.slot == floor.touch.slot)
+        };
+        let floor = floor.filter(|floor| !is_rising || has_landed(floor)).map(|floor| self.log.hit(floor, Side::Floor));
+        let (position, translation) = (self.at.rounded(), (self.at - start).rounded());
+        Slide { position, translation, floor, hits: std::mem::take(&mut self.log.hits), stance: self.stance }
+    }
+
+    /// Follows the surfaces. Each turns the original wish, not what the last left of it, so no turn outlasts its cause.
+    fn slide(&mut self, wish: Wide, is_rising: bool) {
+        let (mut left, mut motion, mut leaning_on) = (1.0, wish, None);
+        for _ in 0..MAX_TURNS {
+            let Some((share, met)) = self.scout.advance(self.at, motion) else {
+                self.at = self.at + motion;
+                return;
+            };
+            self.at = self.at + motion * share;
+            left *= 1.0 - share;
+            let (normal, across) = (met.touch.normal, self.stance.across(wish * left));
+            let is_in_the_way = self.stance.side(normal) != Side::Floor && leads_into(across, normal);
+            if is_in_the_way
+                && !is_rising
+                && let Some(share) = self.step_up(across)
+            {
+                left *= 1.0 - share;
+                (motion, leaning_on) = (wish * left, None);
+                continue;
+            }
+            let side = if self.is_floor(met) && !is_in_the_way { Side::Floor } else { self.stance.side(normal) };
+            if side == Side::Floor {
+                self.foothold = Some(self.height_of(met));
+            }
+            self.log.note(met, side);
+            motion = self.stance.deflect(wish * left, normal, side);
+            let is_cornered =
+                share == 0.0 && leaning_on.is_some_and(|other| other == normal || leads_into(motion, other));
+            if is_cornered || motion == Wide::ZERO {
+                return;
+            }
+            leaning_on = Some(normal);
+        }
+    }
+
+    /// Pulls the body down to a floor that is close enough, and returns whether there was one.
+    fn snap(&mut self, wish: Wide) -> bool {
+        let distance = self.mover.snap().map_or_else(
+            || {
+                // Over a ridge, the body went up one slope while the ground went down another.
+                let slopes = 2.0 * self.stance.across(wish).length() * self.stance.steepest_grade();
+                most(least(slopes, self.scout.width / 2.0), self.mover.step_height().into())
+            },
+            f64::from,
+        );
+        let Some((at, floor)) = (distance > 0.0).then(|| self.land(self.at, distance)).flatten() else { return false };
+        self.at = at;
+        self.log.note(floor, Side::Floor);
+        true
+    }
+
+    /// Rounds the position as it will be stored, restores the skin, and returns the floor there.
+    fn settle(&mut self) -> Option<Met> {
+        self.at = stored(self.at);
+        self.clear(self.scout.skin() / 2.0, |_| 0.0);
+        self.at = stored(self.at);
+        self.floor()
+    }
+}
+
+/// A push counts toward a move that goes the same way, so a rider that is told to follow its lift is not lifted twice.
+fn less_push(wish: Wide, push: Wide) -> Wide {
+    wish - push.direction() * least(most(wish.dot(push.direction()), 0.0), push.length())
+}
+
+fn stored(at: Wide) -> Wide {
+    let clamped = |value: f64| least(most(value, (-MAX_LENGTH).into()), MAX_LENGTH.into());
+    Wide::new(clamped(at.x), clamped(at.y)).rounded().into()
+}

@@ -1,0 +1,139 @@
+//! What a move ignores, reports and refuses.
+
+use jostle::{Body, Error, Mover, Shape, Vec2, World};
+
+use super::{Figure, METRES};
+use crate::support::{allocations, circle, rect};
+
+#[test]
+fn corners_that_only_touch_do_not_block() {
+    for mover in [Mover::top_down(), Mover::new([0.0, 1.0])] {
+        let mut world = World::new();
+        world.insert(rect(2.0, 2.0, 2.0, 2.0).fixed()).unwrap();
+        let player = world.insert(rect(0.5, 0.5, 1.0, 1.0)).unwrap();
+        assert_eq!(world.move_and_slide(player, [-1.0, 1.0], &mover).unwrap().translation(), Vec2::new(-1.0, 1.0));
+        assert_eq!(world.body(player).unwrap().position(), Vec2::new(-0.5, 1.5));
+    }
+}
+
+#[test]
+fn a_pickup_does_not_block_and_is_in_the_next_frame() {
+    let mut game = METRES.game([circle(2.0, 0.4, 0.5).sensor()], Figure::Box, [0.0, 0.0]);
+    assert_eq!(game.go([2.0, 0.0]).position(), Vec2::new(2.0, 0.4));
+    assert_eq!(game.world.step(0.0).unwrap().began().count(), 1);
+}
+
+#[test]
+fn layers_and_groups_decide_what_blocks() {
+    let wall = || rect(2.0, 0.0, 1.0, 9.0).with_tag(7);
+    let walls = [
+        (wall(), true),
+        (wall().fixed(), true),
+        (wall().dynamic(1.0), true),
+        (wall().with_group(4), true),
+        (wall().with_group(3), false),
+        (wall().with_layers(4, 1), false),
+        (wall().with_layers(1, 2), false),
+    ];
+    for ((wall, blocks), is_fixed) in walls.into_iter().flat_map(|wall| [(wall.clone(), false), (wall, true)]) {
+        let mut game = METRES.game([wall], Figure::Circle, [0.0, 0.0]);
+        game.world.set_layers(game.player, 1, 3).unwrap();
+        game.world.set_group(game.player, 3).unwrap();
+        game.world.set_fixed(game.player, is_fixed).unwrap();
+        let slide = game.go([5.0, 0.0]);
+        let hits: Vec<_> = slide.hits().iter().map(|hit| (hit.body(), hit.tag(), hit.point(), hit.normal())).collect();
+        assert_eq!(hits, Vec::from_iter(blocks.then_some((game.ground[0], 7, Vec2::new(1.5, 0.4), -Vec2::X))));
+    }
+}
+
+#[test]
+fn a_tile_that_is_no_obstacle_hides_no_wall() {
+    for ghost in [METRES.tile(0, 0).sensor(), METRES.tile(0, 0).with_layers(0, 0)] {
+        let mut game = METRES.game([ghost, METRES.tile(1, 0)], Figure::Box, [-1.0, 0.1]);
+        assert!(game.go([5.0, 0.0]).on_wall() && game.feet().x < 0.6);
+    }
+}
+
+#[test]
+fn the_skin_can_be_chosen() {
+    for (skin, least, most) in [(0.1, 0.099, 0.101), (0.0, 1e-8, 1e-5)] {
+        let mut game = METRES.game([METRES.block([-9.0, 9.0], [-1.0, 0.0])], Figure::Box, [0.0, 1.0]);
+        game.mover = game.mover.with_skin(skin);
+        assert!(game.go([1.0, -3.0]).on_floor() && (least..most).contains(&game.feet().y), "{game}");
+    }
+}
+
+#[test]
+fn the_longest_move_stops_at_a_thin_wall_or_arrives() {
+    let mut game = METRES.game([METRES.polyline([[5.0, -1.0], [5.0, 1.0]])], Figure::Circle, [0.0, -0.4]);
+    assert!(game.go([9e8, 0.0]).on_wall() && (game.feet().x - 4.6).abs() < 0.01, "{game}");
+    assert_eq!(game.go([-1e9, 1e9]).position(), Vec2::new(-1e9, 1e9));
+    assert_eq!(game.go([0.0, -1e9]).position(), Vec2::new(-1e9, 0.0));
+}
+
+#[test]
+fn bad_input_is_refused_by_name_and_moves_nothing() {
+    let mut game = METRES.game([], Figure::Box, [5e8, 0.0]);
+    let (good, before) = (game.mover, game.feet());
+    let mut refuse = |name: &str, by: [f32; 2], mover: Mover| {
+        let message = game.world.move_and_slide(game.player, by, &mover).unwrap_err().to_string();
+        assert!(message.starts_with(name) && game.feet() == before, "{message}");
+    };
+    for bad in [f32::NAN, f32::INFINITY, -2e9] {
+        refuse("translation", [bad, 0.0], good);
+        refuse("max slope", [1.0, 1.0], good.with_max_slope(bad));
+        refuse("step height", [1.0, 1.0], good.with_step_height(bad));
+        refuse("snap", [1.0, 1.0], good.with_snap(bad));
+        refuse("skin", [1.0, 1.0], good.with_skin(bad));
+    }
+    refuse("up", [1.0, 1.0], Mover::new([0.0, 0.0]));
+    refuse("up", [1.0, 1.0], Mover::new([f32::NAN, 1.0]));
+    refuse("max slope", [1.0, 1.0], good.with_max_slope(45.0));
+    refuse("position plus translation", [6e8, 0.0], good);
+
+    let dart = Shape::polygon([[0.0, 0.0], [2.0, 1.0], [0.0, 2.0], [1.0, 1.0]]);
+    for shape in [Ok(Shape::point()), Shape::circle(0.0), Shape::rect([1.0, 0.0]), dart] {
+        let id = game.world.insert(Body::new(shape.unwrap())).unwrap();
+        assert!(matches!(game.world.move_and_slide(id, [1.0, 0.0], &good), Err(Error::UnsuitableShape { .. })));
+        game.world.remove(id);
+        assert_eq!(game.world.move_and_slide(id, [1.0, 0.0], &good), Err(Error::StaleId(id)));
+    }
+}
+
+#[test]
+fn extreme_settings_and_sizes_end_in_range() {
+    let lengths = [0.0, 1e-40, 1e-6, 1.0, 1e9];
+    for (size, setting) in lengths[1..].iter().flat_map(|&size| lengths.map(|setting| (size, setting))) {
+        let all = Mover::new([1e-40, 3e38]).with_step_height(setting).with_snap(setting);
+        for mover in [all, all.with_skin(setting).with_max_slope(std::f32::consts::FRAC_PI_2)] {
+            let mut game = METRES.game([METRES.tile(0, -1), METRES.tile(1, 0)], Figure::Box, [0.5, 0.0]);
+            game.world.set_shape(game.player, Shape::circle(size).unwrap()).unwrap();
+            for by in [[0.0, -1.0], [1e8, -1.0], [1e-40, 0.0]] {
+                if let Ok(slide) = game.world.move_and_slide(game.player, by, &mover) {
+                    assert!(slide.position().abs().cmple(Vec2::splat(1e9)).all());
+                } else {
+                    assert!(game.feet().abs().max_element() > 8e8, "{game}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_warm_move_allocates_nothing() {
+    let ground = (0..20).map(|x| METRES.tile(x, -1)).chain([METRES.tile(9, 0).with_one_way([0.0, 1.0])]);
+    let mut game = METRES.game(ground, Figure::Capsule, [1.0, 0.0]);
+    let mut lap = || [0.1, -0.1].into_iter().for_each(|speed| (0..150).for_each(|_| _ = game.go([speed, -0.01])));
+    lap();
+    assert_eq!(allocations(lap), 0);
+}
+
+#[test]
+fn a_move_restarts_the_swept_path() {
+    let mut game =
+        METRES.game([circle(2.0, 0.4, 0.5).sensor(), circle(6.0, 0.4, 0.5).sensor()], Figure::Box, [0.0, 0.0]);
+    game.world.set_swept(game.player, true).unwrap();
+    game.go([4.0, 0.0]);
+    game.world.set_position(game.player, [8.0, 0.4]).unwrap();
+    assert_eq!(Vec::from_iter(game.world.step(0.0).unwrap().hits().map(|hit| hit.target())), [game.ground[1]]);
+}
