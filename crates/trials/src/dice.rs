@@ -49,6 +49,16 @@ impl<'a> Dice<'a> {
         self.bytes.is_empty()
     }
 
+    /// Returns dice that go on from the same bytes, with another share of wild numbers.
+    pub fn with_wildness(&self, wildness: u8) -> Self {
+        Self::new(self.bytes, wildness)
+    }
+
+    /// Returns how many in 256 numbers are wild.
+    pub fn wildness(&self) -> u8 {
+        self.wildness
+    }
+
     /// Returns the next byte.
     pub fn byte(&mut self) -> u8 {
         self.bytes.split_off_first().copied().unwrap_or(0)

@@ -5,5 +5,12 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+pub mod call;
 pub mod dice;
+pub mod edits;
+pub mod game;
+pub mod golden;
+pub mod loading;
+pub mod record;
 pub mod shapes;
+pub mod truth;

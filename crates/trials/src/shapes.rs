@@ -2,7 +2,7 @@
 
 use jostle::narrow::internal::{distance_to_point, reach};
 use jostle::narrow::{self, Hit};
-use jostle::{Pose, Ray, Shape, Vec2};
+use jostle::{Pose, Ray, Shape, ShapeView, Vec2};
 
 use crate::dice::Dice;
 
@@ -48,6 +48,25 @@ fn padded_box(shape: &Shape, pose: Pose) -> [Vec2; 2] {
     [pose.position() + Vec2::new(min_x, min_y), pose.position() + Vec2::new(max_x, max_y)]
 }
 
+/// Returns how far rounding may move a point among these shapes. Beyond the range of coordinates nothing is promised.
+pub fn rounding<'a>(placed: impl IntoIterator<Item = (&'a Shape, Pose)>) -> f32 {
+    let size = |(shape, pose): (&Shape, Pose)| {
+        // A compound's parts may be placed far out and reach back, so its bounds do not tell.
+        pose.position().abs().max_element() + largest_length(shape)
+    };
+    let largest = placed.into_iter().map(size).fold(SHORTEST, f32::max);
+    if largest <= 4.0 * narrow::MAX_LENGTH { largest * ROUNDING } else { f32::INFINITY }
+}
+
+fn largest_length(shape: &Shape) -> f32 {
+    match shape.view() {
+        ShapeView::Compound { parts } => {
+            parts.iter().map(|(part, pose)| pose.position().length() + largest_length(part)).fold(0.0, f32::max)
+        }
+        _ => reach(shape, Vec2::X).into_iter().map(f32::abs).fold(0.0, f32::max),
+    }
+}
+
 impl Case {
     fn finds_nothing(&self) {
         let Self { a, pose_a, b, pose_b, by } = self;
@@ -61,12 +80,8 @@ impl Case {
         assert_eq!(found, [false; 5], "{self:?}");
     }
 
-    /// Returns how far rounding may move a point. Beyond the range of coordinates nothing is promised.
-    fn rounding(&self, travel: f32) -> f32 {
-        let corners = [padded_box(&self.a, self.pose_a), padded_box(&self.b, self.pose_b)];
-        let points = corners.into_iter().flatten().chain([self.pose_a.position(), self.pose_b.position()]);
-        let largest = points.fold(travel, |largest, point| largest.max(point.abs().max_element()));
-        if largest <= 4.0 * narrow::MAX_LENGTH { (largest * ROUNDING).max(SHORTEST * ROUNDING) } else { f32::INFINITY }
+    fn rounding(&self) -> f32 {
+        rounding([(&self.a, self.pose_a), (&self.b, self.pose_b)])
     }
 
     fn check_pair(&self) -> bool {
@@ -89,7 +104,7 @@ impl Case {
         assert!(min_a.cmple(max_b).all() && min_b.cmple(max_a).all(), "the bounds miss: {self:?}");
         for point in manifold.points().iter().map(|point| point.point()).chain([contact.point()]) {
             let outside = distance_to_point(a, pose_a, point).max(distance_to_point(b, pose_b, point));
-            assert!(point.is_finite() && outside <= self.rounding(0.0), "{point} is {outside} outside: {self:?}");
+            assert!(point.is_finite() && outside <= self.rounding(), "{point} is {outside} outside: {self:?}");
         }
         true
     }
@@ -97,7 +112,7 @@ impl Case {
     fn check_hit(&self, hit: Hit) {
         assert!(hit.distance() >= 0.0 && is_unit(hit.normal()) && !hit.point().is_nan(), "{self:?} {hit:?}");
         assert!(!hit.started_inside() || hit.distance() == 0.0, "{self:?} {hit:?}");
-        let rounding = self.rounding(0.0);
+        let rounding = self.rounding();
         if rounding.is_finite() {
             let outside = distance_to_point(&self.b, self.pose_b, hit.point());
             assert!(outside <= rounding, "the hit is {outside} outside: {self:?} {hit:?}");
@@ -121,7 +136,7 @@ impl Case {
             return assert_eq!(hit, None, "{self:?}");
         }
         hit.into_iter().for_each(|hit| self.check_hit(hit));
-        let rounding = self.rounding(by.abs().max_element());
+        let rounding = self.rounding().max(rounding([(a, Pose::new(pose_a.position() + by, pose_a.angle()))]));
         if hit.is_some_and(|hit| hit.started_inside()) || !rounding.is_finite() {
             return;
         }

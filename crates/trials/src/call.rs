@@ -1,0 +1,193 @@
+//! Every call that a user can make on a world, as a value.
+
+use jostle::{Body, Mover, Pose, Ray, Shape, Vec2};
+
+use crate::dice::{Dice, seeded_bytes};
+
+/// How far from the origin tame bodies lie. Shapes about a unit large often meet within it.
+const FIELD: f32 = 8.0;
+
+/// One call, or a few that go together.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "each is named after the call that it makes")]
+pub enum Call {
+    Step(f32),
+    Insert(Vec<Body>),
+    /// The number picks one of the ids that the world has given out.
+    Edit(usize, Edit),
+    Ask(Box<Question>),
+    SetGravity(Vec2),
+    SetMaxPairs(usize),
+    RemoveOnLayers(u64),
+}
+
+/// A call on one body.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "each is named after the call that it makes")]
+pub enum Edit {
+    Remove,
+    Nudge(Vec2),
+    Position(Vec2),
+    Teleport(Vec2),
+    Velocity(Vec2),
+    Impulse(Vec2),
+    Angle(f32),
+    Spin(f32),
+    Shape(Shape),
+    Tag(u64),
+    Layers((u64, u64)),
+    Group(u32),
+    OneWay(Option<Vec2>),
+    Restitution(f32),
+    Friction(f32),
+    Fixed(bool),
+    Mass(Option<f32>),
+    Sensor(bool),
+    Swept(bool),
+    Slide(Vec2, Mover),
+}
+
+/// The arguments for one query of each kind.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "each is named after the argument that it is")]
+pub struct Question {
+    pub mask: Option<u64>,
+    pub except: usize,
+    pub solid: bool,
+    pub shape: Shape,
+    pub pose: Pose,
+    pub translation: Vec2,
+    pub ray: Option<Ray>,
+    pub count: usize,
+}
+
+impl Call {
+    /// Draws any call.
+    pub fn draw(dice: &mut Dice<'_>) -> Self {
+        match dice.below(64) {
+            0..14 => Self::Step(1.0 / 60.0),
+            14..18 => Self::Step(dice.size(0.5)),
+            18..28 => Self::Insert(vec![body(dice, FIELD)]),
+            28..30 => Self::Insert(tiles(dice)),
+            30 => Self::Insert(crowd(dice)),
+            31..36 => Self::Ask(Box::new(Question::draw(dice))),
+            36 => Self::SetGravity(dice.vector(16.0)),
+            37 => Self::SetMaxPairs(if dice.one_in(3) { dice.below(64) } else { 1 << 24 }),
+            38 if dice.one_in(4) => Self::RemoveOnLayers(dice.below(8) as u64),
+            _ => Self::Edit(dice.below(256), Edit::draw(dice)),
+        }
+    }
+}
+
+impl Edit {
+    fn draw(dice: &mut Dice<'_>) -> Self {
+        match dice.below(32) {
+            0..4 => Self::Remove,
+            4..7 => Self::Nudge(dice.vector(0.5)),
+            7 => Self::Position(dice.vector(FIELD)),
+            8 => Self::Teleport(dice.vector(FIELD)),
+            9 => Self::Velocity(dice.vector(64.0)),
+            10 => Self::Impulse(dice.vector(8.0)),
+            11 => Self::Angle(dice.angle()),
+            12 => Self::Spin(dice.angle()),
+            13 => Self::Shape(shape(dice)),
+            14 => Self::Tag(dice.byte().into()),
+            15 => Self::Layers(layers(dice)),
+            16 => Self::Group(dice.below(3) as u32),
+            17 => Self::OneWay(dice.one_in(2).then(|| dice.vector(1.0))),
+            18 => Self::Restitution(dice.size(1.0)),
+            23 => Self::Friction(dice.size(2.0)),
+            19 => Self::Fixed(dice.one_in(2)),
+            20 => Self::Mass(dice.one_in(2).then(|| dice.size(8.0))),
+            21 => Self::Sensor(dice.one_in(2)),
+            22 => Self::Swept(dice.one_in(2)),
+            _ => Self::Slide(dice.vector(4.0), mover(dice)),
+        }
+    }
+}
+
+impl Question {
+    /// Draws any arguments.
+    pub fn draw(dice: &mut Dice<'_>) -> Self {
+        let (pose, translation) = (dice.pose(FIELD), dice.vector(2.0 * FIELD));
+        let origin = pose.position();
+        Self {
+            mask: dice.one_in(3).then(|| dice.below(8) as u64),
+            except: dice.below(256),
+            solid: dice.one_in(3),
+            shape: shape(dice),
+            pose,
+            translation,
+            ray: if dice.one_in(2) { Ray::new(origin, translation) } else { Ray::between(origin, translation) }.ok(),
+            count: dice.below(12),
+        }
+    }
+}
+
+fn shape(dice: &mut Dice<'_>) -> Shape {
+    let reach = if dice.one_in(16) { FIELD } else { 1.0 };
+    dice.shape(reach).unwrap_or(Shape::point())
+}
+
+fn layers(dice: &mut Dice<'_>) -> (u64, u64) {
+    if dice.one_in(4) { (dice.below(8) as u64, !(dice.below(8) as u64)) } else { (1, u64::MAX) }
+}
+
+/// Draws a body of any kind within `field` of the origin. `insert` may refuse it.
+pub fn body(dice: &mut Dice<'_>, field: f32) -> Body {
+    let (member, mask) = layers(dice);
+    let mut body = Body::new(shape(dice)).at(dice.vector(field)).with_angle(dice.angle()).with_layers(member, mask);
+    body = match dice.below(4) {
+        0 => body,
+        1 => body.fixed(),
+        2 => body.dynamic(1.0),
+        _ => body.dynamic(dice.size(8.0)).with_restitution(dice.size(1.0)).with_friction(dice.size(2.0)),
+    };
+    type Extra = fn(Body, &mut Dice<'_>) -> Body;
+    let extras: [(usize, Extra); 6] = [
+        (2, |body, dice| body.with_velocity(dice.vector(16.0))),
+        (8, |body, dice| body.with_spin(dice.angle())),
+        (4, |body, _| body.swept()),
+        (12, |body, _| body.sensor()),
+        (6, |body, dice| body.with_one_way(dice.vector(1.0))),
+        (12, |body, dice| body.with_group(dice.below(3) as u32)),
+    ];
+    for (rarity, add) in extras {
+        if dice.one_in(rarity) {
+            body = add(body, dice);
+        }
+    }
+    body.with_tag(dice.byte().into())
+}
+
+/// A floor or a wall of fixed tiles, whose seams a body could snag on.
+fn tiles(dice: &mut Dice<'_>) -> Vec<Body> {
+    let (start, along, one_way) = (dice.vector(FIELD), dice.pick(&[Vec2::X, Vec2::X, Vec2::Y]), dice.one_in(4));
+    let tile = Body::new(Shape::rect(Vec2::ONE).unwrap()).fixed();
+    let tile = if one_way { tile.with_one_way(along.perp()) } else { tile };
+    (0..2 + dice.below(10)).map(|at| tile.clone().at(start + along * (at as f32 - 4.0))).collect()
+}
+
+/// Enough bodies for the broad phases to leave their paths for small worlds, from a few bytes.
+fn crowd(dice: &mut Dice<'_>) -> Vec<Body> {
+    let (count, field, wildness) = (dice.below(160), dice.pick(&[16.0, 32.0, 128.0]), dice.pick(&[0, 0, 0, 4]));
+    let bytes = seeded_bytes(dice.byte().into(), 64 * count);
+    let dice = &mut Dice::new(&bytes, wildness.min(dice.wildness()));
+    (0..count).map(|_| body(dice, field)).collect()
+}
+
+fn mover(dice: &mut Dice<'_>) -> Mover {
+    let mover = match dice.below(4) {
+        0 => Mover::top_down(),
+        1 => Mover::new(dice.vector(1.0)),
+        _ => Mover::new(Vec2::Y),
+    };
+    match dice.below(8) {
+        0 => mover.with_step_height(dice.size(1.0)),
+        1 => mover.with_snap(dice.size(1.0)),
+        2 => mover.with_skin(dice.size(0.125)),
+        3 => mover.with_max_slope(dice.size(1.5)).with_step_height(dice.size(1.0)),
+        4 => mover.with_drop_through(true),
+        _ => mover,
+    }
+}

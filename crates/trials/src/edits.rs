@@ -1,0 +1,103 @@
+//! Any sequence of calls, held against plain loops and against a twin that is rolled back, saved and loaded.
+
+use jostle::internal::vector_widths;
+use jostle::{BroadPhase, World};
+
+use crate::call::{Call, Edit};
+use crate::dice::Dice;
+use crate::game::Game;
+use crate::truth::{self, Starts};
+
+/// Plays the calls that the bytes stand for, and returns the game. `JOSTLE_TRACE` prints them.
+pub fn check(bytes: &[u8]) -> Game {
+    let dice = &mut Dice::new(bytes, 0);
+    let (wildness, width) = (dice.pick(&[0, 0, 2, 16, 96]), dice.pick(&vector_widths()));
+    let dice = &mut dice.with_wildness(wildness);
+    let builder = World::builder().gravity([0.0, -10.0]);
+    let mut referee = Referee::new(builder.clone().build().unwrap());
+    let mut twin = Game::new(builder.broad_phase(BroadPhase::SweepAndPrune).vector_width(width).build().unwrap());
+    let (mut spare, is_traced) = (World::new(), std::env::var_os("JOSTLE_TRACE").is_some());
+    while !dice.is_spent() {
+        let (call, detour) = (Call::draw(dice), dice.below(32));
+        if is_traced {
+            eprintln!("detour {detour}, then {call:?}");
+        }
+        match detour {
+            1 => twin.world = postcard::from_bytes(&saved(&twin.world)).unwrap(),
+            2 => twin.world = twin.world.clone(),
+            3 | 4 => {
+                // Goes down another road, and comes back.
+                spare.clone_from(&twin.world);
+                twin.world.retain(|body| body.tag() % 3 != 0);
+                _ = twin.world.step(0.25);
+                twin.world.clone_from(&spare);
+            }
+            5 => {
+                spare.clone_from(&twin.world);
+                std::mem::swap(&mut twin.world, &mut spare);
+            }
+            _ => {}
+        }
+        referee.play(&call);
+        // The twin is asked fewer questions, which must change nothing.
+        if matches!(call, Call::Ask(_)) && detour >= 16 {
+            twin.record = referee.game.record;
+        } else {
+            _ = twin.play(&call);
+        }
+        assert_eq!(twin.record, referee.game.record, "the twin differs after {call:?}");
+    }
+    twin.world.set_broad_phase(BroadPhase::Grid);
+    assert!(saved(&twin.world) == saved(&referee.game.world), "the twin saves differently");
+    referee.game
+}
+
+/// Returns the world in a binary format.
+pub fn saved(world: &World) -> Vec<u8> {
+    postcard::to_allocvec(world).unwrap()
+}
+
+/// A game whose every result is checked.
+struct Referee {
+    game: Game,
+    starts: Starts,
+}
+
+impl Referee {
+    fn new(world: World) -> Self {
+        Self { game: Game::new(world), starts: Starts::new() }
+    }
+
+    fn play(&mut self, call: &Call) {
+        let before = self.game.world.clone();
+        let id = if let Call::Edit(number, _) = call { self.game.id(*number) } else { Default::default() };
+        if let Err(error) = self.game.play(call) {
+            return assert!(saved(&self.game.world) == saved(&before), "\"{error}\" changed the world: {call:?}");
+        }
+        let world = &self.game.world;
+        match call {
+            Call::Step(_) => {
+                truth::check_bodies(world);
+                truth::check_frame(world, before.frame());
+                truth::check_hits(world, &self.starts);
+                self.starts = world.bodies().map(|body| (body.id(), body.pose())).collect();
+            }
+            Call::Insert(_) => world.bodies().for_each(|body| _ = self.starts.entry(body.id()).or_insert(body.pose())),
+            Call::Ask(question) => truth::check_answers(&self.game, question),
+            Call::Edit(_, edit @ (Edit::Teleport(_) | Edit::Slide(..))) => {
+                let body = world.body(id).unwrap();
+                self.starts.insert(id, body.pose());
+                if matches!(edit, Edit::Slide(..)) && truth::walls_around(&before, id).is_empty() {
+                    let walls = truth::walls_around(world, id);
+                    assert!(
+                        walls.is_empty(),
+                        "{edit:?} took {:?} to {} in {walls:?}",
+                        before.body(id),
+                        body.position()
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The tests behind docs/guarantees.md and docs/saving.md, in one binary.
+
+mod heap;
+mod rollback;
+mod saving;
+mod seeded;
+mod soak;

@@ -1,0 +1,193 @@
+//! A loaded world continues as the saved one does, and a bad file is refused with its cause.
+
+use jostle::{Body, BodyId, BroadPhase, Shape, Vec2, World};
+use jostle_scenes::{DT, Kind, Mirror, Scene};
+use jostle_trials::edits::saved;
+use jostle_trials::golden::{build_level, play_level};
+use jostle_trials::record::Record;
+use serde_json::{Value, json};
+
+use crate::heap::peak_bytes;
+use crate::rollback::replays_from_any_moment;
+
+fn disc(x: f32) -> Body {
+    Body::new(Shape::circle(1.0).unwrap()).at([x, 0.0])
+}
+
+/// A small world in which every list of the file has an entry.
+pub fn busy_world() -> World {
+    let mut world = World::builder().gravity([0.0, -10.0]).broad_phase(BroadPhase::SweepAndPrune).build().unwrap();
+    let slab = Body::new(Shape::rect([40.0, 1.0]).unwrap()).at([0.0, -1.25]).with_one_way(Vec2::Y);
+    let bodies = [
+        slab.fixed(),
+        disc(0.0).dynamic(2.0).with_tag(7),
+        disc(5.0),
+        disc(10.0).at([10.0, 3.0]),
+        disc(15.0).at([15.0, 9.0]).swept(),
+        disc(-5.0),
+        disc(-10.0),
+        disc(9e8),
+    ];
+    let [_, _, parting, walker, bullet, gone, _, runaway] = bodies.map(|body| world.insert(body).unwrap());
+    world.step(DT).unwrap();
+    world.set_position(parting, [5.0, 5.0]).unwrap();
+    world.set_position(bullet, [15.0, -9.0]).unwrap();
+    world.teleport(runaway, [1e9, 0.0]).unwrap();
+    world.set_velocity(runaway, [1e9, 0.0]).unwrap();
+    world.step(DT).unwrap();
+    world.move_and_slide(walker, [0.0, -5.0], &jostle::Mover::new(Vec2::Y)).unwrap();
+    world.set_position(bullet, [15.0, 9.0]).unwrap();
+    world.set_angle(bullet, 1.0).unwrap();
+    world.remove(gone).unwrap();
+    world
+}
+
+#[test]
+fn a_world_saved_at_any_moment_continues_the_same_in_every_format() {
+    replays_from_any_moment(10..14, |world| postcard::from_bytes(&saved(world)).unwrap());
+    replays_from_any_moment(14..16, |world| serde_json::from_slice(&serde_json::to_vec(world).unwrap()).unwrap());
+    replays_from_any_moment(16..18, |world| rmp_serde::from_slice(&rmp_serde::to_vec(world).unwrap()).unwrap());
+}
+
+#[test]
+fn a_level_that_is_loaded_before_every_step_plays_the_same() {
+    let mut world = World::builder().gravity([0.0, -10.0]).build().unwrap();
+    let (characters, mut loaded) = (build_level(&mut world), world.clone());
+    let (mut expected, mut found) = (Record::default(), Record::default());
+    for step in 0..200 {
+        loaded = postcard::from_bytes(&saved(&loaded)).unwrap();
+        play_level(&mut world, characters, step, &mut expected);
+        play_level(&mut loaded, characters, step, &mut found);
+        assert_eq!(found, expected, "step {step}");
+    }
+}
+
+#[test]
+fn a_large_resting_world_continues_the_same() {
+    let (mut world, mut scene) = (World::new(), Scene::new(Kind::Calm, 20_000, 1));
+    let mut mirror = Mirror::new(&mut world, &scene).unwrap();
+    for _ in 0..10 {
+        scene.advance();
+        mirror.follow(&mut world, &scene).unwrap();
+        world.step(DT).unwrap();
+    }
+    assert!(world.stats().active() < world.len() / 2);
+    let mut loaded: World = postcard::from_bytes(&saved(&world)).unwrap();
+    assert_eq!(Record::of(&loaded), Record::of(&world));
+    scene.advance();
+    for world in [&mut world, &mut loaded] {
+        mirror.follow(world, &scene).unwrap();
+        world.step(DT).unwrap();
+    }
+    assert!(saved(&loaded) == saved(&world));
+}
+
+#[test]
+fn empty_slots_are_filled_in_the_same_order() {
+    let mut world = World::new();
+    let ids: Vec<_> = (0..9).map(|_| world.insert(disc(0.0)).unwrap()).collect();
+    [4, 8, 0, 6, 2].into_iter().for_each(|at| _ = world.remove(ids[at]).unwrap());
+    let mut loaded: World = postcard::from_bytes(&saved(&world)).unwrap();
+    assert!(ids.iter().all(|&id| loaded.contains(id) == world.contains(id)));
+    (0..7).for_each(|_| assert_eq!(loaded.insert(disc(0.0)), world.insert(disc(0.0))));
+}
+
+#[test]
+fn a_slots_version_wraps_around() {
+    let mut file = json!(World::new());
+    file["world"]["removed"] = json!([[1, u32::MAX]]);
+    let mut world: World = serde_json::from_value(file).unwrap();
+    let id = world.insert(disc(0.0)).unwrap();
+    assert_eq!((json!(id), world.contains(id)), (json!({"idx": 1, "version": 1}), true));
+}
+
+#[test]
+fn bodies_and_ids_are_saved_on_their_own() {
+    let bodies: Vec<_> = busy_world().bodies().map(|body| (body.id(), body.to_body())).collect();
+    assert_eq!(serde_json::from_value::<Vec<(BodyId, Body)>>(json!(bodies)).unwrap(), bodies);
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&bodies).unwrap()), Ok(bodies));
+    let error = serde_json::from_value::<Body>(json!(disc(0.0).dynamic(-1.0))).unwrap_err();
+    assert!(error.to_string().contains("mass is -1.0"), "{error}");
+}
+
+#[test]
+fn each_bad_value_is_named() {
+    let file = json!(busy_world());
+    let second_contact = file["world"]["frame"]["contacts"][1].clone();
+    for (place, value, cause) in [
+        ("/gravity", json!([0, 2e9]), "gravity is (0.0, 2000000000.0)"),
+        ("/broad_phase", json!("octree"), "unknown variant `octree`"),
+        ("/bodies/1/id", json!([2, 4]), "id [2, 4] needs a slot above 0 and an odd version"),
+        ("/bodies/0/id", json!([0, 1]), "id [0, 1] needs a slot above 0"),
+        ("/bodies/1/id", json!([1, 1]), "entry 1 of bodies is out of order"),
+        ("/bodies/1/id", json!([1, 3]), "id [1, 3] shares its slot"),
+        ("/removed/0", json!([4_000_000_000u32, 1]), "id [4000000000, 1] is beyond the 8 slots"),
+        ("/removed", json!([]), "is beyond the 7 slots"),
+        ("/bodies/1/body/position", json!([1e30, 0]), "body [2, 1]: position is (1e30, 0.0)"),
+        ("/bodies/1/body/velocity", json!([0, -2e9]), "body [2, 1]: velocity is"),
+        ("/bodies/1/body/spin", json!(2e9), "spin is"),
+        ("/bodies/1/body/angle", json!(1e39), "angle is inf"),
+        ("/bodies/1/body/kind/dynamic/mass", json!(0), "mass is 0.0"),
+        ("/bodies/1/body/restitution", json!(1.5), "restitution is 1.5"),
+        ("/bodies/1/body/friction", json!(-1), "friction is -1.0"),
+        ("/bodies/1/body/one_way", json!([0, 0]), "one-way direction is (0.0, 0.0)"),
+        ("/bodies/1/body/shape/circle/radius", json!(-1), "circle radius is -1.0"),
+        ("/bodies/1/body/shape", json!("point"), "does not suit a dynamic body"),
+        ("/bodies/4/path_start", json!([3e9, 0]), "body [5, 1]: path start is"),
+        ("/bodies/4/start_angle", json!(1e39), "angle is inf"),
+        ("/frame/contacts/0", second_contact, "entry 1 of contacts is out of order"),
+        ("/frame/contacts/0/depth", json!(0), "contact 0: depth is 0.0"),
+        ("/frame/contacts/0/normal", json!([0, 2]), "contact 0: normal is (0.0, 2.0)"),
+        ("/frame/contacts/0/point", json!([1e39, 2]), "contact 0: point is (inf, 2.0)"),
+        ("/frame/contacts/0/pair/ids/1", json!([1, 1]), "must be in different slots"),
+        ("/frame/contacts/0/pair/ids/1", json!([2, 3]), "no body has had the id [2, 3]"),
+        ("/frame/contacts/1/pair/tags/0", json!(99), "another version, tag or member"),
+        ("/frame/ended/0/ids/1", json!([2, 1]), "ended pair 0 is also a contact"),
+        ("/frame/hits/0/fraction", json!(1.5), "hit 0: fraction is 1.5"),
+        ("/frame/hits/0/ids/1", json!([5, 1]), "hit 0: body [5, 1] hits itself"),
+        ("/frame/out_of_range/0", json!([99, 1]), "no body has had the id [99, 1]"),
+    ] {
+        let mut damaged = file.clone();
+        *damaged["world"].pointer_mut(place).expect(place) = value;
+        let error = serde_json::from_value::<World>(damaged).expect_err(place).to_string();
+        assert!(error.contains(cause), "{place}: {error}");
+    }
+}
+
+#[test]
+fn a_newer_file_is_refused_before_its_contents_are_read() {
+    let file: Value = json!({"version": 2, "world": {"dimensions": 3}});
+    let from_text = serde_json::from_str::<World>(&file.to_string()).unwrap_err().to_string();
+    let from_binary = rmp_serde::from_slice::<World>(&rmp_serde::to_vec(&(2, "?")).unwrap()).unwrap_err().to_string();
+    for error in [from_text, from_binary] {
+        assert!(error.contains("format version 2; this jostle reads up to 1"), "{error}");
+    }
+}
+
+#[test]
+fn a_file_cut_short_anywhere_is_refused() {
+    let (binary, text) = (saved(&busy_world()), serde_json::to_vec(&busy_world()).unwrap());
+    for len in 0..binary.len() {
+        assert_eq!(
+            postcard::from_bytes::<World>(&binary[..len]).err(),
+            Some(postcard::Error::DeserializeUnexpectedEnd)
+        );
+    }
+    assert!((0..text.len()).all(|len| serde_json::from_slice::<World>(&text[..len]).unwrap_err().is_eof()));
+}
+
+#[test]
+fn loading_takes_memory_in_proportion_to_the_file() {
+    // Empty slots are the most that few bytes can ask for.
+    let mut emptied = World::new();
+    (0..10_000).for_each(|_| _ = emptied.insert(disc(0.0)).unwrap());
+    emptied.clear();
+    let mut files = vec![saved(&emptied)];
+    // A huge number in any place, be it a length, a slot or a version.
+    let file = saved(&busy_world());
+    files.extend((0..file.len()).map(|at| [&file[..at], &[0xff, 0xff, 0xff, 0xff, 0x07], &file[at + 1..]].concat()));
+    for file in files {
+        let peak = peak_bytes(|| postcard::from_bytes::<World>(&file));
+        assert!(peak < 256 * file.len(), "{peak} bytes for a file of {}", file.len());
+    }
+}
