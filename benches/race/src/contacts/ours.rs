@@ -27,16 +27,15 @@ fn start(scene: &Scene, broad_phase: BroadPhase) -> Started<Scene> {
 
 /// Reads every contact and every event once.
 pub fn read(frame: &Frame) -> Tally {
-    let tally = frame.contacts().fold(Tally::default(), |mut tally, contact| {
-        black_box(contact.normal());
-        tally.add(contact.depth());
-        tally
-    });
     for contact in frame.began() {
         black_box((contact.a(), contact.b()));
     }
     for pair in frame.ended() {
         black_box((pair.a(), pair.b()));
     }
-    tally
+    frame.contacts().fold(Tally::default(), |mut tally, contact| {
+        black_box(contact.normal());
+        tally.add(contact.depth());
+        tally
+    })
 }

@@ -18,6 +18,9 @@ const AWAKE_PER_RESTING: usize = 3;
 /// An index that is replaced within this many steps, half of its newcomers gone, was built too eagerly.
 const SHORT_LIFE: usize = 32;
 
+/// A step that builds the index is a slow one, so fewer than one in a hundred does, unless a third of its bodies are new.
+const LEAST_LIFE: usize = 128;
+
 #[derive(Clone, Default)]
 pub(crate) struct Rest {
     /// Shared, so that a snapshot neither copies nor rebuilds it. It still lists bodies that have woken since.
@@ -59,8 +62,9 @@ impl Rest {
             }
             return;
         }
-        self.waste += idle;
-        if idle == 0 || self.waste < INDEXING_COST * (resting + idle) {
+        self.waste = self.waste.saturating_add(idle);
+        let is_due = self.steps >= LEAST_LIFE || 2 * idle >= resting;
+        if idle == 0 || !is_due || self.waste < INDEXING_COST * (resting + idle) {
             return;
         }
 
