@@ -14,9 +14,8 @@ use std::fmt;
 use jostle::{Body, World};
 
 pub use layers::convert;
-pub use source::read;
-#[cfg(test)]
-pub use source::read_with;
+#[allow(unused_imports, reason = "not every program has its maps in memory")]
+pub use source::{read, read_with};
 
 /// What in a map is solid.
 ///

@@ -1,0 +1,118 @@
+//! The sandbox, driven without a window.
+
+use jostle::{BroadPhase, Vec2};
+use jostle_scenes::DT;
+
+use crate::sandbox::{Action, Sandbox};
+use crate::scenes::{Controls, Pick};
+
+const AREA: [Vec2; 2] = [Vec2::new(200.0, 0.0), Vec2::new(1000.0, 600.0)];
+
+fn open(options: &[&str]) -> Sandbox {
+    let mut sandbox = crate::start(&crate::command().get_matches_from(["sandbox"].iter().chain(options))).unwrap();
+    sandbox.camera.set_area(AREA);
+    sandbox
+}
+
+fn play(sandbox: &mut Sandbox, steps: usize, direction: [f32; 2]) {
+    (0..steps).for_each(|_| sandbox.pass_time(DT, Controls { direction: direction.into(), jump: false }));
+    assert_eq!(sandbox.error, None);
+}
+
+fn player(sandbox: &Sandbox) -> Vec2 {
+    sandbox.script.focus(&sandbox.world).unwrap()
+}
+
+fn carry(sandbox: &mut Sandbox, from: Vec2, to: Vec2) {
+    sandbox.grab(from);
+    sandbox.drag(to);
+    play(sandbox, 1, [0.0; 2]);
+    sandbox.grip = None;
+}
+
+#[test]
+fn every_scene_runs_with_one_body_and_with_many() {
+    for count in ["1", "100"] {
+        let mut sandbox = open(&["--scene", "classic", "--bodies", count]);
+        for pick in Pick::all() {
+            play(&mut sandbox, 5, [0.0; 2]);
+            assert_eq!((sandbox.pick, sandbox.steps), (pick, 5));
+            assert!(sandbox.camera.screen(Vec2::ZERO).is_finite() && !sandbox.world.is_empty(), "{pick:?}");
+            sandbox.act(Action::NextScene);
+        }
+        assert_eq!(sandbox.pick, Pick::Classic);
+    }
+}
+
+#[test]
+fn a_new_count_keeps_the_pause_and_the_broad_phase() {
+    let mut sandbox = open(&["--bodies", "50"]);
+    [Action::SwitchBroadPhase, Action::Pause, Action::MoreBodies].into_iter().for_each(|action| sandbox.act(action));
+    play(&mut sandbox, 10, [0.0; 2]);
+    assert_eq!((sandbox.world.len(), sandbox.world.broad_phase(), sandbox.steps), (100, BroadPhase::SweepAndPrune, 0));
+    [Action::FewerBodies, Action::Step, Action::Step].into_iter().for_each(|action| sandbox.act(action));
+    assert_eq!((sandbox.world.len(), sandbox.steps), (30, 2));
+}
+
+#[test]
+fn dragging_changes_the_classic_verdicts_even_while_paused() {
+    let mut sandbox = open(&["--scene", "classic"]);
+    let verdicts = |sandbox: &Sandbox| Vec::from_iter(sandbox.script.labels(&sandbox.world).iter().map(|it| it.lit));
+    assert_eq!(verdicts(&sandbox), [true, false, true, false]);
+    sandbox.act(Action::Pause);
+    for (index, shift) in [(1, [2.0, 0.0]), (3, [-1.0, 0.0]), (5, [2.0, 0.0]), (7, [-0.3, -0.3])] {
+        let from = sandbox.world.bodies().nth(index).unwrap().position();
+        carry(&mut sandbox, from, from + Vec2::from(shift));
+        assert_eq!(sandbox.world.frame().contacts().count(), verdicts(&sandbox).iter().filter(|lit| **lit).count());
+    }
+    assert_eq!(verdicts(&sandbox), [false, true, false, true]);
+}
+
+#[test]
+fn a_dragged_body_moves_on_from_where_it_was_dropped() {
+    let mut sandbox = open(&["--scene", "discs", "--bodies", "1"]);
+    let position = |sandbox: &Sandbox| sandbox.world.bodies().next().unwrap().position();
+    let (from, to) = (position(&sandbox), Vec2::splat(100.0));
+    carry(&mut sandbox, from, to);
+    play(&mut sandbox, 1, [0.0; 2]);
+    assert!(position(&sandbox) != to && position(&sandbox).distance(to) < 1.0);
+}
+
+#[test]
+fn zooming_keeps_the_point_under_the_mouse() {
+    let (mut camera, mouse) = (open(&[]).camera, Vec2::new(300.0, 100.0));
+    let (before, scale) = (camera.world(mouse), camera.pixels_per_unit());
+    camera.zoom_at(mouse, 4.0);
+    assert!(camera.screen(before).distance(mouse) < 0.01 && camera.pixels_per_unit() == 4.0 * scale);
+}
+
+#[test]
+fn the_player_runs_over_the_step_and_the_hill_and_takes_its_coins() {
+    let mut sandbox = open(&["--scene", "platformer"]);
+    play(&mut sandbox, 240, [1.0, 0.0]);
+    assert!((420.0..452.0).contains(&player(&sandbox).x), "the boulder stops it, not {}", player(&sandbox));
+    assert!(sandbox.script.caption().ends_with("Coins: 1 of 8  (on the floor)"), "{}", sandbox.script.caption());
+}
+
+#[test]
+fn the_player_jumps_up_through_a_platform_and_drops_back() {
+    let mut sandbox = open(&["--scene", "platformer"]);
+    let start = player(&sandbox);
+    carry(&mut sandbox, start, Vec2::new(360.0, 262.0));
+    play(&mut sandbox, 30, [0.0; 2]);
+    // The key goes down in a frame too short for a step.
+    sandbox.pass_time(0.0, Controls { jump: true, ..Controls::default() });
+    play(&mut sandbox, 60, [0.0; 2]);
+    assert_eq!(player(&sandbox).y.round(), 240.0 - 7.0);
+    play(&mut sandbox, 60, [0.0, 1.0]);
+    assert_eq!(player(&sandbox).y.round(), 272.0 - 7.0);
+}
+
+#[test]
+fn a_map_from_a_file_is_played_with_the_chosen_layers() {
+    let cave = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/level/maps/cave.tmx");
+    let mut sandbox = open(&[cave, "--layer", "rocks", "--top-down"]);
+    assert_eq!((sandbox.world.len(), player(&sandbox)), (4 + 1, Vec2::new(48.0, 256.0)));
+    play(&mut sandbox, 30, [-1.0, 0.0]);
+    assert_eq!(player(&sandbox).round(), Vec2::new(-16.0, 256.0));
+}
