@@ -4,6 +4,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/tools.sh
 need_python_linters
+
+# Every test that the guarantees name must exist. A name with three underscores or more is a test's.
+for name in $(grep -oP '(?<=`)[a-z]+(_[a-z0-9]+){3,}(?=`)' docs/guarantees.md); do
+    git grep -q "fn $name(" || { echo "docs/guarantees.md names $name, which does not exist" >&2; exit 1; }
+done
+
 set -x
 
 for package in . benches/race fuzz; do

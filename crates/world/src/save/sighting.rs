@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::frame::check_unit;
 use super::id::{Issued, SavedId};
 use super::{Fault, check_order};
 use crate::error::check_vector;
@@ -29,14 +30,18 @@ pub(super) fn describe(platforms: &Platforms) -> Vec<SavedSighting> {
 
 pub(super) fn load(saved: &[SavedSighting], issued: &Issued) -> Result<Platforms, Fault> {
     check_order("sightings", saved.iter().map(|seen| (seen.mover, seen.platform)))?;
-    let vector = |name, value: [f32; 2]| check_vector(name, value.into()).map_err(|error| error.to_string());
-    let load = |seen: &SavedSighting| {
+    let load =
+        |(at, seen): (usize, &SavedSighting)| seen.load(issued).map_err(|fault| format!("sighting {at}: {fault}"));
+    Ok(Platforms { sightings: saved.iter().enumerate().map(load).collect::<Result<_, Fault>>()? })
+}
+
+impl SavedSighting {
+    fn load(&self, issued: &Issued) -> Result<Sighting, Fault> {
         Ok(Sighting {
-            mover: issued.check(seen.mover)?,
-            platform: issued.check(seen.platform)?,
-            position: vector("sighting position", seen.position)?,
-            rotation: vector("sighting rotation", seen.rotation)?,
+            mover: issued.check(self.mover)?,
+            platform: issued.check(self.platform)?,
+            position: check_vector("position", self.position.into()).map_err(|error| error.to_string())?,
+            rotation: check_unit("rotation", self.rotation).map_err(|error| error.to_string())?,
         })
-    };
-    Ok(Platforms { sightings: saved.iter().map(load).collect::<Result<_, Fault>>()? })
+    }
 }
