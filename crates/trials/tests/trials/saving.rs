@@ -145,6 +145,10 @@ fn each_bad_value_is_named() {
         ("/frame/ended/0/ids/1", json!([2, 1]), "ended pair 0 is also a contact"),
         ("/frame/hits/0/fraction", json!(1.5), "hit 0: fraction is 1.5"),
         ("/frame/hits/0/ids/1", json!([5, 1]), "hit 0: body [5, 1] hits itself"),
+        ("/links/0/force_bits/0", json!(f64::NAN.to_bits()), "link 0: force is [NaN,"),
+        ("/links/0/ids/1", json!([40, 1]), "link 0: no body has had the id [40, 1]"),
+        ("/sightings/0/rotation", json!([0, 0]), "sighting 0: rotation is (0.0, 0.0)"),
+        ("/sightings/0/position", json!([2e9, 0]), "sighting 0: position is"),
         ("/frame/out_of_range/0", json!([99, 1]), "no body has had the id [99, 1]"),
     ] {
         let mut damaged = file.clone();
