@@ -171,3 +171,33 @@ pub fn percentile(values: &mut [f64], percent: usize) -> f64 {
     values.sort_by(f64::total_cmp);
     values[(values.len() * percent).div_ceil(100) - 1]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Started;
+
+    /// Counts its frames.
+    impl Course for u32 {
+        fn advance(&mut self) {
+            *self += 1;
+        }
+    }
+
+    /// Finds 1,000 contacts, and `LOST` fewer on one frame.
+    fn engine<const LOST: usize>(_: &u32) -> Started<u32> {
+        Some(Box::new(|&frame: &u32| Tally { count: if frame == 20 { 1000 - LOST } else { 1000 }, sum: 1.0 }))
+    }
+
+    #[test]
+    fn rounding_may_drop_a_contact() {
+        let entries = [Entry::new("jostle", engine::<0>), Entry::new("peer", engine::<1>)];
+        assert!(Heat::run(&0, &entries, Duration::ZERO).lead().is_some());
+    }
+
+    #[test]
+    #[should_panic = "frame 19: peer found"]
+    fn one_wrong_frame_stops_the_race() {
+        Heat::run(&0, &[Entry::new("jostle", engine::<10>), Entry::new("peer", engine::<0>)], Duration::ZERO);
+    }
+}

@@ -6,8 +6,8 @@ use std::time::Instant;
 
 /// Every engine can afford this many bodies.
 const SMALL: usize = 10_000;
-/// Half a second is thirty times a game's whole frame.
-const MAX_SECONDS: f64 = 0.5;
+/// A second is sixty times a game's whole frame.
+const MAX_SECONDS: f64 = 1.0;
 const MAX_BYTES: f64 = 2e9;
 /// The first frame builds the index, and the fastest of the others is taken.
 const FRAMES: usize = 4;

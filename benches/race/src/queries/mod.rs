@@ -59,11 +59,10 @@ fn yes_or_no(value: bool) -> &'static str {
 
 /// Times a frame that moves every body and then asks its queries, in milliseconds.
 pub fn batch() -> String {
-    let entries = vec![
-        Entry::new("jostle", ours::batch),
-        #[cfg(feature = "peers")]
-        parry::batch_entry(),
-    ];
+    #[cfg_attr(not(feature = "peers"), expect(unused_mut))]
+    let mut entries = vec![Entry::new("jostle", ours::batch)];
+    #[cfg(feature = "peers")]
+    entries.extend(parry::batch_entries());
     let mut table = Versus::new(&["scene", "bodies", "contacts too", "answers"], entries, TURN);
     for kind in [Kind::Mixed, Kind::Sizes, Kind::Clusters, Kind::Level] {
         for size in [10_000, 100_000] {

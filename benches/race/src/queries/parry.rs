@@ -9,13 +9,17 @@ use parry2d::query::{Ray, RayCast, RayIntersection};
 use parry2d::shape::{Ball, Cuboid};
 use std::hint::black_box;
 
-pub fn batch_entry() -> Entry<Queries> {
+pub fn batch_entries() -> [Entry<Queries>; 2] {
     // Rounding decides whether a grazing ray hits, and one that misses goes on to a farther body.
-    Entry { slack: Slack { sum: 2e-2, ..Slack::ROUNDING }, ..Entry::new("parry", batch) }
+    let slack = Slack { sum: 2e-2, ..Slack::ROUNDING };
+    [
+        Entry { slack, ..Entry::new("parry", |course| batch(course, Upkeep::Refit)) },
+        Entry { slack, ..Entry::new("parry", |course| batch(course, Upkeep::Incremental)) },
+    ]
 }
 
-fn batch(course: &Queries) -> Started<Queries> {
-    let mut parry = Parry::new(&course.scene, Upkeep::Refit);
+fn batch(course: &Queries, upkeep: Upkeep) -> Started<Queries> {
+    let mut parry = Parry::new(&course.scene, upkeep);
     Some(Box::new(move |course: &Queries| {
         parry.update(&course.scene);
         if course.with_contacts {

@@ -8,10 +8,10 @@ use parry2d::bounding_volume::Aabb;
 use parry2d::math::{Pose, Rotation};
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
-/// How the tree follows its bodies. Each way is the fastest on some scene.
+/// How the tree follows its bodies. Each way is the fastest in some race.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Upkeep {
-    /// Refit, and rebuild every tenth frame. That beats `optimize_incremental`, which lets the tree decay.
+    /// Refit, and rebuild every tenth frame. For contacts that beats `Incremental`, which lets the tree decay.
     Refit,
     /// Rebuild every frame.
     Rebuild,
@@ -19,6 +19,8 @@ pub enum Upkeep {
     Reinsert,
     /// Never rebuild. Remove and insert the bodies that jumped, or all that moved if they are few.
     ReinsertOnly,
+    /// Refit, and optimize a part of the tree every frame. It suits frames with few searches to slow down.
+    Incremental,
 }
 
 pub struct Parry {
@@ -39,6 +41,7 @@ pub fn start(scene: &Scene, upkeep: Upkeep) -> Started<Scene> {
         Upkeep::Rebuild => all_jump,
         Upkeep::Reinsert => some_jump,
         Upkeep::ReinsertOnly => some_jump || parry.few_move(),
+        Upkeep::Incremental => false,
     };
     suits.then(|| Box::new(parry) as _)
 }
@@ -93,10 +96,12 @@ impl Parry {
         let due = match self.upkeep {
             Upkeep::Refit | Upkeep::Reinsert => self.frames.is_multiple_of(10),
             Upkeep::Rebuild => true,
-            Upkeep::ReinsertOnly => false,
+            Upkeep::ReinsertOnly | Upkeep::Incremental => false,
         };
         if due {
             self.tree.rebuild(&mut self.workspace, BvhBuildStrategy::Binned);
+        } else if self.upkeep == Upkeep::Incremental {
+            self.tree.optimize_incremental(&mut self.workspace);
         }
         self.tree.refit(&mut self.workspace);
     }
