@@ -6,7 +6,6 @@ use jostle_narrow::{Pose, Shape};
 
 use super::Tier;
 use super::tree::{Inside, LiveTree};
-use crate::World;
 use crate::broad::{Bounds, bounds_meet};
 use crate::store::Bodies;
 use crate::store::place::{self, RECT};
@@ -19,7 +18,6 @@ impl Bodies {
     }
 
     /// Visits, in any order, the slot of each body whose bounds meet `bounds`.
-    #[allow(dead_code, reason = "the mover calls it")]
     pub(crate) fn visit_bounds(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
         Tier::ALL.into_iter().for_each(|tier| self.visit_tier(tier, bounds, &mut visit));
     }
@@ -60,13 +58,5 @@ impl Bodies {
         };
         let pose = pose_from_parts(place::position(record), 0.0, [cos, sin].into());
         test(basic.as_ref().unwrap_or_else(|| self.shape(slot)), pose)
-    }
-}
-
-impl World {
-    /// Visits, in any order, the slot of each body whose bounds meet `bounds`.
-    #[allow(dead_code, reason = "the mover calls it")]
-    pub(crate) fn visit_bounds(&self, bounds: Bounds, visit: impl FnMut(u32)) {
-        self.bodies.visit_bounds(bounds, visit);
     }
 }

@@ -129,10 +129,10 @@ fn a_tree_edited_one_body_at_a_time_loses_none() {
             ids.push(world.insert(layout(at)).unwrap());
             assert!(finds(&world, at, ids[at]) && finds(&world, at / 2, ids[at / 2]));
         }
-        for at in 0..2000 {
-            assert!(finds(&world, at, ids[at]));
-            world.remove(ids[at]).unwrap();
-            assert!(!finds(&world, at, ids[at]));
+        for (at, id) in ids.into_iter().enumerate() {
+            assert!(finds(&world, at, id));
+            world.remove(id).unwrap();
+            assert!(!finds(&world, at, id));
         }
     }
 }

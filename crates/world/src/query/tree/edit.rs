@@ -11,8 +11,10 @@ use crate::buffer::{Scratch, clone_in_place};
 const MOST_GROWTH: f32 = 2.0;
 /// A body that moves farther than this share of its node's width or height likely has a better node by now.
 const LONGEST_STEP: f32 = 0.5;
-/// Where nodes overlap, the first way down may not be the best. An insertion tries about three ways' worth of nodes.
-const NODES_TO_TRY: u32 = 16;
+/// Where nodes overlap, the first way down may not be the best. After this many nodes an insertion takes what it has.
+const NODES_TO_TRY: u32 = 512;
+/// An insertion into a good tree tries fewer nodes than this. One that tries more counts as several edits.
+const NODES_PER_EDIT: u32 = 32;
 /// Each split of the root makes every search a level deeper. A tree that grows evenly is rebuilt long before this many.
 const MOST_ROOT_SPLITS: u32 = 8;
 
@@ -100,7 +102,7 @@ impl LiveTree {
             at = node.parent;
         }
         self.add(best.1, Entry::leaf(slot, [bounds]), items);
-        (self.len, self.edits) = (self.len + 1, self.edits + 1);
+        (self.len, self.edits) = (self.len + 1, self.edits + 1 + ((NODES_TO_TRY - budget) / NODES_PER_EDIT) as usize);
     }
 
     /// Looks below a node for a cheaper home than `best`. A home costs its girth, and all that it and the nodes above
@@ -114,7 +116,9 @@ impl LiveTree {
         }
         options[..count].sort_unstable_by_key(|(growth, after, _)| (growth.to_bits(), after.to_bits()));
         for (tried, &(growth, after, child)) in options[..count].iter().enumerate() {
-            if growth + girth(bounds) > best.0 || (tried > 0 && *budget == 0) {
+            // No home is smaller than the body, so one that is nearly as small ends the search.
+            let is_settled = *budget == 0 || growth + MOST_GROWTH * girth(bounds) > best.0;
+            if growth > best.0 || (tried > 0 && is_settled) {
                 return;
             }
             *budget = budget.saturating_sub(1);

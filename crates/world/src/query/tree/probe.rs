@@ -126,7 +126,7 @@ impl Probe<2> for Flight {
     fn test(&self, sides: &[Sides; 2], _: f32) -> (u32, [f32; LANES]) {
         by_halves(|first| {
             let (mut entry, mut exit, mut apart) = (Vec4::ZERO, Vec4::ONE, 0);
-            for side in 0..4 {
+            for side in [0, 1, 2, 3] {
                 // The gap between facing sides changes at a steady rate, and the boxes meet while none is above zero.
                 let [before, after] = [0, 1].map(|end| {
                     let gap = load(&sides[end][side], first) - self.0[end][side ^ 2];
