@@ -84,6 +84,7 @@ impl<'a> Surface<'a> {
     }
 
     /// Returns the storage, for the next surface.
+    #[allow(clippy::unnecessary_filter_map, reason = "a filter would keep the lifetime")]
     pub fn into_buffer(self) -> SurfaceBuffer {
         // Collecting into elements of the same layout keeps the allocation, and ends the borrow.
         SurfaceBuffer(self.pieces.into_iter().filter_map(|_| None).collect())
