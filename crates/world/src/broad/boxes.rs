@@ -18,12 +18,13 @@ pub(super) struct Boxes {
 }
 
 impl Boxes {
+    #[inline(always)]
     pub fn fill(&mut self, boxes: impl ExactSizeIterator<Item = (Bounds, u32)>) {
-        let room = boxes.len() + MAX_LANES;
-        let (mut sides, slots) = (self.sides.each_mut().map(|side| first(side, room)), first(&mut self.slots, room));
-        for (at, (bounds, slot)) in boxes.enumerate() {
-            sides.iter_mut().zip(bounds).for_each(|(sides, side)| sides[at] = side);
-            slots[at] = slot;
+        let (len, room) = (boxes.len(), boxes.len() + MAX_LANES);
+        let [min_x, min_y, max_x, max_y] = self.sides.each_mut().map(|side| &mut first(side, room)[..len]);
+        let slots = &mut first(&mut self.slots, room)[..len];
+        for (at, entry) in (0..len).zip(boxes) {
+            ([min_x[at], min_y[at], max_x[at], max_y[at]], slots[at]) = entry;
         }
     }
 
@@ -31,42 +32,65 @@ impl Boxes {
         self.slots[at]
     }
 
-    /// Tests one box against `others`, and returns how many it looked at.
+    /// Tests one box against `others`, gives `found` each vector of slots with a hit, and returns how many it looked at.
     ///
     /// If they are `sorted` by their left sides, it stops once those lie beyond its right side.
     #[inline(always)]
     pub fn test<S: Simd>(
         &self,
         simd: S,
-        search: &Search<'_>,
-        at: usize,
+        ([left, bottom, right, top], slot): (Bounds, u32),
         others: Range<usize>,
         sorted: bool,
-        sink: &mut Sink,
-    ) -> Result<usize, Overflow> {
-        let ([min_x, min_y, max_x, max_y], slot, mut next) = (&self.sides, self.slots[at], others.start);
+        mut found: impl FnMut(S::u32s, S::mask32s),
+    ) -> usize {
+        let ([min_x, min_y, max_x, max_y], mut next) =
+            (self.sides.each_ref().map(|side| &side[..others.end + MAX_LANES]), others.start);
         while next < others.end {
-            let started = load::<S, S::f32s>(simd, min_x, next).simd_le(max_x[at]);
-            let across = started & load::<S, S::f32s>(simd, max_x, next).simd_ge(min_x[at]);
-            let along = load::<S, S::f32s>(simd, min_y, next).simd_le(max_y[at])
-                & load::<S, S::f32s>(simd, max_y, next).simd_ge(min_y[at]);
-            let slots: S::u32s = load(simd, &self.slots, next);
-            let hit = across & along & (slots & (slot & !SLOT)).simd_eq(0) & first_lanes(simd, others.end - next);
-            sink.push_lanes::<S>(slot, slots, hit);
+            let started = load::<S, S::f32s>(simd, min_x, next).simd_le(right);
+            let hit = started
+                & load::<S, S::f32s>(simd, max_x, next).simd_ge(left)
+                & load::<S, S::f32s>(simd, min_y, next).simd_le(top)
+                & load::<S, S::f32s>(simd, max_y, next).simd_ge(bottom);
+            if hit.any_true() {
+                let slots: S::u32s = load(simd, &self.slots, next);
+                found(slots, hit & (slots & (slot & !SLOT)).simd_eq(0) & first_lanes(simd, others.end - next));
+            }
             next += S::u32s::LEN;
             if sorted && started.any_false() {
                 break;
             }
         }
-        sink.pause(search)?;
-        Ok(next - others.start)
+        next - others.start
+    }
+
+    /// Pairs the box at `at` with those that follow it up to `end`, and returns how many it looked at.
+    #[inline(always)]
+    pub fn pair_onward<S: Simd>(
+        &self,
+        simd: S,
+        search: &Search<'_>,
+        Range { start: at, end }: Range<usize>,
+        sorted: bool,
+        sink: &mut Sink,
+    ) -> Result<usize, Overflow> {
+        let own = (self.sides.each_ref().map(|side| side[at]), self.slots[at]);
+        let looks = self.test(
+            simd,
+            own,
+            at + 1..end,
+            sorted,
+            #[inline(always)]
+            |others, hit| sink.push_lanes::<S>(own.1, others, hit, false),
+        );
+        sink.pause(search).map(|()| looks)
     }
 
     /// Tests each of the first `len` boxes against all that follow it.
     #[inline(always)]
     pub fn test_all<S: Simd>(&self, simd: S, search: &Search<'_>, len: usize, sink: &mut Sink) -> Result<(), Overflow> {
         for at in 0..len {
-            self.test(simd, search, at, at + 1..len, false, sink)?;
+            self.pair_onward(simd, search, at..len, false, sink)?;
         }
         Ok(())
     }

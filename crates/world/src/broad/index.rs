@@ -1,13 +1,22 @@
 //! A set of bodies, arranged so as to find their pairs with each other or with other bodies.
+//!
+//! Bodies that are too large for the cells or strips go to a second index, and so on, the last being a tree.
 
-use fearless_simd::{Simd, dispatch};
-
+use super::boxes::Boxes;
 use super::grid::{Grid, GridBench, Scatter};
-use super::sink::{Overflow, Search, Sink};
+use super::sample::are_compact;
+use super::sink::{Search, Sink};
 use super::strips::Strips;
-use super::tree::{Stack, Tree};
-use super::{BATCH, BroadPhase, Found, Items};
-use crate::crew;
+use super::tree::Tree;
+use super::tree_search::{Keep, search_tree};
+use super::{BroadPhase, Found, Items};
+
+/// Up to this many bodies are quicker to test outright than to find in a grid.
+const FEW: usize = 8;
+/// Each grid takes sizes over a range of fifty or more, and costs every smaller body a probe.
+const MAX_GRIDS: u8 = 3;
+/// How many times an index that will last may be built, in search of its cell size.
+const TRIES: usize = 8;
 
 /// Working space that every index shares.
 #[derive(Default)]
@@ -27,126 +36,106 @@ pub(super) struct Bench {
     pub sink: Sink,
     pub grid: GridBench,
     pub tree: Tree,
+    pub boxes: Boxes,
 }
 
 #[derive(Default)]
 pub(crate) struct Index {
+    /// Once it is built, only those that are not in `larger`.
     members: Vec<u32>,
-    /// Empty under sweep-and-prune, which can only find pairs within a set.
+    /// Holds the members, or else the tree does.
     grid: Grid,
-    /// The members that are not in the grid.
     tree: Tree,
+    larger: Option<Box<Index>>,
+    /// How many indexes lead to this one.
+    level: u8,
 }
 
 impl Index {
     pub fn len(&self) -> usize {
-        self.members.len()
+        self.members.len() + self.larger.as_ref().map_or(0, |larger| larger.len())
     }
 
-    /// After a change, the index must be built again.
-    pub fn members_mut(&mut self) -> &mut Vec<u32> {
+    /// Empties the index, and returns the list of members to build it from next.
+    pub fn start_over(&mut self) -> &mut Vec<u32> {
+        if let Some(larger) = &mut self.larger {
+            larger.start_over();
+        }
+        self.grid.clear();
+        self.members.clear();
         &mut self.members
     }
 
-    /// Builds the index to be probed. One that will last is worth a few tries at its cell size.
+    /// Builds the index to be probed.
     pub(super) fn build(&mut self, broad_phase: BroadPhase, search: &Search<'_>, tools: &mut Tools, lasting: bool) {
-        if broad_phase == BroadPhase::Grid && self.members.len() > Grid::FEWEST {
-            self.grid.build(search, &self.members, tools, if lasting { 3 } else { 1 });
-            plant(&mut self.tree, search.items, &tools.left_out);
+        if broad_phase == BroadPhase::Grid && self.suits_a_grid(search.items) {
+            self.grid.build(search, &self.members, tools, if lasting { TRIES } else { 1 });
+            if let Some((larger, _)) = self.pass_on(&tools.left_out) {
+                larger.build(broad_phase, search, tools, lasting);
+            }
         } else {
-            self.grid.clear();
-            plant(&mut self.tree, search.items, &self.members);
+            self.tree.build_over(search.items, &self.members);
         }
     }
 
     /// Finds the pairs among the members. Afterwards the index can be probed, if `keep` is set.
     pub(super) fn pair_up(&mut self, broad_phase: BroadPhase, search: &Search<'_>, tools: &mut Tools, keep: bool) {
         match broad_phase {
-            BroadPhase::Grid => self.grid.pair_up(search, &self.members, tools, keep),
-            BroadPhase::SweepAndPrune => Strips::pair_up(search, &self.members, tools),
+            BroadPhase::Grid if self.suits_a_grid(search.items) => {
+                self.grid.pair_up(search, &self.members, tools, keep)
+            }
+            BroadPhase::SweepAndPrune if self.level == 0 => Strips::pair_up(search, &self.members, tools),
+            _ => {
+                self.tree.build_over(search.items, &self.members);
+                return search_tree(
+                    &self.tree,
+                    search,
+                    &self.members,
+                    Keep::Ordered,
+                    &mut tools.found,
+                    &mut tools.benches,
+                );
+            }
         }
-        plant(&mut self.tree, search.items, &tools.left_out);
-        let Tools { left_out, found, benches, .. } = tools;
-        search_tree(&self.tree, search, left_out, &[], Keep::Ordered, found, benches);
-        search_tree(&self.tree, search, &self.members, left_out, Keep::All, found, benches);
+        if let Some((larger, smaller)) = self.pass_on(&tools.left_out) {
+            larger.pair_up(broad_phase, search, tools, true);
+            larger.probe(search, smaller, tools);
+        }
+        // Strips only find the pairs within a set.
         if keep && broad_phase == BroadPhase::SweepAndPrune {
-            self.build(broad_phase, search, tools, false);
+            self.tree.build_over(search.items, &self.members);
         }
     }
 
     /// Finds the pairs of a prober and a member, in that order.
     pub(super) fn probe(&self, search: &Search<'_>, probers: &[u32], tools: &mut Tools) {
-        tools.left_out.clear();
         if !self.grid.is_empty() {
             self.grid.probe(search, probers, self.members.len(), tools);
+            // These cover more cells than there are members, so the members look for them.
+            tools.spare_tree.build_over(search.items, &tools.left_out);
+            search_tree(&tools.spare_tree, search, &self.members, Keep::Swapped, &mut tools.found, &mut tools.benches);
+        } else if !self.members.is_empty() {
+            search_tree(&self.tree, search, probers, Keep::All, &mut tools.found, &mut tools.benches);
         }
-        let Tools { left_out, found, benches, spare_tree, .. } = tools;
-        search_tree(&self.tree, search, probers, left_out, Keep::All, found, benches);
-        // These cover more cells than there are members, so the members look for them.
-        plant(spare_tree, search.items, left_out);
-        search_tree(spare_tree, search, &self.members, &[], Keep::Swapped, found, benches);
+        if let Some(larger) = &self.larger {
+            larger.probe(search, probers, tools);
+        }
     }
-}
 
-fn plant(tree: &mut Tree, items: Items<'_>, slots: &[u32]) {
-    tree.build(items, slots.iter().map(|&slot| (slot, slot)));
-}
-
-/// What becomes of a searching body and a leaf that it finds.
-#[derive(Clone, Copy, PartialEq)]
-enum Keep {
-    All,
-    /// The searching bodies are in the tree, so each pair is found twice.
-    Ordered,
-    /// The leaf comes first in the pair.
-    Swapped,
-}
-
-/// Has `slots` search the tree, but for `skipped`, which are some of them in the same order.
-fn search_tree(
-    tree: &Tree,
-    search: &Search<'_>,
-    slots: &[u32],
-    mut skipped: &[u32],
-    keep: Keep,
-    found: &mut Found,
-    benches: &mut Vec<Bench>,
-) {
-    if tree.is_empty() {
-        return;
+    /// A cell that fits a long wall is too coarse to tell which small bodies are near it.
+    fn suits_a_grid(&self, items: Items<'_>) -> bool {
+        self.members.len() > FEW && (self.level == 0 || self.level < MAX_GRIDS && are_compact(items, &self.members))
     }
-    let batches = slots.chunks(BATCH).map(|batch| {
-        let count = batch.iter().fold(0, |count, slot| count + usize::from(skipped.get(count) == Some(slot)));
-        (batch, skipped.split_off(..count).unwrap_or_default())
-    });
-    let tasks = batches.zip(found.parcels(slots.len().div_ceil(BATCH)));
-    crew::run(benches, tasks, true, |bench, ((batch, skipped), parcel)| {
-        bench.sink.collect(
-            search,
-            parcel,
-            |sink| dispatch!(search.width.0, simd => search_batch(simd, tree, search, batch, skipped, keep, sink)),
-        );
-    });
-}
 
-#[inline(always)]
-fn search_batch<S: Simd>(
-    simd: S,
-    tree: &Tree,
-    search: &Search<'_>,
-    slots: &[u32],
-    skipped: &[u32],
-    keep: Keep,
-    sink: &mut Sink,
-) -> Result<(), Overflow> {
-    let (mut stack, mut skipped) = (Stack::new(), skipped.iter().peekable());
-    for &slot in slots.iter().filter(|slot| skipped.next_if_eq(slot).is_none()) {
-        tree.search(simd, &mut stack, search.items.bounds(slot), search.items.filter(slot), |leaf| match keep {
-            Keep::Swapped => sink.push(leaf, slot),
-            Keep::Ordered if leaf <= slot => {}
-            _ => sink.push(slot, leaf),
-        });
-        sink.pause(search)?;
+    /// Moves some members, given in their order, to the next index. Returns that and the rest, unless there are none.
+    fn pass_on(&mut self, left_out: &[u32]) -> Option<(&mut Self, &[u32])> {
+        if left_out.is_empty() {
+            return None;
+        }
+        let larger = self.larger.get_or_insert_with(|| Box::new(Self { level: self.level + 1, ..Self::default() }));
+        larger.members.extend_from_slice(left_out);
+        let mut left_out = left_out.iter().peekable();
+        self.members.retain(|slot| left_out.next_if_eq(&slot).is_none());
+        Some((larger, &self.members))
     }
-    Ok(())
 }

@@ -10,6 +10,7 @@ mod sample;
 mod sink;
 mod strips;
 mod tree;
+mod tree_search;
 
 use std::sync::atomic::AtomicUsize;
 
@@ -17,10 +18,9 @@ use fearless_simd::dispatch;
 
 use crate::buffer::exactly;
 use crate::world::Settings;
-use boxes::Boxes;
 pub(crate) use found::Found;
 pub(crate) use index::Index;
-use index::Tools;
+use index::{Bench, Tools};
 pub(crate) use items::{Bounds, Items, bounds_meet};
 use probers::Probers;
 pub(crate) use sink::Overflow;
@@ -40,7 +40,7 @@ pub enum BroadPhase {
 /// The bodies in one task. Their working data fits in a core's own cache.
 const BATCH: usize = 1 << 14;
 /// Up to this many awake bodies, testing every pair is quicker than sorting them.
-const FEW: usize = 128;
+const FEW: usize = 64;
 
 pub(crate) struct Request<'a> {
     pub items: Items<'a>,
@@ -57,7 +57,6 @@ pub(crate) struct Request<'a> {
 
 #[derive(Default)]
 pub(crate) struct PairFinder {
-    few: Boxes,
     probers: Probers,
     /// The awake bodies that are not probers.
     moving: Index,
@@ -94,7 +93,7 @@ impl PairFinder {
     }
 
     fn find_among(&mut self, broad_phase: BroadPhase, search: &Search<'_>, awake: &[u32]) {
-        let others_meet = self.probers.split(search.items, awake, !search.check_filters, self.moving.members_mut());
+        let others_meet = self.probers.split(search.items, awake, !search.check_filters, self.moving.start_over());
         let probers = self.probers.slots();
         if others_meet {
             self.moving.pair_up(broad_phase, search, &mut self.tools, !probers.is_empty());
@@ -107,11 +106,12 @@ impl PairFinder {
     }
 
     fn test_every_pair(&mut self, search: &Search<'_>, awake: &[u32]) {
-        self.few.fill(awake.iter().map(|&slot| (search.items.bounds(slot), slot)));
-        exactly(&mut self.tools.benches, 1)[0].sink.collect(
+        let Bench { sink, boxes, .. } = &mut exactly(&mut self.tools.benches, 1)[0];
+        boxes.fill(awake.iter().map(|&slot| (search.items.bounds(slot), slot)));
+        sink.collect(
             search,
             &mut self.tools.found.parcels(1)[0],
-            |sink| dispatch!(search.width.0, simd => self.few.test_all(simd, search, awake.len(), sink)),
+            |sink| dispatch!(search.width.0, simd => boxes.test_all(simd, search, awake.len(), sink)),
         );
     }
 }

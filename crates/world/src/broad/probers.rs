@@ -18,7 +18,6 @@ impl Probers {
 
     /// Splits `awake` into probers and `others`, and returns whether any two of the others may meet.
     pub fn split(&mut self, items: Items<'_>, awake: &[u32], all_meet: bool, others: &mut Vec<u32>) -> bool {
-        others.clear();
         self.len = 0;
         let Some(layers) = (!all_meet).then(|| aloof_layers(items, awake)).flatten() else {
             others.extend_from_slice(awake);

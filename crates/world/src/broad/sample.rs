@@ -19,6 +19,8 @@ pub(super) struct Spread {
     pub span: f32,
     /// The mean size, the largest few aside.
     pub size: f32,
+    /// A size that a quarter are within.
+    pub small_size: f32,
 }
 
 pub(super) fn spreads(items: Items<'_>, slots: &[u32]) -> [Spread; 2] {
@@ -37,6 +39,16 @@ pub(super) fn spreads(items: Items<'_>, slots: &[u32]) -> [Spread; 2] {
         lows.sort_unstable_by(f32::total_cmp);
         sizes.select_nth_unstable_by(count - 1 - tail, f32::total_cmp);
         let size = sizes[..count - tail].iter().sum::<f32>() / (count - tail) as f32;
-        Spread { middle: lows[count / 2], span: lows[count - 1 - tail] - lows[tail], size }
+        let small_size = *sizes.select_nth_unstable_by(count / 4, f32::total_cmp).1;
+        Spread { middle: lows[count / 2], span: lows[count - 1 - tail] - lows[tail], size, small_size }
     })
+}
+
+/// Returns whether the boxes are, on the whole, not many times as long as they are wide.
+pub(super) fn are_compact(items: Items<'_>, slots: &[u32]) -> bool {
+    /// A grid's tick is then at most a quarter of a box's width.
+    const MOST_ELONGATION: f32 = 16.0;
+    let sizes =
+        sample(slots).map(|slot| items.bounds(slot)).map(|[left, bottom, right, top]| (right - left, top - bottom));
+    sizes.map(|(width, height)| MOST_ELONGATION * width.min(height) - width.max(height)).sum::<f32>() >= 0.0
 }

@@ -81,12 +81,13 @@ impl Sink {
         (first[0], second[0]) = (a & SLOT, b & SLOT);
     }
 
-    /// Pairs one body with the lanes of `b` that hit.
+    /// Pairs one body with the lanes of `many` that hit. It comes first in each pair, unless they are `swapped`.
     #[inline(always)]
-    pub fn push_lanes<S: Simd>(&mut self, a: u32, b: S::u32s, hit: S::mask32s) {
+    pub fn push_lanes<S: Simd>(&mut self, one: u32, many: S::u32s, hit: S::mask32s, swapped: bool) {
         let (firsts, seconds) = self.extend(S::u32s::LEN);
-        firsts.fill(a & SLOT);
-        (b & SLOT).compress(hit).store_slice(seconds);
+        let (for_one, for_many) = if swapped { (seconds, firsts) } else { (firsts, seconds) };
+        for_one.fill(one & SLOT);
+        (many & SLOT).compress(hit).store_slice(for_many);
         self.len -= S::u32s::LEN - count_lanes::<S>(hit);
     }
 

@@ -131,8 +131,8 @@ impl Strips {
         let mut start = run.start;
         for strip in self.entries[run].chunk_by(|a, b| a.strip() == b.strip()) {
             let (end, mut looks) = (start + strip.len(), 0);
-            while start < end && looks <= MAX_LOOKS * strip.len() {
-                looks += self.boxes.test(simd, search, start, start + 1..end, true, sink)?;
+            while start < end && looks <= MAX_LOOKS * (strip.len() - (end - start) + MAX_LOOKS) {
+                looks += self.boxes.pair_onward(simd, search, start..end, true, sink)?;
                 start += 1;
             }
             if start < end {

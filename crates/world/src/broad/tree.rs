@@ -45,8 +45,14 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn is_empty(&self) -> bool {
-        self.leaves.is_empty()
+    /// Yields each leaf's bounds and slot.
+    pub fn leaves(&self) -> impl ExactSizeIterator<Item = (Bounds, u32)> {
+        self.leaves.iter().map(|leaf| (leaf.bounds, leaf.slot))
+    }
+
+    /// Builds a tree whose searches give slots.
+    pub fn build_over(&mut self, items: Items<'_>, slots: &[u32]) {
+        self.build(items, slots.iter().map(|&slot| (slot, slot)));
     }
 
     /// Each leaf is a slot, and the number that a search gives for it.

@@ -78,7 +78,7 @@ impl Rest {
             self.index = Arc::default();
         }
         if let Some(index) = Arc::get_mut(&mut self.index) {
-            bodies.settle(self.patience, index.members_mut());
+            bodies.settle(self.patience, index.start_over());
             finder.index_resting(index, bodies.items(), settings);
         }
         let patience = if self.steps > SHORT_LIFE * SHORT_LIFE { patience / 2 } else { patience };

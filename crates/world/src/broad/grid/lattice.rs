@@ -19,6 +19,8 @@ const FIRST_CELL: f32 = 5.0;
 const CROWDING_TIMES_CELL: f32 = 90.0;
 /// Entries are tested four at a time, so fewer to a bucket would save nothing.
 const LEAST_CROWDING: usize = 4;
+/// At this crowding the tests cost more than a second grid for the large bodies would.
+const FAR_TOO_CROWDED: f32 = 48.0;
 
 /// Maps coordinates to whole ticks, never reversing their order.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +30,11 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
+    /// Returns whether the cells are so near in size that neither lattice would be much the faster.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (0..2).all(|axis| (0.8..1.25).contains(&(self.ticks_per_length[axis] / other.ticks_per_length[axis])))
+    }
+
     #[inline(always)]
     pub fn ticks<S: Simd>(&self, coordinates: S::f32s, axis: usize) -> S::u32s {
         let ticks = ((coordinates - self.middle[axis]) * self.ticks_per_length[axis]).max(-MAX_TICK).min(MAX_TICK);
@@ -42,6 +49,8 @@ pub(super) struct CellSizer {
     side: Option<f32>,
     /// The size of the bodies when `side` was found. Once it is far off, so is `side`.
     size: f32,
+    /// Whether cells that fit the typical body were far too crowded, so that the small bodies set the floor.
+    fits_the_small: bool,
 }
 
 impl CellSizer {
@@ -50,11 +59,13 @@ impl CellSizer {
         let (size, span) = (x.size.min(y.size), x.span.max(y.span));
         let guess = if size > 0.0 { FIRST_CELL * size } else { span * (8.0 / slots.len() as f32).sqrt() };
         let side = self.side.filter(|_| size <= 4.0 * self.size && self.size <= 4.0 * size).unwrap_or(guess);
+        self.fits_the_small &= side < LEAST_CELL * size && x.small_size.min(y.small_size) < size / 4.0;
+        let floors = [x, y].map(|axis| LEAST_CELL * if self.fits_the_small { axis.small_size } else { axis.size });
         // The bounds keep it from running away when no cell size changes the crowding.
-        let side = side.min(span).max(LEAST_CELL * size).max(span / (1 << 20) as f32);
+        let side = side.min(span).max(floors[0].min(floors[1])).max(span / (1 << 20) as f32);
         (self.side, self.size) = (Some(side).filter(|&side| side > 0.0), size);
-        let ticks_per_length = |size: f32| (1 << TICK_BITS) as f32 / side.max(LEAST_CELL * size).max(1e-30);
-        Lattice { middle: [x.middle, y.middle], ticks_per_length: [ticks_per_length(x.size), ticks_per_length(y.size)] }
+        let ticks_per_length = floors.map(|floor| (1 << TICK_BITS) as f32 / side.max(floor).max(1e-30));
+        Lattice { middle: [x.middle, y.middle], ticks_per_length }
     }
 
     /// Returns how many entries should share a bucket, which is at most `most`.
@@ -65,13 +76,14 @@ impl CellSizer {
         ((CROWDING_TIMES_CELL / bodies_across) as usize).clamp(LEAST_CROWDING, most)
     }
 
-    /// Takes the sum over the entries of their bucket's size, and returns whether the mean was near enough.
-    pub fn correct(&mut self, crowding: usize, entries: usize, target: usize) -> bool {
-        let ratio = target as f32 / (crowding as f32 / entries.max(1) as f32).max(1.0);
+    /// Takes the sum over the entries of their bucket's size, and what its mean should be.
+    pub fn correct(&mut self, crowding: usize, entries: usize, target: usize) {
+        let crowding = (crowding as f32 / entries.max(1) as f32).max(1.0);
+        self.fits_the_small |= crowding > FAR_TOO_CROWDED;
         // A dead band, so that a steady world keeps its buffers' sizes.
+        let ratio = target as f32 / crowding;
         if !(0.8..1.25).contains(&ratio) {
             self.side = self.side.map(|side| side * ratio.sqrt());
         }
-        (0.6..1.6).contains(&ratio)
     }
 }

@@ -66,9 +66,6 @@ pub(super) struct GridBench {
 }
 
 impl Grid {
-    /// So few bodies are one node of a tree, which is quicker to probe than any grid.
-    pub const FEWEST: usize = 8;
-
     pub fn is_empty(&self) -> bool {
         !self.can_be_probed
     }
@@ -79,13 +76,15 @@ impl Grid {
 
     /// Builds the grid to be probed, but for the bodies that it lists as left out.
     pub fn build(&mut self, search: &Search<'_>, slots: &[u32], tools: &mut Tools, tries: usize) {
-        for _ in 0..tries {
-            self.scatter(search, slots, tools);
-            let sorted = &mut exactly(&mut tools.benches, 1)[0].grid.sorted;
-            let crowding = tools.scatter.fill(search, None, PROBED_CROWDING, &mut self.whole, sorted);
-            if self.sizer.correct(crowding, tools.scatter.entry_count(), PROBED_CROWDING) {
+        for attempt in 0..tries {
+            let lattice = self.sizer.lattice(search.items, slots);
+            if attempt > 0 && lattice.is_like(&self.lattice) {
                 break;
             }
+            self.scatter(search, lattice, slots, tools);
+            let sorted = &mut exactly(&mut tools.benches, 1)[0].grid.sorted;
+            let crowding = tools.scatter.fill(search, None, PROBED_CROWDING, &mut self.whole, sorted);
+            self.sizer.correct(crowding, tools.scatter.entry_count(), PROBED_CROWDING);
         }
         self.can_be_probed = true;
     }
@@ -100,7 +99,8 @@ impl Grid {
                 |sink| dispatch!(search.width.0, simd => self.whole.pair_up(simd, search, sink)),
             );
         }
-        self.scatter(search, slots, tools);
+        let lattice = self.sizer.lattice(search.items, slots);
+        self.scatter(search, lattice, slots, tools);
         let (Tools { scatter, benches, found, .. }, crowding) = (tools, AtomicUsize::new(0));
         let target = self.sizer.best_crowding(MOST_CROWDING);
         crew::run(
@@ -139,10 +139,10 @@ impl Grid {
         list_left_out(batches, left_out);
     }
 
-    /// Lays out the cells, and makes each batch's entries.
-    fn scatter(&mut self, search: &Search<'_>, slots: &[u32], tools: &mut Tools) {
+    /// Makes each batch's entries.
+    fn scatter(&mut self, search: &Search<'_>, lattice: Lattice, slots: &[u32], tools: &mut Tools) {
         let Tools { scatter, benches, left_out, .. } = tools;
-        (self.lattice, self.can_be_probed) = (self.sizer.lattice(search.items, slots), false);
+        (self.lattice, self.can_be_probed) = (lattice, false);
         scatter.len = slots.len().div_ceil(BATCH);
         let (shard_count, budget) = (scatter.shard_count(), LARGE_BUDGET * slots.len().min(BATCH));
         if shard_count == 1 {
