@@ -1,4 +1,29 @@
 //! A 2D collision world: insert bodies, step, and read what touches what.
+//!
+//! ```
+//! use jostle::{Body, Shape, World};
+//!
+//! let mut world = World::new();
+//! let wall = world.insert(Body::new(Shape::rect([1.0, 4.0])?).fixed())?;
+//! let ball = world.insert(Body::new(Shape::circle(0.5)?).at([-2.0, 0.0]).with_velocity([5.0, 0.0]))?;
+//!
+//! let frame = world.step(0.25)?;
+//! let contact = frame.contacts_of(ball).next().unwrap();
+//! assert_eq!((contact.b(), contact.depth()), (wall, 0.25));
+//! # Ok::<(), jostle::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Add, move and remove bodies | [`Shape`], [`Body`], [`World`] |
+//! | Read contacts, events and the hits of fast bodies | [`World::step`], [`Frame`] |
+//! | Cast rays and shapes, or find what is at or near a place | [`World::query`] |
+//! | Walk a character | [`World::move_and_slide`], [`Mover`] |
+//! | See the world | [`World::draw`], [`World::svg`] |
+//! | Test two shapes with no world | [`narrow`] |
+//!
+//! The `parallel` feature runs large steps on rayon's ambient pool, with the same results. The `serde` feature saves and
+//! loads shapes, bodies and whole worlds.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]

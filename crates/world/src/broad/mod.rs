@@ -30,7 +30,7 @@ use sink::Search;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BroadPhase {
-    /// A uniform grid that picks its own cell size. It is the faster on every scene measured.
+    /// A uniform grid that picks its own cell size. As a rule it is the faster.
     #[default]
     Grid,
     /// Sorting along x, within horizontal strips.

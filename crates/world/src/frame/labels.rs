@@ -39,13 +39,9 @@ impl Changes {
         }
     }
 
-    fn for_each(&self, bodies: &Bodies, mut visit: impl FnMut(u32)) {
-        let mut visit = |slot| bodies.is_occupied(slot).then(|| visit(slot)).unwrap_or_default();
-        if self.all {
-            (0..bodies.slot_count() as u32).for_each(&mut visit);
-        } else {
-            self.slots.iter().copied().for_each(&mut visit);
-        }
+    fn for_each(&self, bodies: &Bodies, visit: impl FnMut(u32)) {
+        let (all, listed) = if self.all { (bodies.slot_count() as u32, &[][..]) } else { (0, &self.slots[..]) };
+        (0..all).chain(listed.iter().copied()).filter(|&slot| bodies.is_occupied(slot)).for_each(visit);
     }
 
     fn clear(&mut self) {

@@ -99,7 +99,7 @@ impl Dice {
         for world in worlds {
             match kind {
                 0 | 1 => world.insert(body.clone()).map(|id| _ = inserted.insert(id)),
-                2 | 3 => Ok(world.remove(id).map(drop).unwrap()),
+                2 | 3 => world.remove(id).map(drop).ok_or(jostle::Error::StaleId(id)),
                 4 => world.teleport(id, body.position()),
                 5 => world.set_shape(id, body.shape().clone()),
                 6 => world.set_layers(id, body.member(), body.mask()),
