@@ -42,6 +42,7 @@ pub struct Level {
 
 /// One fixed body, and where in the map it came from.
 #[derive(Debug)]
+#[allow(dead_code, reason = "not every program asks where a body came from")]
 pub struct Piece {
     /// Its tag is its index in [`Level::pieces`].
     pub body: Body,
