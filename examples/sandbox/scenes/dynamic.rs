@@ -32,7 +32,8 @@ pub fn pile(world: &mut World, count: usize) -> Result<Unscripted, Error> {
     let (columns, spacing) = ((2 * count).isqrt().max(1), 1.3);
     let half = columns as f32 * spacing / 2.0;
     let random = &mut Random::new(1);
-    for (index, shape) in shapes.iter().cycle().take(count).enumerate() {
+    for index in 0..count {
+        let shape = &shapes[random.below(shapes.len() as u32) as usize];
         let cell = Vec2::new((index % columns) as f32 + random.range(0.4, 0.6), (index / columns) as f32 + 0.5);
         let body = Body::new(shape.clone()).at(cell * spacing + Vec2::new(-half, half * 0.4));
         world.insert(body.dynamic(1.0).with_friction(0.3))?;
