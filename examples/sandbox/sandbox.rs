@@ -1,7 +1,6 @@
 //! The sandbox's state, and all that can be done to it. It knows no window, so tests can drive it.
 
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use jostle::{BodyId, BroadPhase, Error, Stage, Vec2, World};
 use jostle_scenes::DT;
@@ -63,8 +62,8 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(pick: Pick, count: usize, course: Course) -> Result<Self, Error> {
-        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-        let mut world = World::builder().clock(|| -> Duration { START.elapsed() }).build()?;
+        let start = Instant::now();
+        let mut world = World::builder().clock(move || start.elapsed()).build()?;
         let script = pick.build(&mut world, count, &course)?;
         world.step(0.0)?;
         Ok(Self {

@@ -64,9 +64,4 @@ impl Item {
     pub fn moves(&self) -> bool {
         self.velocity != [0.0, 0.0]
     }
-
-    /// Returns whether an overlap of the two items counts as a contact.
-    pub fn meets(&self, other: &Self) -> bool {
-        !(self.fixed && other.fixed) && self.member & other.mask != 0 && other.member & self.mask != 0
-    }
 }

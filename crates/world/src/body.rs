@@ -77,6 +77,12 @@ impl Body {
         self
     }
 
+    /// Sets the position and the angle.
+    #[must_use]
+    pub fn with_pose(self, pose: Pose) -> Self {
+        self.at(pose.position()).with_angle(pose.angle())
+    }
+
     /// Sets the velocity, in lengths per second.
     #[must_use]
     pub fn with_velocity(mut self, velocity: impl Into<Vec2>) -> Self {

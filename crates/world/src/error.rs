@@ -11,7 +11,7 @@ use crate::BodyId;
 pub enum Error {
     /// A shape or a ray could not be made. It lets `?` serve both crates in one function.
     #[error(transparent)]
-    Shape(#[from] jostle_narrow::Error),
+    Narrow(#[from] jostle_narrow::Error),
     /// The id names no body in this world.
     #[error("no body has the id {0:?}; it was removed, or belongs to another world")]
     StaleId(BodyId),

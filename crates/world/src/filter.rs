@@ -11,7 +11,7 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub const DEFAULT: Self = Self { member: 1, mask: u64::MAX, group: 0, fixed: false };
-    /// The union of no filters.
+    /// Meets nothing. A union with it keeps all but the group.
     pub const NOBODY: Self = Self { member: 0, mask: 0, group: 0, fixed: true };
 
     #[inline(always)]
@@ -28,7 +28,7 @@ impl Filter {
         Self {
             member: self.member | other.member,
             mask: self.mask | other.mask,
-            group: 0,
+            group: if self.group == other.group { self.group } else { 0 },
             fixed: self.fixed & other.fixed,
         }
     }

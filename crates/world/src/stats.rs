@@ -1,6 +1,8 @@
 //! Counters and times for a step.
 
 use std::fmt;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A part of a step.
@@ -74,21 +76,31 @@ impl Stats {
     }
 }
 
+/// Tells the time since some fixed moment. The user gives it, since `Instant` panics on the web.
+#[derive(Clone)]
+pub(crate) struct Clock(pub Arc<dyn Fn() -> Duration + Send + Sync + RefUnwindSafe>);
+
+impl fmt::Debug for Clock {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Clock")
+    }
+}
+
 /// Times the stages of one step.
 pub(crate) struct Stopwatch {
-    clock: Option<fn() -> Duration>,
+    clock: Option<Clock>,
     last: Duration,
     pub times: [Duration; STAGES.len()],
 }
 
 impl Stopwatch {
-    pub fn start(clock: Option<fn() -> Duration>) -> Self {
-        Self { clock, last: clock.map_or(Duration::ZERO, |clock| clock()), times: Default::default() }
+    pub fn start(clock: Option<Clock>) -> Self {
+        Self { last: clock.as_ref().map_or(Duration::ZERO, |clock| clock.0()), clock, times: Default::default() }
     }
 
     /// Charges the time since the last call to `stage`.
     pub fn finished(&mut self, stage: Stage) {
-        if let Some(clock) = self.clock {
+        if let Some(Clock(clock)) = &self.clock {
             let now = clock();
             let time = &mut self.times[stage as usize];
             *time = time.saturating_add(now.saturating_sub(self.last));

@@ -15,6 +15,8 @@ use crate::simd::set_bits;
 const BRANCHES: usize = 8;
 /// 64 values of the layers, each fixed or not. Past that, roots would cost more than they save.
 const MAX_ROOTS: usize = 128;
+/// The most groups that get roots of their own. Each may cost a second root, for what lies between them.
+const MAX_GROUPS: usize = 32;
 /// So few bodies are as quickly tested as sorted by layers.
 const FEW: usize = 32;
 /// Set in a child that is a payload and not a node.
@@ -66,21 +68,36 @@ impl Tree {
         }
         let class =
             |leaf: &Leaf| (items.filter(leaf.slot).fixed, items.filter(leaf.slot).member, items.filter(leaf.slot).mask);
-        self.leaves.sort_unstable_by_key(class);
+        self.leaves.sort_unstable_by_key(|leaf| (class(leaf), items.filter(leaf.slot).group));
         let by_layers = self.leaves.chunk_by(|a, b| class(a) == class(b)).nth(MAX_ROOTS).is_none();
         let mut start = 0;
         while let Some(first) = self.leaves.get(start).map(class) {
             let together = |leaf: &Leaf| if by_layers { class(leaf) == first } else { class(leaf).0 == first.0 };
             let end = start + self.leaves[start..].partition_point(together);
-            self.plant(items, start..end);
+            self.plant_by_group(items, start..end);
             start = end;
         }
     }
 
+    /// Gives each large group a root of its own, which its members can skip.
+    fn plant_by_group(&mut self, items: Items<'_>, Range { mut start, end }: Range<usize>) {
+        let (large, mut at) = (FEW.max(self.leaves.len() / MAX_GROUPS), start);
+        while at < end {
+            let filter = items.filter(self.leaves[at].slot);
+            let len = self.leaves[at..end].iter().take_while(|leaf| items.filter(leaf.slot) == filter).count();
+            if filter.group != 0 && len > large {
+                self.plant(items, start..at);
+                self.plant(items, at..at + len);
+                start = at + len;
+            }
+            at += len;
+        }
+        self.plant(items, start..end);
+    }
+
     fn plant(&mut self, items: Items<'_>, leaves: Range<usize>) {
         let leaves = &mut self.leaves[leaves];
-        if !leaves.is_empty() {
-            let filter = leaves.iter().fold(Filter::NOBODY, |all, leaf| all.union(items.filter(leaf.slot)));
+        if let Some(filter) = leaves.iter().map(|leaf| *items.filter(leaf.slot)).reduce(|all, one| all.union(&one)) {
             self.roots.push((filter, grow(&mut self.nodes, leaves).1));
         }
     }

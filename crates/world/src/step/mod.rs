@@ -54,7 +54,7 @@ impl World {
     /// have overlapping bounds. Then nothing has changed.
     pub fn step(&mut self, dt: f32) -> Result<Frame, Error> {
         check_not_negative("dt", dt)?;
-        let mut watch = Stopwatch::start(self.settings.clock);
+        let mut watch = Stopwatch::start(self.settings.clock.clone());
         self.bodies.activity.purge();
         self.workshop.0.journal.record(&self.bodies);
 

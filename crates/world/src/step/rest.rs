@@ -15,6 +15,8 @@ const PATIENCE: [u8; 2] = [1, 128];
 const INDEXING_COST: usize = 2;
 /// Every awake body must probe the resting index, which costs about a third of what a body in it saves.
 const AWAKE_PER_RESTING: usize = 3;
+/// An index is dropped once it lists this many bodies for each that still rests, since probes wade through them all.
+const MEMBERS_PER_RESTING: usize = 4;
 /// An index that is replaced within this many steps, half of its newcomers gone, was built too eagerly.
 const SHORT_LIFE: usize = 32;
 
@@ -61,6 +63,10 @@ impl Rest {
                 self.wake_all(activity);
             }
             return;
+        }
+        // The next index will be built once those that still rest have been awake for a while.
+        if resting > 0 && self.index.len() > MEMBERS_PER_RESTING * resting {
+            return self.wake_all(activity);
         }
         self.waste = self.waste.saturating_add(idle);
         let is_due = self.steps >= LEAST_LIFE || 2 * idle >= resting;

@@ -1,5 +1,7 @@
 //! A world's settings, and the way to choose them.
 
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -8,13 +10,14 @@ use super::World;
 use crate::broad::BroadPhase;
 use crate::error::{Error, check_vector};
 use crate::simd::VectorWidth;
+use crate::stats::Clock;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub broad_phase: BroadPhase,
     pub gravity: Vec2,
     pub max_pairs: usize,
-    pub clock: Option<fn() -> Duration>,
+    pub clock: Option<Clock>,
     pub width: VectorWidth,
 }
 
@@ -57,8 +60,14 @@ impl WorldBuilder {
     }
 
     /// Has each step time its stages for [`World::stats`]. `clock` returns the time since any fixed moment.
-    pub fn clock(mut self, clock: fn() -> Duration) -> Self {
-        self.0.clock = Some(clock);
+    ///
+    /// ```
+    /// let start = std::time::Instant::now();
+    /// let world = jostle::World::builder().clock(move || start.elapsed()).build()?;
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    pub fn clock(mut self, clock: impl Fn() -> Duration + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        self.0.clock = Some(Clock(Arc::new(clock)));
         self
     }
 
@@ -110,8 +119,13 @@ impl World {
         self.settings.max_pairs = max_pairs;
     }
 
-    /// Starts or stops timing the stages; see [`WorldBuilder::clock`].
-    pub fn set_clock(&mut self, clock: Option<fn() -> Duration>) {
-        self.settings.clock = clock;
+    /// Starts timing the stages; see [`WorldBuilder::clock`].
+    pub fn set_clock(&mut self, clock: impl Fn() -> Duration + Send + Sync + RefUnwindSafe + 'static) {
+        self.settings.clock = Some(Clock(Arc::new(clock)));
+    }
+
+    /// Stops timing the stages.
+    pub fn remove_clock(&mut self) {
+        self.settings.clock = None;
     }
 }

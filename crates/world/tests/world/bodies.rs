@@ -1,5 +1,8 @@
 //! Bodies: their properties, their motion, and bad input.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
 use jostle::{Body, BodyId, Error, Frame, Shape, Vec2, World};
 
 use crate::support::{circle, rows, worlds};
@@ -155,4 +158,16 @@ fn bodies_that_do_not_move_are_not_looked_at_even_if_written_every_step() {
         let stats = world.stats();
         assert!(stats.active() == 1 && stats.pairs() < 20 && stats.contacts() > 1740, "{stats:?}");
     }
+}
+
+#[test]
+fn a_clock_times_each_stage_until_it_is_removed() {
+    let ticks = AtomicU64::new(0);
+    let mut world = World::new();
+    world.set_clock(move || Duration::from_secs(ticks.fetch_add(1, Ordering::Relaxed)));
+    world.step(0.0).unwrap();
+    assert!(world.stats().stage_times().all(|(_, time)| time >= Duration::from_secs(1)));
+    world.remove_clock();
+    world.step(0.0).unwrap();
+    assert!(world.stats().stage_times().all(|(_, time)| time.is_zero()));
 }

@@ -50,6 +50,11 @@ fn pairs_that_do_not_count_cost_nothing() {
 }
 
 #[test]
+fn a_crowd_of_one_group_costs_nothing() {
+    assert_eq!(contacts(100_001, |at| circle(0.0, 0.0, 1.0).with_group(at.min(1))), 100_000);
+}
+
+#[test]
 fn every_body_may_have_its_own_mask() {
     assert_eq!(contacts(100_000, |at| spread(at / 2).with_layers(1, u64::from(at) << 1 | 1)), 50_000);
 }

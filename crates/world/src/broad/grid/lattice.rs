@@ -16,7 +16,7 @@ const LEAST_CELL: f32 = 2.0;
 const FIRST_CELL: f32 = 5.0;
 
 /// The crowding times a cell's side in bodies, at which the measured costs of entries and of tests balance.
-const CROWDING_TIMES_CELL: f32 = 90.0;
+const CROWDING_TIMES_CELL: f32 = 120.0;
 /// Entries are tested four at a time, so fewer to a bucket would save nothing.
 const LEAST_CROWDING: usize = 4;
 /// At this crowding the tests cost more than a second grid for the large bodies would.

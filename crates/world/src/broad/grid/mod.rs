@@ -25,7 +25,7 @@ use shard::{Layout, Shard};
 /// The most entries that should share a bucket on average. More gained nothing in dense crowds.
 const MOST_CROWDING: usize = 24;
 /// How many should in a grid that is probed, where most buckets should fit in one vector.
-const PROBED_CROWDING: usize = 4;
+const PROBED_CROWDING: usize = 5;
 /// The entries that large bodies may add, for each body. Past that, having every body search a tree of them is quicker.
 const LARGE_BUDGET: usize = 4;
 
@@ -201,7 +201,8 @@ impl Scatter {
     ) -> usize {
         let (items, shards) = (search.items, self.shard_count());
         // A few buckets to a cell, so that few get two.
-        let layout = Layout { shard_bits: number.map_or(0, |_| shards.ilog2()), entries_per_bucket: crowding / 3 };
+        let layout =
+            Layout { shard_bits: number.map_or(0, |_| shards.ilog2()), entries_per_bucket: (crowding / 3).max(2) };
         if shards == 1 {
             return dispatch!(search.width.0, _simd => shard.fill(items, once(self.lone.iter()), layout, sorted));
         }
