@@ -47,7 +47,7 @@ fn color(body: BodyRef<'_>) -> Color {
 }
 
 fn body(camera: &Camera, body: BodyRef<'_>, color: Color, points: &mut Vec<Vec2>) {
-    let Some(bounds) = body.shape().bounds(body.pose()) else { return };
+    let bounds = body.bounds();
     let (center, size) = (camera.screen(bounds.center()), bounds.size().max_element() * camera.pixels_per_unit());
     if !is_in_view(camera, center, size) {
         return;

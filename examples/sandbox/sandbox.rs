@@ -123,7 +123,7 @@ impl Sandbox {
         let (query, range) = (self.world.query(), GRAB_RANGE / self.camera.pixels_per_unit());
         let near = query.nearest(pointer, 8).filter(|near| near.distance() <= range);
         let bodies = near.filter_map(|near| self.world.body(near.body()));
-        let sized = bodies.filter_map(|body| Some((body, body.shape().bounds(body.pose())?.size().max_element())));
+        let sized = bodies.map(|body| (body, body.bounds().size().max_element()));
         let smallest = sized.min_by(|a, b| a.1.total_cmp(&b.1));
         self.grip = smallest.map(|(body, _)| Grip { body: body.id(), offset: body.position() - pointer, pointer });
     }

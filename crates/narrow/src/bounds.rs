@@ -6,7 +6,7 @@ use crate::wide::{Extent, Place, Wide};
 use crate::{Pose, Shape};
 
 /// An axis-aligned box, boundary included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
     min: Vec2,
     max: Vec2,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::Vec2;
-use jostle_narrow::{Pose, Shape};
+use jostle_narrow::{Bounds, Pose, Shape};
 
 use crate::body::{Body, BodyId, Motion, Traits, getters};
 use crate::filter::Filter;
@@ -38,6 +38,12 @@ impl<'a> BodyRef<'a> {
     #[inline]
     pub fn position(&self) -> Vec2 {
         self.bodies.position(self.slot)
+    }
+
+    /// Returns the smallest axis-aligned box that holds the body, in time proportional to its corners.
+    pub fn bounds(&self) -> Bounds {
+        // A body's pose is always finite.
+        self.shape().bounds(self.pose()).unwrap_or_default()
     }
 
     getters!('a);

@@ -57,7 +57,7 @@ pub use error::Error;
 pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair};
 pub use glam::Vec2;
 pub use jostle_narrow as narrow;
-pub use jostle_narrow::{Pose, Ray, Shape, ShapeView};
+pub use jostle_narrow::{Bounds, Pose, Ray, Shape, ShapeView};
 pub use mover::{Mover, Slide, SlideHit};
 pub use query::{CastHit, Found, Nearby, Query};
 pub use stats::{Stage, Stats};

@@ -103,7 +103,7 @@ pub trait Script {
 
 /// Returns the corners of the box around all bodies.
 fn corners(world: &World) -> [Vec2; 2] {
-    let boxes = world.bodies().filter_map(|body| body.shape().bounds(body.pose()));
+    let boxes = world.bodies().map(|body| body.bounds());
     let around = boxes.map(|bounds| [bounds.min(), bounds.max()]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
     around.unwrap_or([Vec2::ZERO, Vec2::ONE])
 }

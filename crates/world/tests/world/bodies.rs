@@ -44,6 +44,9 @@ fn setters_make_the_body_that_the_builder_describes() {
     ];
     assert!(results.iter().all(Result::is_ok));
     assert_eq!(world.body(id).unwrap().pose(), wanted.pose());
+    let bounds = world.body(id).unwrap().bounds();
+    assert_eq!((bounds.min(), bounds.max()), (Vec2::new(-2.0, -1.0), Vec2::new(4.0, 5.0)));
+    assert_eq!(wanted.clone().at(Vec2::ZERO).with_angle(0.0).with_pose(wanted.pose()), wanted);
     assert_eq!(world.remove(id), Some(wanted));
 }
 
