@@ -57,6 +57,7 @@ impl<const N: usize> Tree<N> {
     /// Replaces the tree by one over `leaves`, which it overwrites.
     pub fn build(&mut self, leaves: &mut [Entry<N>], items: Items<'_>) {
         self.nodes.clear();
+        self.layers.clear();
         if !leaves.is_empty() {
             // A node has four or five lanes filled on average. The rest is for edits, and for a larger tree next time.
             if self.nodes.capacity() <= leaves.len() / 4 {
@@ -97,17 +98,17 @@ impl<const N: usize> Tree<N> {
     /// Adds a node that holds `entries`, of which there are one to eight.
     pub(super) fn seal(&mut self, entries: &[Entry<N>], items: Items<'_>) -> Entry<N> {
         let number = self.nodes.len() as u32;
-        let mut filter_of = |entry: &Entry<N>| match entry.child {
-            LEAF.. => *items.filter(entry.slot()),
+        let mut summary_of = |entry: &Entry<N>| match entry.child {
+            LEAF.. => self.layers.enter(items.filter(entry.slot())),
             child => {
                 self.nodes[child as usize].parent = number;
-                self.nodes[child as usize].filter()
+                self.nodes[child as usize].summary()
             }
         };
-        let (mut node, mut all) = (Node::new(&filter_of(&entries[0])), entries[0].boxes());
+        let (mut node, mut all) = (Node::new(summary_of(&entries[0])), entries[0].boxes());
         for entry in entries {
             node.push(*entry);
-            node.admit(&filter_of(entry));
+            node.admit(summary_of(entry));
             all.iter_mut().zip(entry.boxes()).for_each(|(all, bounds)| *all = union(*all, bounds));
         }
         node.first_girth = girth(all[0]);

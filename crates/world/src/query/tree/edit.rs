@@ -84,13 +84,16 @@ impl LiveTree {
     }
 
     pub fn insert(&mut self, slot: u32, items: Items<'_>) {
-        let (bounds, filter, nodes) = (box_of(items, slot), items.filter(slot), &mut self.tree.nodes);
+        if self.len == 0 {
+            self.tree.layers.clear();
+        }
+        let (bounds, summary) = (box_of(items, slot), self.tree.layers.enter(items.filter(slot)));
         if self.homes.len() <= slot as usize {
             self.homes.resize(slot as usize + 1, NO_NODE);
         }
         if self.len == 0 {
-            nodes.clear();
-            nodes.push(Node::new(filter));
+            self.tree.nodes.clear();
+            self.tree.nodes.push(Node::new(summary));
             self.tree.root = 0;
         }
         let (root, mut budget) = (self.tree.root, NODES_TO_TRY);
@@ -98,7 +101,7 @@ impl LiveTree {
         self.find_home(root, bounds, 0.0, &mut best, &mut budget);
         let mut at = best.1;
         while let Some(node) = self.tree.nodes.get_mut(at as usize) {
-            node.admit(filter);
+            node.admit(summary);
             at = node.parent;
         }
         self.add(best.1, Entry::leaf(slot, [bounds]), items);
@@ -142,7 +145,7 @@ impl LiveTree {
         let cut = cut_at_the_median(&mut entries);
         let sibling = self.tree.seal(&entries[cut..], items);
         entries[cut..].iter().for_each(|entry| self.adopt(sibling.child, entry.child));
-        self.tree.nodes[at as usize] = Node { parent: node.parent, ..Node::new(&node.filter()) };
+        self.tree.nodes[at as usize] = Node { parent: node.parent, ..Node::new(node.summary()) };
         self.fill(at, &entries[..cut]);
         if node.parent == NO_NODE {
             let rest = Entry::new(at, [self.tree.nodes[at as usize].bounds()]);

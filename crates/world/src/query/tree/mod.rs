@@ -4,8 +4,11 @@
 
 mod build;
 mod edit;
+mod layers;
 mod probe;
 mod refit;
+#[cfg(test)]
+mod tests;
 
 use std::hint::black_box;
 
@@ -16,6 +19,7 @@ use crate::filter::Filter;
 use crate::simd::set_bits;
 pub(crate) use build::Entry;
 pub(crate) use edit::LiveTree;
+use layers::{Layers, Summary};
 pub(crate) use probe::{Around, Beam, Flight, Inside, Probe};
 
 const LANES: usize = 8;
@@ -68,9 +72,9 @@ type Sides = [[f32; LANES]; 4];
 struct Node<const N: usize> {
     sides: [Sides; N],
     children: [u32; LANES],
-    // The next three meet whatever a body below meets. A `Filter`, with its padding, would take a fourth cache line.
+    // The next three are the `Summary` of the bodies below. As one field, its padding would take a fourth cache line.
+    values: u64,
     member: u64,
-    mask: u64,
     group: u32,
     parent: u32,
     /// The node's girth when its children were chosen.
@@ -79,19 +83,19 @@ struct Node<const N: usize> {
 }
 
 impl<const N: usize> Node<N> {
-    fn new(filter: &Filter) -> Self {
-        let (Filter { member, mask, group, .. }, sides) = (*filter, [NOWHERE.to_array().map(|side| [side; LANES]); N]);
-        Self { sides, children: [0; LANES], member, mask, group, parent: NO_NODE, first_girth: 0.0, len: 0 }
+    fn new(Summary { values, member, group }: Summary) -> Self {
+        let sides = [NOWHERE.to_array().map(|side| [side; LANES]); N];
+        Self { sides, children: [0; LANES], values, member, group, parent: NO_NODE, first_girth: 0.0, len: 0 }
     }
 
     #[inline(always)]
-    fn filter(&self) -> Filter {
-        Filter { member: self.member, mask: self.mask, group: self.group, fixed: false }
+    fn summary(&self) -> Summary {
+        Summary { values: self.values, member: self.member, group: self.group }
     }
 
     #[inline(always)]
-    fn admit(&mut self, filter: &Filter) {
-        Filter { member: self.member, mask: self.mask, group: self.group, .. } = either(&self.filter(), filter);
+    fn admit(&mut self, summary: Summary) {
+        Summary { values: self.values, member: self.member, group: self.group } = self.summary().union(summary);
     }
 
     /// Returns a bit for each lane in use.
@@ -136,17 +140,18 @@ pub(crate) fn either(a: &Filter, b: &Filter) -> Filter {
 pub(crate) struct Tree<const N: usize> {
     nodes: Vec<Node<N>>,
     root: u32,
+    layers: Layers,
 }
 type StillTree = Tree<1>;
-clone_in_place!(StillTree { nodes, root });
+clone_in_place!(StillTree { nodes, root, layers });
 
 impl<const N: usize> Tree<N> {
-    /// Visits, in any order and several at a time, the slots whose boxes the probe meets. It skips nodes whose filter is
-    /// not `wanted`.
+    /// Visits, in any order and several at a time, the slots whose boxes the probe meets. It skips nodes with no filter
+    /// below them that is `wanted`.
     #[inline]
     pub fn each(&self, probe: &impl Probe<N>, wanted: &impl Fn(&Filter) -> bool, visit: &mut impl FnMut(&[u32])) {
         if !self.nodes.is_empty() {
-            self.each_below(&[self.root], probe, wanted, visit);
+            self.each_below(&[self.root], probe, &self.layers.sieve(wanted), visit);
         }
     }
 
@@ -155,11 +160,11 @@ impl<const N: usize> Tree<N> {
         &self,
         nodes: &[u32],
         probe: &impl Probe<N>,
-        wanted: &impl Fn(&Filter) -> bool,
+        wanted: &impl Fn(Summary) -> bool,
         visit: &mut impl FnMut(&[u32]),
     ) {
         let (mut inner, mut leaves, mut inner_count, mut leaf_count) = ([0; BATCH], [0; BATCH], 0, 0);
-        for node in nodes.iter().map(|&at| &self.nodes[at as usize]).filter(|node| wanted(&node.filter())) {
+        for node in nodes.iter().map(|&at| &self.nodes[at as usize]).filter(|node| wanted(node.summary())) {
             for lane in set_bits((probe.test(&node.sides, f32::INFINITY).0 & node.lanes()).into()) {
                 let child = node.children[lane % LANES];
                 (inner[inner_count % BATCH], leaves[leaf_count % BATCH]) = (child, child & !LEAF);
@@ -193,7 +198,7 @@ impl<const N: usize> Tree<N> {
         visit: &mut impl FnMut(u32, &mut f32),
     ) {
         if let Some(root) = self.nodes.get(self.root as usize) {
-            self.nearest_below(root, probe, wanted, limit, visit);
+            self.nearest_below(root, probe, &self.layers.sieve(wanted), limit, visit);
         }
     }
 
@@ -201,11 +206,11 @@ impl<const N: usize> Tree<N> {
         &self,
         node: &Node<N>,
         probe: &impl Probe<N>,
-        wanted: &impl Fn(&Filter) -> bool,
+        wanted: &impl Fn(Summary) -> bool,
         limit: &mut f32,
         visit: &mut impl FnMut(u32, &mut f32),
     ) {
-        let lanes = if wanted(&node.filter()) { node.lanes() } else { return };
+        let lanes = if wanted(node.summary()) { node.lanes() } else { return };
         let (met, distances) = probe.test(&node.sides, *limit);
         let mut waiting = met & lanes;
         // A distance is not negative, so its bits sort as it does. The lane takes the place of the lowest three.
