@@ -25,6 +25,8 @@ use targets::Targets;
 
 /// 1 - 2^-10. A hit this late in one path and a hit at the very start of the next are one and the same.
 const PATHS_END: f32 = 1.0 - 1.0 / 1024.0;
+/// As many as other buffers keep to spare, so that the usual swing from step to step never allocates.
+const SPARE_HITS: usize = 256;
 
 /// The sweep's buffers. Nothing in them outlasts a step.
 #[derive(Default)]
@@ -121,8 +123,11 @@ impl Sweeper {
     /// Overwrites a frame's list with what [`list_hits`](Self::list_hits) found.
     pub fn copy_hits(&self, hits: &mut Vec<SweptHit>) {
         hits.clear();
-        // The pooled frames all grow when this buffer does, and not each at a record of its own.
-        hits.reserve_exact(self.hits.capacity());
+        // This buffer's capacity covers the most hits so far, so no frame needs more. One with few hits takes less.
+        let (len, most) = (self.hits.len(), self.hits.capacity());
+        if hits.capacity() < len.max(most.min(SPARE_HITS)) {
+            hits.reserve_exact(most.min(2 * len + SPARE_HITS));
+        }
         hits.extend_from_slice(&self.hits);
     }
 
