@@ -11,6 +11,12 @@ pub(crate) struct Turned {
 clone_in_place!(Turned { slots, angles });
 
 impl Turned {
+    /// If so, no body has turned since the last step.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
     #[inline]
     pub fn angle(&self, slot: u32) -> Option<f32> {
         self.angles.get(slot as usize).copied().filter(|angle| !angle.is_nan())

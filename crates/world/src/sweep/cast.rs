@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{cast_shape_exactly, has_area, is_convex, pose_from_parts};
-use jostle_narrow::{Pose, Shape, overlaps, separation};
+use jostle_narrow::{Pose, Shape, contact, overlaps, separation};
 
 use super::path::Path;
 use crate::broad::bounds_meet;
@@ -68,11 +68,11 @@ impl Traveler<'_> {
 #[inline(always)]
 fn cast(bodies: &Bodies, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<Meeting> {
     let relative = a.path.translation() - b.path.translation();
+    let has_turned = || bodies.has_turned(a.path.slot) || bodies.has_turned(b.path.slot);
     if relative == DVec2::ZERO {
-        return None;
+        return has_turned().then(|| meeting_by_turning(bodies, a, b))?;
     }
     let length = relative.length() as f32;
-    let has_turned = || bodies.has_turned(a.path.slot) || bodies.has_turned(b.path.slot);
     let met = match cast_shape_exactly(a.shape, a.start(), relative.to_array(), b.shape, b.start()) {
         Some(hit) => {
             // A turn that puts a body in the target has entered it: were that no hit, a spinning body could slip through.
@@ -89,6 +89,13 @@ fn cast(bodies: &Bodies, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<Meeting> 
         }
     };
     (!has_turned() || !overlapped_at_start(bodies, a.path, b.path)).then_some(met)
+}
+
+/// Catches bodies that keep their places relative to each other, and that a turn has made overlap.
+fn meeting_by_turning(bodies: &Bodies, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<Meeting> {
+    let contact = contact(a.shape, a.start(), b.shape, b.start())?;
+    let met = Meeting { fraction: 0.0, point: contact.point(), normal: -contact.normal() };
+    (!overlapped_at_start(bodies, a.path, b.path)).then_some(met)
 }
 
 /// Looks back from the end of a path that missed.

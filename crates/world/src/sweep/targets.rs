@@ -124,7 +124,7 @@ impl Targets {
         self.listed.each(&Flight(boxes), &wanted, &mut |slots| visit_slower(slots, None));
         for (tier, pace) in TIERS.into_iter().zip(self.paces.iter().flatten()) {
             let live = bodies.tree(tier);
-            let nothing_moved = path.from == path.to && pace.longest == 0.0;
+            let nothing_moved = path.from == path.to && pace.longest == 0.0 && bodies.turned.is_empty();
             if live.len() == 0 || nothing_moved || (filter.fixed && tier == Tier::Fixed) {
                 continue;
             }

@@ -7,7 +7,7 @@ use jostle::{Body, BodyId, Frame, Pose, Shape, SweptHit, Vec2, World, narrow};
 use rand::RngExt;
 
 use crate::any::Any;
-use crate::support::{allocations, circle, counts, rect, worlds};
+use crate::support::{allocations, circle, counts, live_bytes, rect, worlds};
 
 fn point(x: f32, y: f32) -> Body {
     Body::new(Shape::point()).at([x, y])
@@ -50,8 +50,16 @@ fn check_hits(world: &World, starts: &BTreeMap<BodyId, Pose>, before: &Frame) ->
             let from = [0, 1].map(|at| Pose::new(began[at].position(), ends[at].angle()));
             let moves = [0, 1].map(|at| ends[at].position().as_dvec2() - from[at].position().as_dvec2());
             let relative = moves[0] - moves[1];
-            if relative.length() == 0.0 || narrow::overlaps(shape, began[0], other, began[1]) {
+            if narrow::overlaps(shape, began[0], other, began[1]) {
                 assert_eq!(found, None);
+                continue;
+            }
+            let same_pair = |old: &SweptHit| (old.body(), old.target()) == (body.id(), target.id());
+            let was_listed = before.hits().any(|old| same_pair(&old) && old.fraction() > 0.9991);
+            if relative.length() == 0.0 {
+                let turned_in = narrow::contact(shape, from[0], other, from[1]).filter(|_| !was_listed);
+                let expected = turned_in.map(|contact| (0.0, contact.point(), -contact.normal()));
+                assert_eq!(found.map(|hit| (hit.fraction(), hit.point(), hit.normal())), expected);
                 continue;
             }
             let Some(cast) = cast_shape_exactly(shape, from[0], relative.to_array(), other, from[1]) else {
@@ -60,8 +68,7 @@ fn check_hits(world: &World, starts: &BTreeMap<BodyId, Pose>, before: &Frame) ->
                 assert!(found.map_or(gap >= 0.0, |hit| hit.fraction() == 1.0 && gap <= 0.0), "{found:?} {gap}");
                 continue;
             };
-            let same_pair = |old: &SweptHit| (old.body(), old.target()) == (body.id(), target.id());
-            if cast.distance() == 0.0 && before.hits().any(|old| same_pair(&old) && old.fraction() > 0.9991) {
+            if cast.distance() == 0.0 && was_listed {
                 assert_eq!(found, None);
                 continue;
             }
@@ -224,6 +231,48 @@ fn a_body_cannot_turn_its_way_through_a_wall() {
 }
 
 #[test]
+fn a_turn_in_place_that_ends_in_an_overlap_is_a_hit_whichever_body_turns() {
+    // With enough resting bodies, targets come from the query trees and not from a scan.
+    for (blade_is_swept, bystanders) in [(true, 0), (true, 100), (false, 0), (false, 100)] {
+        let mut world = World::new();
+        let blade = world.insert(rect(0.0, 0.0, 4.0, 0.2).with_angle(std::f32::consts::FRAC_PI_2)).unwrap();
+        let thin = world.insert(wall([1.5, -9.0], [1.5, 9.0])).unwrap();
+        let (body, target) = if blade_is_swept { (blade, thin) } else { (thin, blade) };
+        world.set_swept(body, true).unwrap();
+        (0..bystanders).for_each(|at| _ = world.insert(circle(at as f32, 50.0, 0.1).fixed()).unwrap());
+        (0..300).for_each(|_| assert_eq!(world.step(1.0).unwrap().hits().len(), 0));
+        world.set_angle(blade, 0.0).unwrap();
+        assert_eq!(fractions(&world.step(1.0).unwrap()), [(body, target, 0.0)]);
+        world.set_angle(blade, 0.1).unwrap();
+        assert_eq!(fractions(&world.step(1.0).unwrap()), []);
+        world.set_position(blade, [10.0, 0.0]).unwrap();
+        assert_eq!(fractions(&world.step(1.0).unwrap()), []);
+    }
+}
+
+#[test]
+fn a_point_that_pauses_on_a_surface_hits_it_on_arriving_and_on_going_in() {
+    let mut world = World::new();
+    let dot = world.insert(point(0.0, 0.0).with_velocity([4.0, 0.0]).swept()).unwrap();
+    let block = world.insert(rect(5.0, 0.0, 2.0, 2.0).fixed()).unwrap();
+    let hits = [1.0, 0.0, 1.0].map(|dt| fractions(&world.step(dt).unwrap()));
+    assert_eq!(hits, [vec![(dot, block, 1.0)], vec![], vec![(dot, block, 0.0)]]);
+}
+
+#[test]
+fn frames_after_a_burst_of_hits_do_not_each_take_room_for_it() {
+    let mut world = World::new();
+    (0..200).for_each(|at| _ = world.insert(wall([1.0 + at as f32, -1.0], [1.0 + at as f32, 200.0])).unwrap());
+    (0..200).for_each(|at| _ = world.insert(point(0.0, at as f32).with_velocity([300.0, 0.0]).swept()).unwrap());
+    let burst = world.step(1.0).unwrap();
+    assert_eq!(burst.hits().len(), 40_000);
+    let before = live_bytes();
+    let kept: Vec<_> = (0..20).map(|_| world.step(1.0).unwrap()).collect();
+    let taken = live_bytes() - before;
+    assert!(taken < (burst.hits().len() * size_of::<SweptHit>()) as isize, "{taken} bytes in {} frames", kept.len());
+}
+
+#[test]
 fn bullets_that_ignore_each_other_hit_only_their_target() {
     for bullet in [point(0.0, 0.0).with_layers(2, 1), point(0.0, 0.0).with_group(7)] {
         let mut world = World::new();
@@ -235,6 +284,20 @@ fn bullets_that_ignore_each_other_hit_only_their_target() {
         assert_eq!(frame.hits().len(), 20_000);
         assert!(frame.hits().all(|hit| hit.target() == target));
     }
+}
+
+#[test]
+fn bullets_pass_a_crowd_of_mixed_layers_and_hit_the_one_body_in_it_that_counts() {
+    let mut world = World::new();
+    for _ in 0..20_000 {
+        world.insert(circle(5.0, 0.0, 1.0).with_layers(2, 8)).unwrap();
+        world.insert(circle(5.0, 0.0, 1.0).with_layers(4, 1)).unwrap();
+        world.insert(point(0.0, 0.0).with_layers(1, 2).with_velocity([10.0, 0.0]).swept()).unwrap();
+    }
+    let target = world.insert(circle(5.0, 0.0, 1.0).with_layers(2, 1)).unwrap();
+    let frame = world.step(1.0).unwrap();
+    assert_eq!(frame.hits().len(), 20_000);
+    assert!(frame.hits().all(|hit| hit.target() == target));
 }
 
 #[test]
