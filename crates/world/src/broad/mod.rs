@@ -1,6 +1,7 @@
 //! The broad phase: finds the pairs whose bounds may overlap. It knows boxes, filters and slots, never shapes.
 
 mod boxes;
+mod classes;
 mod found;
 mod grid;
 mod index;
@@ -12,19 +13,18 @@ mod strips;
 mod tree;
 mod tree_search;
 
-use std::sync::atomic::AtomicUsize;
-
 use fearless_simd::dispatch;
 
 use crate::buffer::exactly;
 use crate::world::Settings;
+use classes::Classes;
 pub(crate) use found::Found;
 pub(crate) use index::Index;
 use index::{Bench, Tools};
 pub(crate) use items::{Bounds, Items, bounds_meet};
 use probers::Probers;
 pub(crate) use sink::Overflow;
-use sink::Search;
+use sink::{Search, Tally};
 
 /// How a world finds the pairs that may touch. Both ways give the same results, to the bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,6 +57,7 @@ pub(crate) struct Request<'a> {
 
 #[derive(Default)]
 pub(crate) struct PairFinder {
+    classes: Classes,
     probers: Probers,
     /// The awake bodies that are not probers.
     moving: Index,
@@ -67,13 +68,14 @@ impl PairFinder {
     /// Finds, once each, the pairs that count and have an awake body, and returns how many.
     pub fn find(&mut self, request: Request<'_>) -> Result<usize, Overflow> {
         let Request { items, awake, resting, all_meet, exact, limit, settings } = request;
-        let (total, width) = (&AtomicUsize::new(0), settings.width);
-        let search = Search { items, width, check_filters: !all_meet, check_bounds: exact, states: None, total, limit };
+        let (tally, width) = (&Tally::default(), settings.width);
+        let search = Search { items, width, check_filters: !all_meet, check_bounds: exact, states: None, tally, limit };
         self.tools.found.clear(items.slot_count());
         if awake.len() <= FEW {
             self.test_every_pair(&search, awake);
-        } else {
+        } else if all_meet || !self.classes.pair_up(settings.broad_phase, &search, awake, &mut self.tools) {
             self.find_among(settings.broad_phase, &search, awake);
+            self.classes.note_dropped(tally.dropped());
         }
         if let Some((index, states)) = resting.filter(|_| !awake.is_empty()) {
             index.probe(&Search { states, ..search }, awake, &mut self.tools);
@@ -87,8 +89,8 @@ impl PairFinder {
 
     /// Builds an index over its members, to be probed for many steps.
     pub fn index_resting(&mut self, index: &mut Index, items: Items<'_>, settings: &Settings) {
-        let (total, width) = (&AtomicUsize::new(0), settings.width);
-        let search = Search { items, width, check_filters: false, check_bounds: false, states: None, total, limit: 0 };
+        let (tally, width) = (&Tally::default(), settings.width);
+        let search = Search { items, width, check_filters: false, check_bounds: false, states: None, tally, limit: 0 };
         index.build(settings.broad_phase, &search, &mut self.tools, true);
     }
 

@@ -19,6 +19,19 @@ const SIFT_EVERY: usize = 2048;
 /// More pairs than the limit were found.
 pub(crate) struct Overflow;
 
+/// How many pairs a search has kept, and how many it has dropped for their filters.
+#[derive(Default)]
+pub(super) struct Tally {
+    kept: AtomicUsize,
+    dropped: AtomicUsize,
+}
+
+impl Tally {
+    pub fn dropped(&self) -> usize {
+        self.dropped.load(Ordering::Relaxed)
+    }
+}
+
 /// What all the tasks of a search share.
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
@@ -28,13 +41,13 @@ pub(super) struct Search<'a> {
     pub check_bounds: bool,
     /// Each slot's state, if a pair counts only while its second body still rests.
     pub states: Option<&'a [u8]>,
-    pub total: &'a AtomicUsize,
+    pub tally: &'a Tally,
     pub limit: usize,
 }
 
 impl Search<'_> {
     pub fn within_limit(&self) -> Result<usize, Overflow> {
-        let total = self.total.load(Ordering::Relaxed);
+        let total = self.tally.kept.load(Ordering::Relaxed);
         if total <= self.limit { Ok(total) } else { Err(Overflow) }
     }
 }
@@ -57,7 +70,7 @@ impl Sink {
         task: impl FnOnce(&mut Self) -> Result<(), Overflow>,
     ) {
         (self.len, self.sifted) = (0, 0);
-        // An overflow shows in the search's total, which the caller checks.
+        // An overflow shows in the search's tally, which the caller checks.
         let kept =
             search.within_limit().and_then(|_| task(self)).and_then(|()| self.sift(search)).map_or(0, |()| self.len);
         fearless_simd::dispatch!(search.width.0, _simd => parcel.fill(&self.a[..kept], &self.b[..kept], search.items.slot_count()));
@@ -104,12 +117,14 @@ impl Sink {
             self.retain(|_, b| states[b as usize] == RESTING);
         }
         if search.check_filters {
+            let before = self.len;
             self.retain(|a, b| items.filter(a).meets(items.filter(b)));
+            search.tally.dropped.fetch_add(before - self.len, Ordering::Relaxed);
         }
         if search.check_bounds {
             self.retain(|a, b| bounds_meet(&items.bounds(a), &items.bounds(b)));
         }
-        search.total.fetch_add(self.len - self.sifted, Ordering::Relaxed);
+        search.tally.kept.fetch_add(self.len - self.sifted, Ordering::Relaxed);
         self.sifted = self.len;
         search.within_limit().map(drop)
     }

@@ -22,6 +22,8 @@ struct Dice {
     fixed: f64,
     driven: f64,
     on_lattice: bool,
+    /// If not 0, each body is on one of so many layers, and meets one other, and maybe its own.
+    layers: u32,
 }
 
 impl Dice {
@@ -32,7 +34,20 @@ impl Dice {
         let (picky, fixed, driven) = (chance(1.0), chance(0.9), chance(0.5));
         let side = (count as f32 * rng.random_range(0.2..8.0)).sqrt();
         let middle = Vec2::new(1.0, -0.7) * [0.0, 0.0, 1e3, 3e6][rng.random_range(0..4)];
-        Self { on_lattice: rng.random_bool(0.3), rng, side, middle, giant, dust, plank, bullet, picky, fixed, driven }
+        Self {
+            layers: 0,
+            on_lattice: rng.random_bool(0.3),
+            rng,
+            side,
+            middle,
+            giant,
+            dust,
+            plank,
+            bullet,
+            picky,
+            fixed,
+            driven,
+        }
     }
 
     fn vector(&mut self, most: f32) -> Vec2 {
@@ -59,7 +74,10 @@ impl Dice {
     }
 
     fn layers(&mut self) -> (u64, u64) {
-        if self.rng.random_bool(self.bullet) {
+        if self.layers > 0 {
+            let layer = self.rng.random_range(0..self.layers);
+            (1 << layer, 1 << (layer ^ 1) | u64::from(layer.is_multiple_of(3)) << layer)
+        } else if self.rng.random_bool(self.bullet) {
             (1 << 40, 7)
         } else if !self.rng.random_bool(self.picky) {
             (1, u64::MAX)
@@ -177,6 +195,17 @@ fn frames_and_events_match_the_double_loop() {
         (checked, rested) = (checked + contacts, rested + steps);
     }
     assert!(checked > 10_000 && rested > 100, "too little was tested: {checked} contacts, {rested} steps with rest");
+}
+
+#[test]
+fn dense_layers_that_mostly_ignore_each_other_match_too() {
+    for (seed, layers) in [(1, 3), (2, 16), (3, 64)] {
+        let plain =
+            Dice { dust: 0.0, bullet: 0.0, picky: 0.2, fixed: 0.1, driven: 1.0, side: 7.0, ..Dice::new(seed, 0) };
+        let (checked, _) =
+            run(Dice { layers, middle: Vec2::ZERO, ..plain }, 900, 8, double_loop, &format!("seed {seed}"));
+        assert!(checked > 500, "{checked}");
+    }
 }
 
 /// The double loop, skipping pairs that are far apart along x. It suits bodies less than 4 across.
