@@ -166,7 +166,7 @@ impl Body {
         self
     }
 
-    /// Has each step test the body's whole path, so that it misses nothing however fast it is.
+    /// Has each step test the body's whole path, however long. A `teleport` or a slide is no part of the path.
     #[must_use]
     pub fn swept(mut self) -> Self {
         self.traits.swept = true;
