@@ -166,6 +166,14 @@ impl<'a> Part<'a> {
         self
     }
 
+    /// Returns the part with a larger radius.
+    #[inline]
+    #[must_use]
+    pub fn grown(mut self, by: f32) -> Self {
+        self.radius += f64::from(by);
+        self
+    }
+
     /// Returns `[min_x, min_y, max_x, max_y]`, rounded outward.
     pub fn bounds(&self) -> [f32; 4] {
         let bounds = crate::Bounds::around(self.extent());

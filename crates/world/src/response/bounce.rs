@@ -16,7 +16,7 @@ pub(super) fn bounce(nodes: &mut [Node], rows: &mut [Row]) {
         for row in rows.iter_mut().filter(|row| row.restitution > 0.0) {
             let speed = row.relative(nodes) + row.drift;
             if -speed.x > row.resting_speed {
-                row.apply(nodes, rebound(speed, row.restitution.into(), row.friction) * row.mass);
+                row.apply(nodes, rebound(speed, row.restitution, row.friction) * row.mass);
                 row.impact = if row.impact > 0.0 { row.impact } else { -speed.x };
                 any = true;
             }

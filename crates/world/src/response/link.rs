@@ -16,20 +16,31 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    #[allow(dead_code, reason = "sorting and loading use it")]
+    /// The heaviest body, stopped from full speed in the shortest step, needs 1e93. This leaves room for a world of them.
+    pub const MAX_FORCE: f64 = 1e120;
+    /// The force of a pair that only bounced. It is far below any real one, the least of which is about 1e-129.
+    pub(super) const TRACE: f64 = 1e-200;
+
     pub fn key(&self) -> ([BodyId; 2], [u32; 2]) {
         (self.bodies, self.parts)
     }
+}
+
+/// Returns the links of a pair.
+pub(super) fn links_of(links: &[Link], bodies: [BodyId; 2]) -> &[Link] {
+    Cursor(&links[links.partition_point(|link| link.bodies < bodies)..]).seek(bodies).1
 }
 
 /// Finds the links of pairs that are asked for in order.
 pub(super) struct Cursor<'a>(pub &'a [Link]);
 
 impl<'a> Cursor<'a> {
+    /// Returns the links that were passed over, and then the pair's.
     #[inline]
-    pub fn seek(&mut self, bodies: [BodyId; 2]) -> &'a [Link] {
-        let passed = self.0.iter().take_while(|link| link.bodies < bodies).count();
-        self.0 = &self.0[passed..];
-        &self.0[..self.0.iter().take_while(|link| link.bodies == bodies).count()]
+    pub fn seek(&mut self, bodies: [BodyId; 2]) -> (&'a [Link], &'a [Link]) {
+        let (passed, rest) = self.0.split_at(self.0.iter().take_while(|link| link.bodies < bodies).count());
+        let found;
+        (found, self.0) = rest.split_at(rest.iter().take_while(|link| link.bodies == bodies).count());
+        (passed, found)
     }
 }

@@ -5,15 +5,17 @@
 
 use glam::DVec2;
 
-use super::row::{Node, Row, held_within, most};
+use jostle_narrow::internal::most;
+
+use super::row::{Node, Row, held_within};
 
 /// Sweeps until none changes a relative motion by more than `tolerance`, or `sweeps` are done.
-pub(super) fn relax(nodes: &mut [Node], rows: &mut [Row], tolerance: f64, sweeps: usize) -> bool {
+pub(super) fn relax(nodes: &mut [Node], rows: &mut [Row], tolerance: f64, sweeps: usize) {
     let mut last_progress = 0.0;
     for left in (0..sweeps).rev() {
         let (progress, largest) = sweep(nodes, rows);
         if largest <= tolerance || rows.len() == 1 {
-            return true;
+            return;
         }
         // Only a sweep leaves the impulses within their limits, so the last two go without a step between.
         if left > 1 {
@@ -21,7 +23,6 @@ pub(super) fn relax(nodes: &mut [Node], rows: &mut [Row], tolerance: f64, sweeps
         }
         last_progress = progress;
     }
-    false
 }
 
 /// Returns twice the energy of the changes, and the largest change in a relative motion.

@@ -1,6 +1,7 @@
 //! The solver's view of a body and of a contact.
 
 use glam::DVec2;
+use jostle_narrow::internal::{least, most};
 
 /// The node that stands for every body that is not dynamic. It never moves: their motion is in each row's `drift`.
 pub(super) const GROUND: u32 = 0;
@@ -11,6 +12,8 @@ pub(super) struct Node {
     /// What is being solved for: the velocity, and later the push.
     pub motion: DVec2,
     pub inverse_mass: f64,
+    /// The motion after the bounces.
+    pub bounced: DVec2,
     /// The motion before the warm start.
     pub cold: DVec2,
     /// The velocity before the step.
@@ -19,7 +22,7 @@ pub(super) struct Node {
     /// The shape's smallest extent.
     pub extent: f32,
     /// The least restitution among its rows.
-    pub dullest: f32,
+    pub dullest: f64,
 }
 
 /// A contact that keeps two nodes from closing.
@@ -52,7 +55,7 @@ pub(super) struct Row {
     pub resting_speed: f64,
     /// How fast the bodies closed before their first bounce, or 0 if there was none.
     pub impact: f64,
-    pub restitution: f32,
+    pub restitution: f64,
     /// Where the row's link is in the list.
     pub link: u32,
 }
@@ -84,18 +87,6 @@ impl Row {
     pub fn is_grounded(&self) -> bool {
         self.nodes[1] == GROUND
     }
-}
-
-// Unlike `f64::max` and `min`, these give the same zero everywhere.
-
-#[inline(always)]
-pub(super) fn most(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn least(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 /// Returns the value nearest to `value` that is at most `limit` either side of zero.

@@ -6,9 +6,6 @@ use super::id::{Issued, SavedId};
 use super::{Fault, check_order};
 use crate::response::Link;
 
-/// The heaviest body, stopped from full speed in the shortest step, needs 1e93. This leaves room for a world of them.
-const MAX_FORCE: f64 = 1e120;
-
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Link", deny_unknown_fields)]
 pub(super) struct SavedLink {
@@ -38,8 +35,8 @@ pub(super) fn load(saved: &[SavedLink], issued: &Issued) -> Result<Vec<Link>, Fa
 impl SavedLink {
     fn load(&self, issued: &Issued) -> Result<Link, Fault> {
         let force = self.force_bits.map(f64::from_bits);
-        if !force.iter().all(|force| force.abs() <= MAX_FORCE) {
-            return Err(format!("force is {force:?}; it must be within {MAX_FORCE:e} on each axis"));
+        if !force.iter().all(|force| force.abs() <= Link::MAX_FORCE) {
+            return Err(format!("force is {force:?}; it must be within {:e} on each axis", Link::MAX_FORCE));
         }
         Ok(Link { bodies: issued.check_pair(self.ids)?, parts: self.parts, force, passes: self.passes })
     }

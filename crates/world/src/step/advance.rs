@@ -33,7 +33,11 @@ pub(super) fn advance(bodies: &mut Bodies, dt: f32, out_of_range: &mut Vec<BodyI
         }
     }
     out_of_range.sort_unstable();
-    for &id in out_of_range.iter() {
+}
+
+/// Stops the bodies that reached the edge of the world.
+pub(super) fn halt(bodies: &mut Bodies, out_of_range: &[BodyId]) {
+    for &id in out_of_range {
         bodies.set_velocity(crate::store::slot_of(id), Vec2::ZERO);
     }
 }

@@ -12,7 +12,7 @@ use crate::buffer::exactly;
 use crate::error::{Error, check_not_negative};
 use crate::frame::page::{ContactList, PAGE_BITS, Page};
 use crate::frame::{Findings, Frame, FramePool, Reborn};
-use crate::response::Solver;
+use crate::response::{Solver, Tick};
 use crate::stats::{Stage, Stats, Stopwatch};
 use crate::sweep::Sweeper;
 use crate::{BodyId, World, crew};
@@ -58,13 +58,17 @@ impl World {
         self.bodies.activity.purge();
         self.workshop.0.journal.record(&self.bodies);
 
-        self.workshop.0.solver.respond(&mut self.bodies, &self.frame, &self.links, self.settings.gravity, dt);
+        let tick = Tick::new(dt, self.settings.gravity);
+        self.workshop.0.solver.respond(&mut self.bodies, &self.frame, &self.links, tick);
         watch.finished(Stage::Respond);
 
         advance::advance(&mut self.bodies, dt, &mut self.workshop.0.out_of_range);
         watch.finished(Stage::Move);
 
-        self.workshop.0.sweeper.prepare(&self.bodies);
+        let Workshop { solver, sweeper, out_of_range, .. } = &mut self.workshop.0;
+        sweeper.prepare(&self.bodies);
+        solver.block(&mut self.bodies, sweeper, &self.frame.0.hits, out_of_range, tick);
+        advance::halt(&mut self.bodies, out_of_range);
         watch.finished(Stage::Sweep);
 
         let Ok(pairs) = self.find_pairs() else {
@@ -75,13 +79,15 @@ impl World {
         };
         watch.finished(Stage::FindPairs);
 
-        self.workshop.0.solver.commit(&mut self.links);
         self.workshop.0.sweeper.list_hits(&self.bodies, &self.frame.0.hits);
-        self.bodies.turned.clear();
         watch.finished(Stage::Sweep);
 
         self.frame = self.test_pairs(pairs);
         watch.finished(Stage::TestPairs);
+
+        self.workshop.0.solver.commit(&self.bodies, &self.frame, &mut self.links);
+        self.bodies.turned.clear();
+        watch.finished(Stage::Respond);
 
         let active = self.bodies.activity.awake().len();
         self.rest.settle(&mut self.bodies, pairs, &self.settings, &mut self.workshop.0.finder);

@@ -20,8 +20,13 @@ impl Surface<'_> {
     /// A part that it overlaps at the start stops it at 0 only if it would sink deeper. A buried face stops it only if
     /// it is heading into the open surface there, and an undecided one-way part only from the side that blocks.
     pub fn cast(&self, body: &Part, translation: Vec2) -> Option<(f32, Touch)> {
+        self.cast_among(body, translation, |_| true)
+    }
+
+    /// Is [`cast`](Self::cast) against the slots that pass `keep`. The others still bury faces.
+    pub fn cast_among(&self, body: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> Option<(f32, Touch)> {
         let (path, mut first) = (swept(body.bounds(), translation), None::<(f32, Touch)>);
-        for piece in self.pieces.iter().filter(|piece| bounds_meet(piece.bounds, path)) {
+        for piece in self.pieces.iter().filter(|piece| bounds_meet(piece.bounds, path) && keep(piece.slot)) {
             let Some(hit) = part_cast(body, translation, &piece.part) else { continue };
             if first.is_none_or(|(distance, _)| hit.distance() < distance) {
                 first = self.stop(body, translation, piece, hit).map(|touch| (hit.distance(), touch)).or(first);

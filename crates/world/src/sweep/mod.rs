@@ -3,7 +3,7 @@
 //! A step uses a [`Sweeper`] in three stages:
 //!
 //! 1. [`Sweeper::prepare`], once the bodies have moved.
-//! 2. For each body that something stops: [`Sweeper::each_target`] to find what may, then [`Sweeper::stop`]. The caller
+//! 2. For each body that something stops: [`Sweeper::each_near`] to find what may, then [`Sweeper::stop`]. The caller
 //!    moves the body back. No other body may be moved.
 //! 3. [`Sweeper::list_hits`], once the step can no longer be refused.
 
@@ -60,11 +60,13 @@ pub(crate) struct Stop {
     pub normal: Vec2,
     /// Whether the stop is listed as a hit. One by a face that the body already rested on is not.
     pub is_hit: bool,
+    /// Whether the path ends here. If not, the body only met the target as it set out, and slid along it.
+    pub ends_path: bool,
 }
 
 impl Run {
     fn last_fraction(&self) -> f32 {
-        self.stop.map_or(1.0, |stop| stop.fraction)
+        self.stop.filter(|stop| stop.ends_path).map_or(1.0, |stop| stop.fraction)
     }
 }
 
@@ -79,19 +81,15 @@ impl Sweeper {
         self.targets.prepare(bodies, self.runs.iter().map(|run| &run.path));
     }
 
-    /// Visits, once each and in any order, the bodies that a swept body may meet on its path, in relative motion.
+    /// Visits, once each and in any order, the bodies that a swept body may come within `margin` of on a path, in relative motion.
     ///
     /// They all pass its filter. Some may only come near it, and which those are may vary. One that keeps its place
     /// relative to the body may be left out.
-    #[allow(dead_code, reason = "the response calls it")]
-    pub fn each_target(&self, bodies: &Bodies, slot: u32, visit: impl FnMut(u32)) {
-        if let Some(run) = self.run(slot) {
-            self.targets.each(bodies, &run.path, visit);
-        }
+    pub fn each_near(&self, bodies: &Bodies, slot: u32, [from, to]: [Vec2; 2], margin: f32, visit: impl FnMut(u32)) {
+        self.targets.each(bodies, &Path { slot, from, to }, margin, visit);
     }
 
     /// Ends a swept body's path early: it reports nothing further along it.
-    #[allow(dead_code, reason = "the response calls it")]
     pub fn stop(&mut self, slot: u32, stop: Stop) {
         if let Ok(at) = self.runs.binary_search_by_key(&slot, |run| run.path.slot) {
             (self.runs[at].stop, self.any_stopped) = (Some(stop), true);
@@ -104,11 +102,11 @@ impl Sweeper {
         hits.clear();
         for run in &self.runs {
             let first = hits.len();
-            self.targets.each(bodies, &run.path, |target| {
+            self.targets.each(bodies, &run.path, 0.0, |target| {
                 let hit = self.test(bodies, run, target).map(|met| SweptHit::new(bodies, run.path.slot, target, met));
                 hits.extend(hit.filter(|hit| !was_listed(hit, before)));
             });
-            if let Some(Stop { target, fraction, point, normal, is_hit: true }) = run.stop {
+            if let Some(Stop { target, fraction, point, normal, is_hit: true, .. }) = run.stop {
                 hits.push(SweptHit::new(bodies, run.path.slot, target, Meeting { fraction, point, normal }));
             }
             hits[first..].sort_unstable_by_key(SweptHit::order);
@@ -138,7 +136,7 @@ impl Sweeper {
     /// Returns where a body enters a target before either is stopped.
     #[inline]
     fn test(&self, bodies: &Bodies, run: &Run, target: u32) -> Option<Meeting> {
-        if run.stop.is_some_and(|stop| stop.is_hit && stop.target == target) {
+        if run.stop.is_some_and(|stop| stop.target == target) {
             return None;
         }
         let may_be_stopped = self.any_stopped && bodies.census.swept.contains(target);

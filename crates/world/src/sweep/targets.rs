@@ -110,8 +110,9 @@ impl Targets {
 
     /// Visits each body that the one on `path` may meet, once.
     #[inline]
-    pub fn each(&self, bodies: &Bodies, path: &Path, mut visit: impl FnMut(u32)) {
+    pub fn each(&self, bodies: &Bodies, path: &Path, margin: f32, mut visit: impl FnMut(u32)) {
         let (filter, boxes, translation) = (bodies.filter(path.slot), path.boxes(bodies), path.translation());
+        let boxes = if margin > 0.0 { boxes.map(|bounds| padded(grown(bounds, margin))) } else { boxes };
         let wanted = |other: &Filter| filter.meets(other);
         let mut visit_slower = |slots: &[u32], limit: Option<f32>| {
             fetch(bodies, slots);

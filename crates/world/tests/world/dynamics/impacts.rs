@@ -81,6 +81,21 @@ fn a_bounce_reaches_the_height_times_the_restitution_squared() {
 }
 
 #[test]
+fn a_ball_bounces_off_a_crate_on_the_floor() {
+    for crate_mass in [0.5, 1.0, 20.0] {
+        let mut world = falling(G);
+        let ball = circle(0.0, 5.5, 0.5).dynamic(1.0).with_restitution(0.8);
+        let [ball, ..] = add(&mut world, [ball, rect(0.0, 0.5, 1.0, 1.0).dynamic(crate_mass), floor()]);
+        run(&mut world, 60);
+        while velocity(&world, ball).y > 0.0 {
+            run(&mut world, 1);
+        }
+        let reached = position(&world, ball).y - 1.5;
+        assert!((reached / (0.64 * 4.0) - 1.0).abs() < 0.05, "{crate_mass}: {reached}");
+    }
+}
+
+#[test]
 fn a_slide_stops_where_the_formula_says() {
     for (shape, reach) in shapes(1.0) {
         for (own, ground, speed) in [(0.5, 0.5, 5.0), (0.1, 0.9, 8.0), (1.0, 0.04, -3.0), (2.0, 0.5, 20.0)] {
@@ -140,7 +155,7 @@ fn nine_hundred_elastic_discs_keep_their_energy_and_stay_in_their_box() {
         run(&mut world, 3000);
         let kept = energy(&world) / before;
         println!("seed {seed}: kept {kept}");
-        assert!((kept - 1.0).abs() < 0.02, "seed {seed}: {kept}");
+        assert!((kept - 1.0).abs() < 1e-4, "seed {seed}: {kept}");
         let is_inside = |place: Vec2| place.min_element() > 0.0 && place.max_element() < side;
         assert_eq!(world.bodies().filter(|body| is_inside(body.position())).count(), 900);
     }

@@ -1,7 +1,12 @@
 //! Dynamic bodies.
 
+mod carriers;
+mod contract;
 mod impacts;
+mod one_way;
 mod rest;
+mod seams;
+mod swept;
 
 use jostle::{Body, BodyId, Frame, Shape, Vec2, World};
 
@@ -74,4 +79,8 @@ fn assert_at_rest(world: &mut World, context: &str) {
         assert_eq!(fastest(world), 0.0, "{context}: speed in step {step}");
     }
     assert!(positions(world) == before, "{context}: something moved");
+}
+
+fn swept_if(swept: bool, body: Body) -> Body {
+    if swept { body.swept() } else { body }
 }

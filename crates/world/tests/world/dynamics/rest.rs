@@ -4,6 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::*;
+use crate::support::circle;
 
 #[test]
 fn a_dropped_body_rests_one_skin_deep() {
@@ -59,5 +60,46 @@ fn light_boxes_hold_up_a_heavy_one() {
         let frame = run(&mut world, 240);
         assert!(frame.contacts().count() == count + 1 && deepest(&frame) < 0.004, "{mass} on {count}: {frame:?}");
         assert_at_rest(&mut world, &format!("{mass} on {count}"));
+    }
+}
+
+#[test]
+fn a_pile_of_a_thousand_settles() {
+    let cases = [(0.0, 0.0, 0, 40), (0.5, 0.0, 1, 25), (0.0, 0.5, 2, 32)];
+    for (seed, (friction, e, kind, columns)) in (0..).zip(cases) {
+        let (rng, mut world, side) = (&mut Pcg32::seed_from_u64(seed), falling(G), columns as f32 * 1.2);
+        add(
+            &mut world,
+            [floor(), rect(-1.0, 50.0, 2.0, 100.0).fixed(), rect(side + 1.0, 50.0, 2.0, 100.0).fixed()]
+                .map(|wall| wall.with_friction(friction)),
+        );
+        for at in 0..1000 {
+            let (x, y) = ((at % columns) as f32 * 1.2 + rng.random_range(0.5..0.7), (at / columns) as f32 * 1.2 + 0.6);
+            let size = if kind == 0 { 1.0 } else { rng.random_range(0.6..1.0) };
+            let body = if kind == 2 && at % 2 == 0 { rect(x, y, size, size) } else { circle(x, y, size / 2.0) };
+            world.insert(body.dynamic(size * size).with_friction(friction).with_restitution(e)).unwrap();
+        }
+        let settled = (0..900).position(|step| events(&run(&mut world, 1)) == 0 && step > 60 && fastest(&world) == 0.0);
+        let depth = deepest(&run(&mut world, 60));
+        println!("seed {seed}: still after {settled:?} steps, {depth} deep");
+        assert!(settled.is_some() && depth < 0.004, "seed {seed}: {} fast, {depth} deep", fastest(&world));
+        assert_at_rest(&mut world, &format!("seed {seed}"));
+        let is_inside = |place: Vec2| place.x > 0.0 && place.x < side && place.y > 0.0 && place.y < 50.0;
+        assert_eq!(world.bodies().filter(|body| body.is_dynamic() && is_inside(body.position())).count(), 1000);
+    }
+}
+
+#[test]
+fn a_dense_crowd_pushes_apart_without_flying_off() {
+    for (count, spread) in [(500, 5.0), (200, 0.5), (100, 0.0)] {
+        let (rng, mut world) = (&mut Pcg32::seed_from_u64(1), World::new());
+        for _ in 0..count {
+            let [x, y] = [(); 2].map(|()| rng.random_range(-1.0..1.0) * spread);
+            world.insert(circle(x, y, 0.5).dynamic(1.0)).unwrap();
+        }
+        let depth = deepest(&run(&mut world, 240));
+        let furthest = world.bodies().map(|body| body.position().length()).fold(0.0, f32::max);
+        assert!(depth < 0.004 && furthest < (count as f32).sqrt(), "{count}: {depth} deep, {furthest} far");
+        assert_at_rest(&mut world, "a crowd");
     }
 }

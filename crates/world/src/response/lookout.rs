@@ -1,0 +1,168 @@
+//! Finds the first solid that a swept body meets on a path, in relative motion.
+
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{least, most, parts_near, pose_from_parts};
+
+use super::link::{Link, links_of};
+use super::{EVERYWHERE, bounds_about, is_dynamic, one_way, unit};
+use crate::store::Bodies;
+use crate::surface::{RESTING_DEPTH, Surface, SurfaceBuffer, Touch, one_way_direction, padded, swept};
+use crate::sweep::Sweeper;
+
+/// How many skins from the path a body can matter: twice as far as the seam filter looks.
+const REACH: f32 = 8.0;
+/// A relative move below this share of the bodies' own is the rounding of `f64`.
+const ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
+
+/// A straight stretch of a body's way through the step.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    pub slot: u32,
+    pub from: Vec2,
+    pub way: DVec2,
+    /// The share of the step that is over when it begins. It lasts for the rest.
+    pub since: f64,
+    pub skin: f32,
+    /// A shape with no area cannot overlap a line, nor then tell which side it was on. So it is grown by its skin.
+    pub is_thin: bool,
+}
+
+/// What a body meets.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle {
+    pub slot: u32,
+    /// How much of the leg is covered first.
+    pub fraction: f64,
+    /// Out of the obstacle.
+    pub normal: DVec2,
+    /// The gap along the normal as the leg begins.
+    pub gap: f64,
+    /// In the world, at the moment that they meet.
+    pub point: DVec2,
+    /// How far the obstacle moves in the whole step.
+    pub travel: DVec2,
+}
+
+#[derive(Default)]
+pub(super) struct Lookout {
+    /// With how far each moves in the step.
+    near: Vec<(u32, DVec2)>,
+    buffer: SurfaceBuffer,
+}
+
+/// The world, once the step has moved it.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub bodies: &'a Bodies,
+    pub sweeper: &'a Sweeper,
+    pub links: &'a [Link],
+}
+
+impl Scene<'_> {
+    /// Returns whether one of two bodies lets the other through, if either is one-way and they have met.
+    fn passes(&self, a: u32, b: u32) -> Option<bool> {
+        let ids = [a.min(b), a.max(b)].map(|slot| self.bodies.id(slot));
+        one_way::applies(self.bodies, [a, b]).then(|| Some(links_of(self.links, ids).first()?.passes))?
+    }
+}
+
+impl Lookout {
+    /// A thin body that has drifted into a face meets it even if it goes no deeper, unless `is_known` has its normal.
+    pub fn first(&mut self, scene: Scene<'_>, leg: &Leg, mut is_known: impl FnMut(DVec2) -> bool) -> Option<Obstacle> {
+        self.list_near(scene, leg);
+        let (bodies, mut first) = (scene.bodies, None::<Obstacle>);
+        let mut surface = Surface::new(std::mem::take(&mut self.buffer), leg.from, leg.skin);
+        let may_block = |other| scene.passes(leg.slot, other) != Some(true);
+        // Bodies that move alike make one surface.
+        for group in self.near.chunk_by(|a, b| a.1 == b.1) {
+            let travel = group[0].1;
+            let relative = leg.way - travel * (1.0 - leg.since);
+            fill(&mut surface, scene, leg, group, relative);
+            let pose = bodies.pose(leg.slot);
+            let pose = pose_from_parts(leg.from, pose.angle(), pose.rotation());
+            let mut meet = |fraction: f64, touch: Touch| {
+                if first.is_none_or(|first| fraction < first.fraction) {
+                    let normal = unit(touch.normal.as_dvec2());
+                    let gap = f64::from(touch.gap) - relative.dot(normal) * fraction;
+                    let point = leg.from.as_dvec2() + touch.point.as_dvec2() + (leg.way - relative) * fraction;
+                    first = Some(Obstacle { slot: touch.slot, fraction, normal, gap, point, travel });
+                }
+            };
+            parts_near(bodies.shape(leg.slot), pose, EVERYWHERE, |part| {
+                let part = surface.local(if leg.is_thin { part.grown(leg.skin) } else { part });
+                if leg.is_thin {
+                    let has_drifted = |touch: &Touch| {
+                        (leg.skin / 4.0..RESTING_DEPTH * leg.skin).contains(&-touch.gap)
+                            && touch.blocks(RESTING_DEPTH * leg.skin)
+                            && may_block(touch.slot)
+                    };
+                    let drifted = surface.touches(&part, 0.0).filter(has_drifted);
+                    drifted.filter(|touch| !is_known(touch.normal.as_dvec2())).for_each(|touch| meet(0.0, touch));
+                }
+                if let Some((distance, touch)) = surface.cast_among(&part, relative.as_vec2(), may_block) {
+                    meet(least(f64::from(distance) / relative.length(), 1.0), touch);
+                }
+            });
+        }
+        self.buffer = surface.into_buffer();
+        first
+    }
+
+    fn list_near(&mut self, Scene { bodies, sweeper, .. }: Scene<'_>, leg: &Leg) {
+        let reach = REACH * leg.skin;
+        let own = padded(bounds_about(bodies, leg.slot, leg.from), reach);
+        // The search takes a path to last the whole step. A later leg could be anywhere along its own at any time.
+        let margin = 2.0 * reach + if leg.since > 0.0 { leg.way.length() as f32 } else { 0.0 };
+        self.near.clear();
+        sweeper.each_near(bodies, leg.slot, [leg.from, (leg.from.as_dvec2() + leg.way).as_vec2()], margin, |other| {
+            if is_dynamic(bodies, other) || bodies.traits(other).sensor {
+                return;
+            }
+            let travel = bodies.position(other).as_dvec2() - bodies.start(other).as_dvec2();
+            let relative = leg.way - travel * (1.0 - leg.since);
+            // The search also gives bodies that are merely close, which vary with its trees and so must not count.
+            if relative.length() > (leg.way.length() + travel.length()) * ROUNDING
+                && meet_on_the_way(own, relative, bounds_about(bodies, other, place(bodies, other, travel, leg)))
+            {
+                self.near.push((other, travel));
+            }
+        });
+        self.near.sort_unstable_by_key(|&(slot, travel)| ((travel + 0.0).to_array().map(f64::to_bits), slot));
+    }
+}
+
+/// Returns where a body is as a leg begins.
+fn place(bodies: &Bodies, slot: u32, travel: DVec2, leg: &Leg) -> Vec2 {
+    (bodies.start(slot).as_dvec2() + travel * leg.since).as_vec2()
+}
+
+fn fill<'a>(surface: &mut Surface<'a>, scene: Scene<'a>, leg: &Leg, group: &[(u32, DVec2)], relative: DVec2) {
+    let bodies = scene.bodies;
+    let near = swept(bounds_about(bodies, leg.slot, leg.from), relative.as_vec2());
+    surface.restart(leg.from, leg.skin);
+    for &(other, travel) in group {
+        // A body that is one-way itself is stopped by what lies on the side that blocks.
+        let one_way = one_way_direction(bodies, other).or(one_way_direction(bodies, leg.slot).map(|own| -own));
+        let one_way = one_way.filter(|_| scene.passes(leg.slot, other) != Some(false));
+        let pose = bodies.pose(other);
+        let pose = pose_from_parts(place(bodies, other, travel, leg), pose.angle(), pose.rotation());
+        surface.add(other, bodies.shape(other), pose, one_way, near);
+    }
+    surface.sort();
+}
+
+/// Returns whether a box that moves by `way` meets another.
+fn meet_on_the_way(moving: [f32; 4], way: DVec2, other: [f32; 4]) -> bool {
+    let (mut enter, mut leave) = (0.0, 1.0);
+    for axis in 0..2 {
+        let low = f64::from(other[axis].next_down()) - f64::from(moving[axis + 2]);
+        let high = f64::from(other[axis + 2].next_up()) - f64::from(moving[axis]);
+        if way[axis] != 0.0 {
+            let (a, b) = (low / way[axis], high / way[axis]);
+            (enter, leave) = (most(enter, least(a, b)), least(leave, most(a, b)));
+        } else if low > 0.0 || high < 0.0 {
+            return false;
+        }
+    }
+    enter <= leave
+}

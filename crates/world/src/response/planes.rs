@@ -1,0 +1,63 @@
+//! The faces that a swept body is sliding on, and the nearest move or velocity that they all allow.
+
+use glam::DVec2;
+
+/// Two faces hold a body in the plane. The others are for a corner that is made of many parts.
+const CAPACITY: usize = 8;
+/// 2^-20, a few `f32` ulps. Normals that differ by less are one direction, rounded in two ways.
+const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
+/// A vector that misses a plane by this share of its size does so only by the rounding of `f64`.
+const ROUNDING: f64 = 1.0 / (1u64 << 44) as f64;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Plane {
+    /// Toward the body.
+    pub normal: DVec2,
+    /// How far the body must move along the normal to keep its distance.
+    pub advance: f64,
+    /// How much less than that it may move.
+    pub room: f64,
+    /// The face's velocity along the normal.
+    pub speed: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Planes {
+    planes: [Plane; CAPACITY],
+    len: usize,
+}
+
+impl Planes {
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn facing(&mut self, normal: DVec2) -> Option<&mut Plane> {
+        self.planes[..self.len].iter_mut().find(|plane| (plane.normal - normal).abs().element_sum() < SAME_DIRECTION)
+    }
+
+    pub fn push(&mut self, plane: Plane) {
+        if let Some(place) = self.planes.get_mut(self.len) {
+            (*place, self.len) = (plane, self.len + 1);
+        }
+    }
+
+    /// Returns the vector nearest to `wanted` that reaches `least` along each normal, or `None` if the planes crush.
+    pub fn nearest(&self, wanted: DVec2, least: impl Fn(&Plane) -> f64) -> Option<DVec2> {
+        let planes = &self.planes[..self.len];
+        let is_allowed = |vector: &DVec2| {
+            let rounding = (vector.abs() + wanted.abs()).element_sum() * ROUNDING;
+            planes.iter().all(|plane| vector.dot(plane.normal) >= least(plane) - rounding)
+        };
+        let on_faces = planes.iter().map(|plane| {
+            let across = plane.normal.perp();
+            plane.normal * least(plane) + across * wanted.dot(across)
+        });
+        let in_corners = planes.iter().enumerate().flat_map(|(at, a)| {
+            let crossing = planes[..at].iter().filter(|b| a.normal.perp_dot(b.normal).abs() > SAME_DIRECTION);
+            crossing.map(|b| (a.normal.perp() * least(b) - b.normal.perp() * least(a)) / a.normal.perp_dot(b.normal))
+        });
+        let nearer = |a: DVec2, b: DVec2| if b.distance_squared(wanted) < a.distance_squared(wanted) { b } else { a };
+        Some(wanted).filter(is_allowed).or_else(|| on_faces.chain(in_corners).filter(is_allowed).reduce(nearer))
+    }
+}

@@ -1,0 +1,92 @@
+//! One-way bodies.
+
+use super::*;
+
+/// Platforms that block from above, whose top is the line y = 0.
+fn platforms() -> [Vec<Body>; 5] {
+    let up = |body: Body| body.fixed().with_one_way([0.0, 1.0]);
+    let line = Shape::segment([-12.0, 0.0], [12.0, 0.0]).unwrap();
+    [
+        vec![up(rect(0.0, -0.5, 24.0, 1.0))],
+        vec![up(Body::new(line))],
+        vec![rect(0.0, -0.1, 0.2, 24.0).fixed().with_one_way([2.0, 0.0]).with_angle(std::f32::consts::FRAC_PI_2)],
+        (-24..24).map(|at| up(rect(at as f32 * 0.5, -0.25, 0.5, 0.5))).collect(),
+        vec![rect(0.0, -0.1, 24.0, 0.2).with_one_way([0.0, 1.0])],
+    ]
+}
+
+fn each_case(mut check: impl FnMut(&dyn Fn(Vec2, Vec2) -> (World, BodyId), f32, &str)) {
+    for (kind, platform) in platforms().iter().enumerate() {
+        for ((shape, reach), swept) in shapes(0.8).iter().flat_map(|shape| [(shape, false), (shape, true)]) {
+            let make = |place: Vec2, speed: Vec2| {
+                let mut world = falling(G);
+                platform.iter().for_each(|body| _ = world.insert(body.clone()));
+                let body = Body::new(shape.clone()).at(place + Vec2::Y * *reach).with_velocity(speed).dynamic(1.0);
+                let id = world.insert(swept_if(swept, body)).unwrap();
+                (world, id)
+            };
+            check(&make, *reach, &format!("platform {kind}, {shape:?}, {swept}"));
+        }
+    }
+}
+
+#[test]
+fn a_body_jumps_up_through_a_platform_then_lands_and_slides_on_it() {
+    each_case(|make, reach, context| {
+        for (jump, speed) in [(9.0, 0.0), (8.2, 2.7), (12.0, -1.3)] {
+            let (mut world, id) = make(Vec2::new(0.1, -3.0), Vec2::new(speed, jump));
+            run(&mut world, 180);
+            assert!((position(&world, id).y - reach + 0.002).abs() < 0.002, "{context}: {}", position(&world, id));
+            assert!(velocity(&world, id).distance(Vec2::new(speed, 0.0)) < 1e-3, "{context}: {}", velocity(&world, id));
+        }
+    });
+}
+
+#[test]
+fn a_jump_that_does_not_clear_a_platform_falls_back_untouched() {
+    each_case(|make, _, context| {
+        for short_by in [0.02, 0.3] {
+            let jump = (2.0 * G * (3.0 - short_by)).sqrt() + G * DT / 2.0;
+            let (mut world, id) = make(Vec2::new(0.1, -3.0), Vec2::new(0.0, jump));
+            run(&mut world, 120);
+            assert!(velocity(&world, id).distance(Vec2::new(0.0, jump - 2.0 * G)) < 1e-3, "{context}");
+        }
+    });
+}
+
+#[test]
+fn a_body_that_starts_inside_falls_out_and_one_that_starts_on_top_stays() {
+    each_case(|make, _, context| {
+        for (height, stays) in [(-0.2, false), (-0.002, true), (0.0, true)] {
+            let (mut world, id) = make(Vec2::new(0.1, height), Vec2::ZERO);
+            run(&mut world, 60);
+            assert_eq!(position(&world, id).y > 0.0, stays, "{context}, {height}");
+        }
+    });
+}
+
+#[test]
+fn the_verdict_outlasts_a_new_velocity_and_steps_of_no_time() {
+    each_case(|make, reach, context| {
+        let (mut world, id) = make(Vec2::new(0.1, 0.05), Vec2::new(0.0, -12.0));
+        run(&mut world, 1);
+        world.set_velocity(id, Vec2::ZERO).unwrap();
+        for _ in 0..30 {
+            world.step(0.0).unwrap();
+            run(&mut world, 1);
+        }
+        assert!((position(&world, id).y - reach).abs() < 0.004, "{context}");
+    });
+}
+
+#[test]
+fn a_rising_platform_picks_a_body_up_and_a_sinking_one_passes() {
+    for (swept, speed) in [(false, 3.0), (false, -3.0), (true, 3.0), (true, -3.0), (true, 200.0), (true, -200.0)] {
+        let mut world = World::new();
+        let platform =
+            rect(0.0, -1.0f32.copysign(speed), 4.0, 0.2).with_one_way([0.0, 1.0]).with_velocity([0.0, speed]);
+        let [id, _] = add(&mut world, [swept_if(swept, rect(0.0, 0.0, 1.0, 1.0).dynamic(1.0)), platform]);
+        run(&mut world, 60);
+        assert!((velocity(&world, id).y - speed.max(0.0)).abs() < 0.01, "{swept}, {speed}: {}", velocity(&world, id));
+    }
+}
