@@ -17,6 +17,7 @@ pages! {
     readme "README.md",
     contributing "CONTRIBUTING.md",
     architecture "docs/architecture.md",
+    dynamics "docs/dynamics.md",
     ecs "docs/ecs.md",
     getting_started "docs/getting-started.md",
     guarantees "docs/guarantees.md",

@@ -13,6 +13,8 @@ use crate::store::Bodies;
 const PRECISION: f64 = 1.0 / (1 << 16) as f64;
 /// A supported body slower than this share of one step's fall is stopped. It would stay on a slope of 0.06°.
 const STILL: f64 = 1.0 / (1 << 10) as f64;
+/// The same in a pile, which is never solved outright, and whose grip would hold a body on a steeper slope anyway.
+const STILL_IN_PILE: f64 = 1.0 / 64.0;
 /// What is left of a velocity below this share of it is the rounding of `f64`.
 const ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
 /// An island with this many more rows than bodies is a pile. A stack or a chain has none to spare.
@@ -68,6 +70,10 @@ impl Island<'_> {
         self.rows.last().is_some_and(Row::is_grounded)
     }
 
+    fn is_pile(&self) -> bool {
+        self.rows.len() >= self.nodes.len() + PILE_SURPLUS && self.is_grounded()
+    }
+
     /// A small island can afford to be solved outright. A large one gets there over several steps.
     pub fn sweeps(&self) -> usize {
         (ROW_BUDGET / self.rows.len()).clamp(FEWEST_SWEEPS, MOST_SWEEPS)
@@ -75,7 +81,7 @@ impl Island<'_> {
 
     /// Lets a pile without friction come to rest.
     fn grip(&mut self, tick: Tick) {
-        if self.rows.len() >= self.nodes.len() + PILE_SURPLUS && self.is_grounded() {
+        if self.is_pile() {
             let creep = CREEPING_FALLS * tick.fall.length();
             for row in self.rows.iter_mut() {
                 if (row.relative(self.nodes).y + row.drift.y).abs() < creep {
@@ -156,7 +162,7 @@ impl Island<'_> {
 
     fn drop_noise(&mut self, tick: Tick) {
         let fall = tick.fall.abs().element_sum();
-        let still = if self.is_grounded() { fall * STILL } else { 0.0 };
+        let still = if self.is_grounded() { fall * if self.is_pile() { STILL_IN_PILE } else { STILL } } else { 0.0 };
         for node in self.bodies() {
             let is_still = node.motion.abs().element_sum() < still;
             let noise = (node.velocity.abs().element_sum() + fall) * ROUNDING;

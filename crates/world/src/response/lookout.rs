@@ -89,8 +89,17 @@ impl Lookout {
                 }
             };
             parts_near(bodies.shape(leg.slot), pose, EVERYWHERE, |part| {
-                let part = surface.local(if leg.is_thin { part.grown(leg.skin) } else { part });
+                let core = surface.local(part);
+                let part = if leg.is_thin { core.grown(leg.skin) } else { core };
                 if leg.is_thin {
+                    // In a notch as narrow as the skin, the seam filter takes one wall to be buried in the other.
+                    if let Some((distance, mut touch)) = surface.cast_raw(&core, relative.as_vec2(), may_block) {
+                        let fraction = least(f64::from(distance) / relative.length(), 1.0);
+                        let clear = -relative.dot(touch.normal.as_dvec2()) * fraction;
+                        let gap = clear - f64::from(leg.skin);
+                        touch.gap = least(gap, 0.0) as f32;
+                        meet(if gap > 0.0 { fraction * gap / clear } else { 0.0 }, touch);
+                    }
                     let has_drifted = |touch: &Touch| {
                         (leg.skin / 4.0..RESTING_DEPTH * leg.skin).contains(&-touch.gap)
                             && touch.blocks(RESTING_DEPTH * leg.skin)

@@ -159,6 +159,7 @@ fn by_parts(
     for other in others {
         surface.add(other, bodies.shape(other), start_pose(bodies, other), None, bounds_about(bodies, slot, origin));
     }
+    surface.mark_moving(|other| bodies.census.driven.contains(other) || bodies.start(other) != bodies.position(other));
     surface.sort();
     parts_near(shape, bodies.pose(slot), EVERYWHERE, |part| {
         found.extend(surface.touches(&surface.local(part), 0.0).map(|touch| {

@@ -35,6 +35,17 @@ impl Surface<'_> {
         first
     }
 
+    /// Is [`cast_among`](Self::cast_among) with no seam filter, against the solid parts that `body` starts outside of.
+    pub fn cast_raw(&self, body: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> Option<(f32, Touch)> {
+        let path = swept(body.bounds(), translation);
+        let solids = self.pieces.iter().filter(|piece| piece.one_way.is_none() && bounds_meet(piece.bounds, path));
+        let hits = solids.filter(|piece| keep(piece.slot)).filter_map(|piece| {
+            let hit = part_cast(body, translation, &piece.part).filter(|hit| !hit.started_inside())?;
+            Some((hit.distance(), piece.touch(hit.normal(), 0.0, hit.point())))
+        });
+        hits.reduce(|first, hit| if hit.0 < first.0 { hit } else { first })
+    }
+
     /// Returns whether a move leads into a face by more than rounding explains.
     pub fn heads_into(&self, translation: Vec2, normal: Vec2) -> bool {
         let translation = Wide::from(translation);

@@ -155,6 +155,11 @@ impl<'a> Surface<'a> {
         });
     }
 
+    /// Marks the parts of the bodies that move, which bury no face of one that does not.
+    pub fn mark_moving(&mut self, moves: impl Fn(u32) -> bool) {
+        self.pieces.iter_mut().for_each(|piece| piece.is_fixed = !moves(piece.slot));
+    }
+
     /// Puts the parts in order of slot and number, so that no result depends on the shape of a tree.
     pub fn sort(&mut self) {
         self.pieces.sort_unstable_by_key(|piece| (piece.slot, piece.part.index()));

@@ -107,12 +107,14 @@ fn a_stack_stays_at_rest_whatever_the_length_of_each_step() {
 #[test]
 fn a_warm_step_allocates_nothing() {
     let mut world = playground(World::builder(), 1.0);
-    let start = world.clone();
-    assert!(allocations(|| _ = run(&mut world, 300)) > 0);
+    assert!(allocations(|| _ = run(&mut world, 200)) > 0);
     // The scene keeps changing, so only a second showing is sure to set no new record.
+    let start = world.clone();
+    run(&mut world, 200);
     world.clone_from(&start);
+    drop(start);
     run(&mut world, 10);
-    assert_eq!(allocations(|| _ = run(&mut world, 290)), 0);
+    assert_eq!(allocations(|| _ = run(&mut world, 190)), 0);
 }
 
 #[test]

@@ -79,8 +79,13 @@ fn a_pile_of_a_thousand_settles() {
             let body = if kind == 2 && at % 2 == 0 { rect(x, y, size, size) } else { circle(x, y, size / 2.0) };
             world.insert(body.dynamic(size * size).with_friction(friction).with_restitution(e)).unwrap();
         }
-        let settled = (0..900).position(|step| events(&run(&mut world, 1)) == 0 && step > 60 && fastest(&world) == 0.0);
-        let depth = deepest(&run(&mut world, 60));
+        // It has settled once it has been still for a whole second.
+        let mut still = 0;
+        let settled = (0..900).position(|_| {
+            still = if events(&run(&mut world, 1)) == 0 && fastest(&world) == 0.0 { still + 1 } else { 0 };
+            still == 60
+        });
+        let depth = deepest(world.frame());
         println!("seed {seed}: still after {settled:?} steps, {depth} deep");
         assert!(settled.is_some() && depth < 0.004, "seed {seed}: {} fast, {depth} deep", fastest(&world));
         assert_at_rest(&mut world, &format!("seed {seed}"));
