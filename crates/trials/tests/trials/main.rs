@@ -1,5 +1,6 @@
 //! The tests behind docs/guarantees.md and docs/saving.md, in one binary.
 
+mod fixtures;
 mod heap;
 mod rollback;
 mod saving;
