@@ -23,7 +23,6 @@ impl Bodies {
     }
 
     /// Is [`visit_bounds`](Self::visit_bounds) for the fixed bodies alone. It never indexes the others.
-    #[allow(dead_code, reason = "the response calls it")]
     pub(crate) fn visit_fixed_bounds(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
         self.visit_tier(Tier::Fixed, bounds, &mut visit);
     }

@@ -11,7 +11,7 @@ use crate::broad::bounds_meet;
 use crate::buffer::clear_for;
 use crate::filter::Filter;
 use crate::query::Tier;
-use crate::query::tree::{Beam, Entry, Flight, Tree, either, grown, padded, union};
+use crate::query::tree::{Beam, Entry, Flight, Tree, grown, padded, union};
 use crate::store::Bodies;
 
 /// A body that covers more than this share of a typical node's girth, or about the space between two bodies, is fast.
@@ -49,7 +49,7 @@ struct Pace {
 impl Targets {
     pub fn prepare<'a>(&mut self, bodies: &Bodies, swept: impl ExactSizeIterator<Item = &'a Path> + Clone) {
         let filters = swept.clone().map(|path| *bodies.filter(path.slot));
-        let Some(anyone) = filters.reduce(|all, filter| either(&all, &filter)) else { return };
+        let Some(anyone) = filters.reduce(|all, filter| all.union(&filter)) else { return };
         self.entries.clear();
         // The response may turn a dynamic body's path, and then needs targets that were not near the first one.
         let are_final = swept.clone().all(|path| !bodies.census.dynamic.contains(path.slot));

@@ -130,12 +130,6 @@ impl<const N: usize> Node<N> {
     }
 }
 
-/// Returns a filter that meets whatever either of these meets. Unlike [`Filter::union`], it keeps a shared group.
-#[inline(always)]
-pub(crate) fn either(a: &Filter, b: &Filter) -> Filter {
-    Filter { group: if a.group == b.group { a.group } else { 0 }, ..a.union(b) }
-}
-
 #[derive(Default)]
 pub(crate) struct Tree<const N: usize> {
     nodes: Vec<Node<N>>,
