@@ -13,6 +13,8 @@ const LEG_SIZES: f64 = 4.0;
 
 /// Far from the origin the skin can dwarf the body. A leg of this many skins still gets somewhere.
 const LEG_SKINS: f64 = 64.0;
+/// The most legs in a cast. It bounds the work of a long move by a tiny body, and keeps each leg above rounding.
+const MAX_LEGS: f64 = 4096.0;
 
 /// While a leg finds no more parts than this, a search costs more than they do, so the next leg is twice as long.
 const FEW_PARTS: usize = 16;
@@ -137,7 +139,7 @@ impl<'a> Scout<'a> {
     pub fn cast(&mut self, at: Wide, motion: Wide) -> Option<(f64, Met)> {
         let (length, mut done, mut leg) = (motion.length(), 0.0, 0.0);
         while done < length {
-            let shortest = most(self.size() * LEG_SIZES, self.skin() * LEG_SKINS);
+            let shortest = most(most(self.size() * LEG_SIZES, self.skin() * LEG_SKINS), length / MAX_LEGS);
             leg = most(if self.surface.len() <= FEW_PARTS { leg * 2.0 } else { leg / 2.0 }, shortest);
             let end = least(done + leg, length);
             let translation = (motion * ((end - done) / length)).rounded();

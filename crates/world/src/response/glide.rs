@@ -149,7 +149,10 @@ impl Glide<'_> {
             let slowed = normal.perp() * rebound(speed, 0.0, friction).y;
             body.velocity = planes.nearest(body.velocity + slowed, |plane| plane.speed).unwrap_or(DVec2::ZERO);
             if leg.since == 0.0 {
-                *wanted += slowed * self.tick.dt;
+                // A path that the edge of the world cut short has less to lose than its velocity says.
+                let (loss, sliding) = (slowed * self.tick.dt, (*wanted - obstacle.travel).dot(normal.perp()).abs());
+                let was_cut = loss.length() > 2.0 * (wanted.length() + obstacle.travel.length());
+                *wanted += if was_cut { loss.clamp_length_max(sliding) } else { loss };
             }
         }
     }

@@ -15,11 +15,13 @@ pub(super) fn applies(bodies: &Bodies, [a, b]: [u32; 2]) -> bool {
     bodies.traits(a).one_way.is_some() || bodies.traits(b).one_way.is_some()
 }
 
-/// Adds a link with the verdict for each such pair that began in `frame`, while the paths that led to it are known.
+/// Adds a link with the verdict for each such pair in `frame` that has none, while the paths that led to it are known.
+///
+/// A pair need not have begun in it: the user may have parted the bodies between two steps that both found them touching.
 pub(super) fn judge_new_pairs(bodies: &Bodies, frame: &Findings, links: &mut Vec<Link>, buffer: &mut SurfaceBuffer) {
     let known = links.len();
     for page in &frame.pages {
-        for slots in page.events.began().iter().map(|&at| page.contacts.slots[at as usize]) {
+        for &slots in page.contacts.slots() {
             if has_dynamic(bodies, slots) && applies(bodies, slots) && responds(bodies, slots) {
                 let ids = slots.map(|slot| bodies.id(slot));
                 if links_of(&links[..known], ids).is_empty() {

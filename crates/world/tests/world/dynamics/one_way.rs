@@ -90,3 +90,15 @@ fn a_rising_platform_picks_a_body_up_and_a_sinking_one_passes() {
         assert!((velocity(&world, id).y - speed.max(0.0)).abs() < 0.01, "{swept}, {speed}: {}", velocity(&world, id));
     }
 }
+
+#[test]
+fn a_body_that_is_lifted_and_thrown_back_between_two_frames_stays_on_top() {
+    let mut world = falling(G);
+    world.insert(rect(0.0, -0.5, 24.0, 1.0).fixed().with_one_way([0.0, 1.0])).unwrap();
+    let id = world.insert(rect(0.0, 0.6, 1.0, 1.0).dynamic(1.0)).unwrap();
+    run(&mut world, 60);
+    world.teleport(id, position(&world, id) + Vec2::Y * 0.05).unwrap();
+    world.set_velocity(id, [0.0, -10.0]).unwrap();
+    run(&mut world, 60);
+    assert!((position(&world, id).y - 0.5).abs() < 0.01, "{}", position(&world, id));
+}

@@ -176,3 +176,15 @@ fn a_body_stopped_on_its_way_out_of_range_is_not_listed() {
     assert_eq!(world.step(10.0).unwrap().out_of_range().collect::<Vec<_>>(), [free]);
     assert_eq!((position(&world, stopped).x, velocity(&world, stopped).x), (3.5, -1e9));
 }
+
+#[test]
+fn friction_never_throws_a_body_backward_however_long_the_step() {
+    for dt in [1e7, 1e38] {
+        let mut world = World::new();
+        world.insert(rect(0.0, -0.5, 1e9, 1.0).fixed().with_friction(1.0)).unwrap();
+        let ball = Body::new(Shape::circle(0.5).unwrap()).at([0.0, 0.5]).with_velocity([1000.0, -1000.0]);
+        let id = world.insert(ball.with_friction(1.0).dynamic(1.0).swept()).unwrap();
+        world.step(dt).unwrap();
+        assert!(position(&world, id).x > -1.0, "{dt}: {}", position(&world, id));
+    }
+}

@@ -137,3 +137,14 @@ fn a_move_restarts_the_swept_path() {
     game.world.set_position(game.player, [8.0, 0.4]).unwrap();
     assert_eq!(Vec::from_iter(game.world.step(0.0).unwrap().hits().map(|hit| hit.target())), [game.ground[1]]);
 }
+
+#[test]
+fn a_long_move_by_a_tiny_body_among_many_parts_ends() {
+    let mut world = World::new();
+    for _ in 0..17 {
+        world.insert(Body::new(Shape::segment([-1e9, -1e8], [1e9, 1e7]).unwrap()).fixed()).unwrap();
+    }
+    let id = world.insert(Body::new(Shape::circle(1e-9).unwrap()).at([-1e9, 0.0])).unwrap();
+    let slide = world.move_and_slide(id, [1e9, 0.0], &Mover::top_down()).unwrap();
+    assert_eq!(slide.position(), Vec2::ZERO);
+}
