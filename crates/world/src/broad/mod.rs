@@ -23,7 +23,7 @@ pub(crate) use index::Index;
 use index::{Bench, Tools};
 pub(crate) use items::{Bounds, Items, bounds_meet};
 use probers::Probers;
-pub(crate) use sink::Overflow;
+pub(crate) use sink::{Exclusions, Overflow};
 use sink::{Search, Tally};
 
 /// How a world finds the pairs that may touch. Both ways give the same results, to the bit.
@@ -47,8 +47,7 @@ pub(crate) struct Request<'a> {
     pub awake: &'a [u32],
     /// The index of the resting bodies, and each slot's state if some of its members have woken since.
     pub resting: Option<(&'a Index, Option<&'a [u8]>)>,
-    /// Whether filters need no checking.
-    pub all_meet: bool,
+    pub exclusions: Exclusions<'a>,
     /// Whether to drop the pairs whose bounds only nearly overlap.
     pub exact: bool,
     pub limit: usize,
@@ -67,13 +66,15 @@ pub(crate) struct PairFinder {
 impl PairFinder {
     /// Finds, once each, the pairs that count and have an awake body, and returns how many.
     pub fn find(&mut self, request: Request<'_>) -> Result<usize, Overflow> {
-        let Request { items, awake, resting, all_meet, exact, limit, settings } = request;
+        let Request { items, awake, resting, exclusions, exact, limit, settings } = request;
         let (tally, width) = (&Tally::default(), settings.width);
-        let search = Search { items, width, check_filters: !all_meet, check_bounds: exact, states: None, tally, limit };
+        let search = Search { items, width, exclusions, check_bounds: exact, states: None, tally, limit };
         self.tools.found.clear(items.slot_count());
         if awake.len() <= FEW {
             self.test_every_pair(&search, awake);
-        } else if all_meet || !self.classes.pair_up(settings.broad_phase, &search, awake, &mut self.tools) {
+        } else if matches!(exclusions, Exclusions::None)
+            || !self.classes.pair_up(settings.broad_phase, &search, awake, &mut self.tools)
+        {
             self.find_among(settings.broad_phase, &search, awake);
             self.classes.note_dropped(tally.dropped());
         }
@@ -90,12 +91,14 @@ impl PairFinder {
     /// Builds an index over its members, to be probed for many steps.
     pub fn index_resting(&mut self, index: &mut Index, items: Items<'_>, settings: &Settings) {
         let (tally, width) = (&Tally::default(), settings.width);
-        let search = Search { items, width, check_filters: false, check_bounds: false, states: None, tally, limit: 0 };
+        let search =
+            Search { items, width, exclusions: Exclusions::None, check_bounds: false, states: None, tally, limit: 0 };
         index.build(settings.broad_phase, &search, &mut self.tools, true);
     }
 
     fn find_among(&mut self, broad_phase: BroadPhase, search: &Search<'_>, awake: &[u32]) {
-        let others_meet = self.probers.split(search.items, awake, !search.check_filters, self.moving.start_over());
+        let has_layers = matches!(search.exclusions, Exclusions::Any);
+        let others_meet = self.probers.split(search.items, awake, has_layers, self.moving.start_over());
         let probers = self.probers.slots();
         if others_meet {
             self.moving.pair_up(broad_phase, search, &mut self.tools, !probers.is_empty());

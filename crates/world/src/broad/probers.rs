@@ -17,9 +17,9 @@ impl Probers {
     }
 
     /// Splits `awake` into probers and `others`, and returns whether any two of the others may meet.
-    pub fn split(&mut self, items: Items<'_>, awake: &[u32], all_meet: bool, others: &mut Vec<u32>) -> bool {
+    pub fn split(&mut self, items: Items<'_>, awake: &[u32], has_layers: bool, others: &mut Vec<u32>) -> bool {
         self.len = 0;
-        let Some(layers) = (!all_meet).then(|| aloof_layers(items, awake)).flatten() else {
+        let Some(layers) = has_layers.then(|| aloof_layers(items, awake)).flatten() else {
             others.extend_from_slice(awake);
             return true;
         };

@@ -19,6 +19,15 @@ const SIFT_EVERY: usize = 2048;
 /// More pairs than the limit were found.
 pub(crate) struct Overflow;
 
+/// What may rule out a pair that a search finds.
+#[derive(Clone, Copy)]
+pub(crate) enum Exclusions<'a> {
+    None,
+    /// Only that both bodies are fixed, which this tells by slot.
+    Fixed(&'a [bool]),
+    Any,
+}
+
 /// How many pairs a search has kept, and how many it has dropped for their filters.
 #[derive(Default)]
 pub(super) struct Tally {
@@ -37,7 +46,7 @@ impl Tally {
 pub(super) struct Search<'a> {
     pub items: Items<'a>,
     pub width: VectorWidth,
-    pub check_filters: bool,
+    pub exclusions: Exclusions<'a>,
     pub check_bounds: bool,
     /// Each slot's state, if a pair counts only while its second body still rests.
     pub states: Option<&'a [u8]>,
@@ -116,11 +125,13 @@ impl Sink {
         if let Some(states) = search.states {
             self.retain(|_, b| states[b as usize] == RESTING);
         }
-        if search.check_filters {
-            let before = self.len;
-            self.retain(|a, b| items.filter(a).meets(items.filter(b)));
-            search.tally.dropped.fetch_add(before - self.len, Ordering::Relaxed);
+        let before = self.len;
+        match search.exclusions {
+            Exclusions::None => {}
+            Exclusions::Fixed(fixed) => self.retain(|a, b| !(fixed[a as usize] & fixed[b as usize])),
+            Exclusions::Any => self.retain(|a, b| items.filter(a).meets(items.filter(b))),
         }
+        search.tally.dropped.fetch_add(before - self.len, Ordering::Relaxed);
         if search.check_bounds {
             self.retain(|a, b| bounds_meet(&items.bounds(a), &items.bounds(b)));
         }

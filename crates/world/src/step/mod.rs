@@ -7,7 +7,7 @@ mod rest;
 mod sort_pairs;
 mod test_pairs;
 
-use crate::broad::{Overflow, PairFinder, Request};
+use crate::broad::{Exclusions, Overflow, PairFinder, Request};
 use crate::buffer::exactly;
 use crate::error::{Error, check_not_negative};
 use crate::frame::page::{ContactList, PAGE_BITS, Page};
@@ -116,7 +116,11 @@ impl World {
                 .rest
                 .index(activity)
                 .map(|index| (index, (index.len() > activity.resting()).then_some(activity.states()))),
-            all_meet: self.bodies.census.none_is_picky() && !activity.fixed_may_be_awake(),
+            exclusions: match (self.bodies.census.none_is_picky(), activity.fixed_may_be_awake()) {
+                (true, false) => Exclusions::None,
+                (true, true) => Exclusions::Fixed(self.bodies.fixed()),
+                (false, _) => Exclusions::Any,
+            },
             exact,
             limit: self.settings.max_pairs.checked_sub(self.rest.hidden_pairs()).ok_or(Overflow)?,
             settings: &self.settings,

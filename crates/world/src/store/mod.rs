@@ -55,6 +55,8 @@ pub(crate) struct Bodies {
     reaches: Vec<Bounds>,
     motions: Vec<Motion>,
     filters: Vec<Filter>,
+    /// Each filter's `fixed` again, for a world without layers, whose pairs need no more than that from the cache.
+    fixed: Vec<bool>,
     /// Where the path of a body that has changed since the last step began.
     starts: Vec<Vec2>,
     pub turned: Turned,
@@ -72,6 +74,7 @@ clone_in_place!(Bodies {
     reaches,
     motions,
     filters,
+    fixed,
     starts,
     turned,
     activity,
@@ -174,6 +177,10 @@ impl Bodies {
         &self.places
     }
 
+    pub fn fixed(&self) -> &[bool] {
+        &self.fixed
+    }
+
     pub fn forms(&self) -> &[Form] {
         &self.forms
     }
@@ -208,6 +215,7 @@ impl Bodies {
             self.reaches.resize(at + 1, Bounds::default());
             self.motions.resize(at + 1, Motion::default());
             self.filters.resize(at + 1, Filter::NOBODY);
+            self.fixed.resize(at + 1, false);
             self.starts.resize(at + 1, Vec2::ZERO);
         }
         (self.motions[at], self.filters[at], self.starts[at]) = (motion, filter, position);
@@ -222,6 +230,7 @@ impl Bodies {
     fn describe(&mut self, id: BodyId, pose: Pose) {
         let (shape, at) = (&self.traits[id].shape, slot_of(id) as usize);
         (self.places[at], self.turns[at]) = place::records(shape, pose.position(), pose.rotation(), version_of(id));
+        self.fixed[at] = self.filters[at].fixed;
         (self.forms[at], self.reaches[at]) = (place::form(shape), reach(shape, pose.rotation()));
     }
 
