@@ -79,8 +79,7 @@ fn leading_face(part: &Part, side: f64) -> [Wide; 2] {
             (tip, furthest) = (corner, at.x * side);
         }
     }
-    let before = if tip == 0 { part.corner_count() - 1 } else { tip - 1 };
-    let (before, after, tip) = (part.at(before), part.at(part.after(tip)), part.at(tip));
+    let (before, after, tip) = (part.at(part.before(tip)), part.at(part.after(tip)), part.at(tip));
     let (arriving, leaving) = (tip - before, after - tip);
     // An edge that runs the wrong way in y is on the far side.
     let arriving_is_flatter = arriving.y * side * leaving.x.abs() > leaving.y * side * arriving.x.abs();

@@ -20,10 +20,10 @@ pub struct Edge {
 /// The corners whose difference starts an edge, and which cores it runs along: both if their edges are parallel.
 #[derive(Clone, Copy, Default)]
 pub struct Source {
-    corner_a: u32,
-    corner_b: u32,
-    along_a: bool,
-    along_b: bool,
+    pub corner_a: u32,
+    pub corner_b: u32,
+    pub along_a: bool,
+    pub along_b: bool,
 }
 
 impl Source {

@@ -6,8 +6,11 @@
 mod clip;
 mod difference;
 mod entry;
+mod faces;
 mod gap;
+mod nearest;
 mod part;
+mod shared_point;
 mod simple;
 mod verdict;
 

@@ -17,12 +17,20 @@ pub struct Part<'a> {
     pub(crate) index: u32,
 }
 
+/// Two kinds and no more, so that finding the corners takes no jump.
 #[derive(Clone, Copy, Debug)]
-enum Core<'a> {
-    Point([Vec2; 1]),
-    Segment([Vec2; 2]),
-    Rect([Vec2; 4]),
-    Shared(&'a [Vec2]),
+struct Core<'a> {
+    /// If there are none, the corners are the first `own_count` of `own`.
+    shared: Option<&'a [Vec2]>,
+    own: [Vec2; 4],
+    own_count: usize,
+}
+
+impl Core<'_> {
+    #[inline(always)]
+    fn own<const N: usize>(corners: [Vec2; N]) -> Self {
+        Self { shared: None, own: core::array::from_fn(|corner| corners[corner % N]), own_count: N }
+    }
 }
 
 impl<'a> Part<'a> {
@@ -39,12 +47,12 @@ impl<'a> Part<'a> {
 
     #[inline(always)]
     pub(crate) fn round(radius: f32, place: Place) -> Self {
-        Self::new(Core::Point([Vec2::ZERO]), radius, place)
+        Self::new(Core::own([Vec2::ZERO]), radius, place)
     }
 
     #[inline(always)]
     pub(crate) fn capsule(a: Vec2, b: Vec2, radius: f32, place: Place) -> Self {
-        Self::new(if a == b { Core::Point([a]) } else { Core::Segment([a, b]) }, radius, place)
+        Self::new(if a == b { Core::own([a]) } else { Core::own([a, b]) }, radius, place)
     }
 
     #[inline(always)]
@@ -52,23 +60,18 @@ impl<'a> Part<'a> {
         if half.x == 0.0 || half.y == 0.0 {
             return Self::capsule(-half, half, 0.0, place);
         }
-        Self::new(Core::Rect([-half, Vec2::new(half.x, -half.y), half, Vec2::new(-half.x, half.y)]), 0.0, place)
+        Self::new(Core::own([-half, Vec2::new(half.x, -half.y), half, Vec2::new(-half.x, half.y)]), 0.0, place)
     }
 
     #[inline(always)]
     pub(crate) fn shared(corners: &'a [Vec2], radius: f32, place: Place) -> Self {
-        Self::new(Core::Shared(corners), radius, place)
+        Self::new(Core { shared: Some(corners), ..Core::own([Vec2::ZERO]) }, radius, place)
     }
 
     /// Returns the corners before they are placed.
     #[inline(always)]
     pub(crate) fn local(&self) -> &[Vec2] {
-        match &self.core {
-            Core::Point(corners) => corners,
-            Core::Segment(corners) => corners,
-            Core::Rect(corners) => corners,
-            Core::Shared(corners) => corners,
-        }
+        self.core.shared.unwrap_or(&self.core.own[..self.core.own_count.min(4)])
     }
 
     /// Returns where a corner of the core lies, unrounded. The number must be below the count.
@@ -86,6 +89,11 @@ impl<'a> Part<'a> {
     #[inline(always)]
     pub(crate) fn after(&self, corner: usize) -> usize {
         if corner + 1 == self.corner_count() { 0 } else { corner + 1 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn before(&self, corner: usize) -> usize {
+        (if corner == 0 { self.corner_count() } else { corner }) - 1
     }
 
     /// Returns the vector along an edge. It is turned after the subtraction, so a short edge keeps its direction.

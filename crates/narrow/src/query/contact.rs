@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::deepest::Deepest;
 use super::placed::{Cost, Placed};
 use super::round::round_gap;
-use crate::convex::{Gap, clear_verdict};
+use crate::convex::{Gap, clear_verdict, gap_within};
 use crate::kernel::{self, Solid, V2};
 use crate::shape::{Basic, basic};
 use crate::wide::{NOISE, Wide};
@@ -117,6 +117,11 @@ fn parts_contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Con
         return None;
     }
     let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+    // The same answer as from `Deepest`, without copying the parts into one.
+    if let (Some(a), Some(b)) = (&a.only_part(), &b.only_part()) {
+        let gap = gap_within(a, b, 0.0)?;
+        return (gap.distance < 0.0).then(|| Contact::of(&gap, origin + gap.shared_point(a, b)));
+    }
     let deepest = Deepest::find(&a, &b, 0.0)?;
     (deepest.gap.distance < 0.0).then(|| Contact::of(&deepest.gap, origin + deepest.shared_point()))
 }

@@ -1,0 +1,198 @@
+//! The gap between cores with few corners, from the face that the other core stands highest above.
+//!
+//! It tests every face against every corner. That is more arithmetic than a walk around the difference, but it has
+//! hardly a branch to guess wrong. Whatever rounding could decide is left to the walk.
+
+use core::array::from_fn;
+use core::hint::select_unpredictable;
+
+use super::difference::Source;
+use super::nearest::Nearest;
+use super::{Gap, Part};
+use crate::wide::{NOISE, Wide, least, most};
+
+/// Past this many corners the walk, which is linear in them, is as quick.
+const MAX_CORNERS: usize = 8;
+
+pub enum Finding {
+    Gap(Gap),
+    OutOfReach,
+    Unsure,
+}
+
+/// Gives up if a face shows that the cores are more than `reach` apart.
+#[inline(always)]
+pub fn gap_by_faces(a: &Part, b: &Part, reach: f64) -> Finding {
+    if !(2..=MAX_CORNERS).contains(&a.corner_count().max(b.corner_count())) {
+        return Finding::Unsure;
+    }
+    let (face_a, face_b) = (Face::best(a, b), Face::best(b, a));
+    let noise = ((b.place.position - a.place.position).size() + face_a.core_size + face_b.core_size) * NOISE;
+    let height = most(face_a.height, face_b.height);
+    if height > (reach + noise) * (reach + noise) {
+        return Finding::OutOfReach;
+    }
+    let is_swapped = face_b.height > face_a.height;
+    let (own, other, edge) = select_unpredictable(is_swapped, (b, a, face_b.edge), (a, b, face_a.edge));
+    match nearest_at_face(own, other, edge).map(|nearest| nearest.gap(own, other)) {
+        Some(gap) if (height.abs() > noise * noise) & (gap.distance.abs() > noise) => {
+            Finding::Gap(if is_swapped { gap.swapped() } else { gap })
+        }
+        _ => Finding::Unsure,
+    }
+}
+
+struct Face {
+    edge: usize,
+    /// How high the other core's lowest corner stands above it, squared but with its sign.
+    height: f64,
+    /// A bound on how far the face's core reaches from its origin.
+    core_size: f64,
+}
+
+impl Face {
+    #[inline(always)]
+    fn best(own: &Part, other: &Part) -> Self {
+        match own.corner_count() {
+            1 => Self { edge: 0, height: f64::NEG_INFINITY, core_size: Wide::from(own.local()[0]).size() },
+            2 => Self::best_of::<2>(own, other),
+            3..=4 => Self::best_of::<4>(own, other),
+            5..=6 => Self::best_of::<6>(own, other),
+            _ => Self::best_of::<MAX_CORNERS>(own, other),
+        }
+    }
+
+    /// Works in the frame of `own`, on arrays that the compiler turns into vectors. They repeat the last edge.
+    fn best_of<const N: usize>(own: &Part, other: &Part) -> Self {
+        let (corners, rotation) = (own.local(), own.place.rotation);
+        let from: [Wide; N] = from_fn(|edge| corners[edge.min(corners.len() - 1)].into());
+        let to: [Wide; N] = from_fn(|edge| (*corners.get(edge + 1).unwrap_or(&corners[0])).into());
+        let (span_x, span_y): ([f64; N], [f64; N]) =
+            (from_fn(|edge| to[edge].x - from[edge].x), from_fn(|edge| to[edge].y - from[edge].y));
+
+        let offset = (other.place.position - own.place.position).unturned(rotation);
+        let turn = other.place.rotation.unturned(rotation);
+        let mut lowest = [f64::INFINITY; N];
+        for &corner in other.local() {
+            let corner = offset + Wide::from(corner).turned(turn);
+            lowest = from_fn(|edge| least(lowest[edge], corner.x * span_y[edge] - corner.y * span_x[edge]));
+        }
+
+        // Turning back scales by the squared length of the rotation, which is not quite 1.
+        let scale = rotation.length_squared();
+        let heights: [f64; N] = from_fn(|edge| {
+            let span = Wide::new(span_x[edge], span_y[edge]);
+            let height = lowest[edge] - from[edge].cross(span) * scale;
+            height * height.abs() / (span.length_squared() * scale)
+        });
+        let mut best = Self { edge: 0, height: heights[0], core_size: from[0].size() };
+        for edge in 1..N {
+            best.edge = select_unpredictable(heights[edge] > best.height, edge, best.edge);
+            best.height = most(heights[edge], best.height);
+            best.core_size = most(from[edge].size(), best.core_size);
+        }
+        best
+    }
+}
+
+/// Returns the difference's edge along a face of `a`, or an end of it, if that is sure to be nearest the origin.
+#[inline(always)]
+fn nearest_at_face(a: &Part, b: &Part, edge: usize) -> Option<Nearest> {
+    let face = a.span(edge);
+    let tip = furthest_left(b, face);
+    let (arriving, leaving) = (b.span(b.before(tip)), b.span(tip));
+    let opposes = |span: Wide| (face.cross(span) == 0.0) & (face.dot(span) < 0.0);
+    let (start, beside) = match (opposes(arriving), opposes(leaving)) {
+        (false, false) => (tip, None),
+        (_, true) => (tip, Some(leaving)),
+        (true, false) => (b.before(tip), Some(arriving)),
+    };
+    let (from, span) = (between(a, edge, b, start), beside.map_or(-face, |beside| beside - face));
+    let (along, enclosed) = (-from.dot(span), from.cross(span) > 0.0);
+    let source = Source { corner_a: edge as u32, corner_b: start as u32, along_a: true, along_b: beside.is_some() };
+    if (along >= 0.0) & (along <= span.length_squared()) {
+        return Some(Nearest::known(from, span, source, enclosed));
+    }
+
+    let end = (a.after(edge), if beside.is_some() { b.after(start) } else { start });
+    let (corner_a, corner_b) = select_unpredictable(along < 0.0, (edge, start), end);
+    let apart = between(a, corner_a, b, corner_b);
+    let source = Source { corner_a: corner_a as u32, corner_b: corner_b as u32, along_a: false, along_b: false };
+    (leads(a, corner_a, apart) & leads(b, corner_b, -apart)).then(|| Nearest::known(apart, Wide::ZERO, source, false))
+}
+
+/// Returns the way from a corner of `a` to one of `b`, with no rounding from how far out they both lie.
+#[inline(always)]
+fn between(a: &Part, corner_a: usize, b: &Part, corner_b: usize) -> Wide {
+    let turned = |part: &Part, corner: usize| Wide::from(part.local()[corner]).turned(part.place.rotation);
+    (b.place.position - a.place.position) + (turned(b, corner_b) - turned(a, corner_a))
+}
+
+#[inline(always)]
+fn furthest_left(part: &Part, heading: Wide) -> usize {
+    let (heading, mut best) = (heading.unturned(part.place.rotation), (0, f64::NEG_INFINITY));
+    for (corner, &at) in part.local().iter().enumerate() {
+        let reach = heading.cross(at.into());
+        best = (select_unpredictable(reach > best.1, corner, best.0), most(reach, best.1));
+    }
+    best.0
+}
+
+/// Returns whether no part of the core lies further along `direction` than this corner.
+#[inline(always)]
+fn leads(part: &Part, corner: usize, direction: Wide) -> bool {
+    (part.span(part.before(corner)).dot(direction) >= 0.0) & (part.span(corner).dot(direction) <= 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use glam::Vec2;
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64;
+
+    use super::*;
+    use crate::wide::Place;
+    use crate::{Pose, Shape};
+
+    /// Whole coordinates give exact touches and parallel faces, and the tiny angles give faces that are nearly so.
+    fn thing(random: &mut Pcg64) -> Option<(Shape, Place)> {
+        let point = |random: &mut Pcg64| Vec2::from([(); 2].map(|()| random.random_range(-4..=4) as f32));
+        let corners: Vec<_> = [[2, 0], [2, 1], [1, 2], [0, 2], [-2, 1], [-2, 0], [-1, -2], [1, -1]]
+            .into_iter()
+            .filter(|_| random.random_bool(0.7))
+            .map(|[x, y]| Vec2::new(x as f32, y as f32))
+            .collect();
+        let shape = match random.random_range(0..5) {
+            0 => Shape::circle(1.0),
+            1 => Shape::rect(point(random).abs()),
+            2 => Shape::capsule(point(random), point(random), random.random_range(0..3) as f32),
+            _ => Shape::polygon(corners),
+        };
+        let angle = [0.0, 1e-15, -1e-7, 0.5, random.random_range(-4.0..4.0)][random.random_range(0..5)];
+        Some((shape.ok()?, Place::seen_from(Wide::ZERO, Pose::new(point(random) * 0.5, angle))))
+    }
+
+    #[test]
+    fn the_faces_settle_most_pairs_and_agree_with_the_walk() {
+        let (random, mut pairs, mut settled) = (&mut Pcg64::seed_from_u64(1), 0, 0);
+        for _ in 0..100_000 {
+            let (Some((a, place_a)), Some((b, place_b))) = (thing(random), thing(random)) else { continue };
+            let (Some(a), Some(b)) = (&a.only_part(place_a), &b.only_part(place_b)) else { continue };
+            let walked = Nearest::find(a, b, f64::INFINITY).0.gap(a, b);
+            pairs += 1;
+            match gap_by_faces(a, b, a.radius + b.radius + 1.0) {
+                Finding::Gap(gap) => {
+                    let [on_a, on_b] = gap.on_cores;
+                    assert!((gap.distance - walked.distance).abs() < 1e-12, "{a:?} {b:?} {gap:?} {walked:?}");
+                    assert!((on_a + gap.normal * gap.core_distance - on_b).size() < 1e-12, "{a:?} {b:?} {gap:?}");
+                }
+                Finding::OutOfReach => assert!(walked.distance > 1.0, "{a:?} {b:?}"),
+                Finding::Unsure => continue,
+            }
+            settled += 1;
+        }
+        assert!(10 * settled > 9 * pairs, "{settled} of {pairs}");
+    }
+}

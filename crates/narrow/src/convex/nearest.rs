@@ -1,0 +1,94 @@
+//! The gap between any two parts, from a walk around their difference.
+
+use core::ops::ControlFlow;
+
+use super::difference::{Source, each_edge};
+use super::{Gap, Part};
+use crate::wide::{NOISE, Wide, most, unit_clamp};
+
+/// The edge of the difference that passes nearest the origin.
+pub struct Nearest {
+    distance_squared: f64,
+    from: Wide,
+    span: Wide,
+    source: Source,
+    /// Whether the difference has area, and the origin is behind each of its edges.
+    enclosed: bool,
+    /// Whether some edge alone shows that the parts are apart.
+    cleared: bool,
+}
+
+impl Nearest {
+    /// Takes an edge that is known to be the nearest. One of no length is a corner.
+    #[inline(always)]
+    pub fn known(from: Wide, span: Wide, source: Source, enclosed: bool) -> Self {
+        Self { distance_squared: 0.0, from, span, source, enclosed, cleared: false }
+    }
+
+    /// Gives up as soon as an edge shows that the cores are more than `reach` apart.
+    #[inline(always)]
+    pub fn find(a: &Part, b: &Part, reach: f64) -> (Self, ControlFlow<()>) {
+        let (zero, source) = (Wide::ZERO, Source::default());
+        let mut nearest =
+            Self { distance_squared: f64::INFINITY, from: zero, span: zero, source, enclosed: true, cleared: false };
+        // Widened, so that rounding in the squares leaves an exact touch to the exact test.
+        let [reach_squared, radius_squared] =
+            [reach, a.radius + b.radius].map(|length| length * length * (1.0 + NOISE));
+        let mut edges = 0;
+        let search = each_edge(a, b, |edge| {
+            let (behind, length_squared) = (edge.from.cross(edge.span), edge.span.length_squared());
+            let clears = |squared: f64| (behind < 0.0) & (behind * behind > squared * length_squared);
+            if clears(reach_squared) {
+                return ControlFlow::Break(());
+            }
+            nearest.cleared |= clears(radius_squared);
+            edges += 1;
+            nearest.enclosed &= behind > 0.0;
+            let along = -edge.from.dot(edge.span);
+            // Past its end, the next edge is at least as near.
+            let distance_squared = match (along > 0.0, along < length_squared) {
+                (false, _) => edge.from.length_squared(),
+                (true, true) => behind * behind / length_squared,
+                (true, false) => f64::INFINITY,
+            };
+            if distance_squared < nearest.distance_squared {
+                nearest = Self { distance_squared, from: edge.from, span: edge.span, source: edge.source, ..nearest };
+            }
+            ControlFlow::Continue(())
+        });
+        nearest.enclosed &= edges > 2;
+        (nearest, search)
+    }
+
+    #[inline(always)]
+    pub fn gap(&self, a: &Part, b: &Part) -> Gap {
+        let gap = self.measure(a, b);
+        // A search with no margin would have given up. Whatever the rounding, the margin must not change the verdict.
+        Gap { distance: if self.cleared { most(gap.distance, 0.0) } else { gap.distance }, ..gap }
+    }
+
+    #[inline(always)]
+    fn measure(&self, a: &Part, b: &Part) -> Gap {
+        let Self { from, span, source, enclosed, .. } = *self;
+        let (radii, radius) = ([a.radius, b.radius], a.radius + b.radius);
+        let (behind, along, length_squared) = (from.cross(span), -from.dot(span), span.length_squared());
+        // Rounding can put a point that is inside just off an edge's start, and one beyond a sliver's tip behind it.
+        let inside = enclosed && along > -behind;
+        if length_squared > 0.0 && (along >= 0.0 || inside) {
+            let length = libm::sqrt(length_squared);
+            // A difference without area shows the origin its back as well as its front.
+            let side = if behind > 0.0 && !inside { 1.0 } else { -1.0 };
+            let height = behind * side;
+            return Gap {
+                // Subtracted before the division, so that an exact touch gives exactly zero.
+                distance: (height - radius * length) / length,
+                core_distance: height / length,
+                normal: span.right() / (length * side),
+                on_cores: source.witnesses(a, b, unit_clamp(along / length_squared)),
+                radii,
+                cuts: source.cuts(a, b),
+            };
+        }
+        Gap { on_cores: source.witnesses(a, b, 0.0), ..Gap::between_points([Wide::ZERO, from], radii) }
+    }
+}
