@@ -10,7 +10,7 @@ use jostle_narrow::internal::{Wide, most};
 
 use super::scout::Met;
 use crate::BodyId;
-use crate::buffer::clone_in_place;
+use crate::buffer::exactly;
 use crate::store::{Bodies, slot_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,23 +22,60 @@ pub(crate) struct Sighting {
     pub rotation: Vec2,
 }
 
+/// The slots of so many movers share a list, which is short enough to insert into however many movers there are.
+const MOVERS_PER_LIST: usize = 64;
+
 #[derive(Default)]
 pub(crate) struct Platforms {
-    /// In order of the mover's slot. Those of a removed mover go when the next in its slot moves.
-    pub sightings: Vec<Sighting>,
+    /// In order of the mover's slot. The sightings of a removed mover go when the next in its slot moves.
+    lists: Vec<Vec<Sighting>>,
 }
-clone_in_place!(Platforms { sightings });
+
+impl Clone for Platforms {
+    fn clone(&self) -> Self {
+        Self { lists: self.lists.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        exactly(&mut self.lists, source.lists.len()).clone_from_slice(&source.lists);
+        // Cleared and not dropped, so that a rollback frees nothing that it will need again.
+        self.lists[source.lists.len()..].iter_mut().for_each(Vec::clear);
+    }
+}
+
+fn list_of(mover: BodyId) -> usize {
+    slot_of(mover) as usize / MOVERS_PER_LIST
+}
 
 impl Platforms {
+    #[cfg(feature = "serde")]
+    pub fn sightings(&self) -> impl Iterator<Item = &Sighting> {
+        self.lists.iter().flatten()
+    }
+
+    /// Adds a sighting that comes after all the others.
+    #[cfg(feature = "serde")]
+    pub fn push(&mut self, sighting: Sighting) {
+        self.list_mut(sighting.mover).push(sighting);
+    }
+
+    fn list(&self, mover: BodyId) -> &[Sighting] {
+        self.lists.get(list_of(mover)).map_or(&[], Vec::as_slice)
+    }
+
+    fn list_mut(&mut self, mover: BodyId) -> &mut Vec<Sighting> {
+        &mut exactly(&mut self.lists, list_of(mover) + 1)[list_of(mover)]
+    }
+
     fn range(&self, mover: BodyId) -> Range<usize> {
-        let before = |slot: u32| self.sightings.partition_point(|sighting| slot_of(sighting.mover) < slot);
+        let before = |slot: u32| self.list(mover).partition_point(|sighting| slot_of(sighting.mover) < slot);
         before(slot_of(mover))..before(slot_of(mover) + 1)
     }
 
     /// Returns how far a one-way body has come toward the mover since its last move.
     pub(super) fn approach(&self, bodies: &Bodies, mover: BodyId, Met { touch, point }: Met) -> f32 {
         let pair = (mover, bodies.id(touch.slot));
-        let seen = self.sightings[self.range(mover)].iter().find(|seen| (seen.mover, seen.platform) == pair);
+        let seen = self.list(mover)[self.range(mover)].iter().find(|seen| (seen.mover, seen.platform) == pair);
         seen.map_or(0.0, |seen| {
             let pose = bodies.pose(touch.slot);
             let local = (point - pose.position().into()).unturned(pose.rotation().into());
@@ -56,13 +93,15 @@ impl Platforms {
             let sighting =
                 Sighting { mover, platform: bodies.id(slot), position: pose.position(), rotation: pose.rotation() };
             if next < end {
-                self.sightings[next] = sighting;
+                self.list_mut(mover)[next] = sighting;
             } else {
-                self.sightings.insert(next, sighting);
+                self.list_mut(mover).insert(next, sighting);
                 end += 1;
             }
             next += 1;
         }
-        self.sightings.drain(next..end);
+        if next < end {
+            self.list_mut(mover).drain(next..end);
+        }
     }
 }

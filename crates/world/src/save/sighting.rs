@@ -25,14 +25,16 @@ pub(super) fn describe(platforms: &Platforms) -> Vec<SavedSighting> {
         position: position.into(),
         rotation: rotation.into(),
     };
-    platforms.sightings.iter().map(describe).collect()
+    platforms.sightings().map(describe).collect()
 }
 
 pub(super) fn load(saved: &[SavedSighting], issued: &Issued) -> Result<Platforms, Fault> {
     check_order("sightings", saved.iter().map(|seen| (seen.mover, seen.platform)))?;
-    let load =
-        |(at, seen): (usize, &SavedSighting)| seen.load(issued).map_err(|fault| format!("sighting {at}: {fault}"));
-    Ok(Platforms { sightings: saved.iter().enumerate().map(load).collect::<Result<_, Fault>>()? })
+    let mut platforms = Platforms::default();
+    for (at, seen) in saved.iter().enumerate() {
+        platforms.push(seen.load(issued).map_err(|fault| format!("sighting {at}: {fault}"))?);
+    }
+    Ok(platforms)
 }
 
 impl SavedSighting {

@@ -111,3 +111,26 @@ fn a_snapshot_remembers_the_lift_under_a_rider() {
     }
     assert!(game.go([0.0, -0.1]).on_floor() && game.stands_at(0.2));
 }
+
+#[test]
+fn each_of_many_riders_remembers_its_own_lift() {
+    let (mut world, mover) = (jostle::World::new(), METRES.mover());
+    let mut insert = |body: Body| world.insert(body).unwrap();
+    let pairs: Vec<_> = (0..100)
+        .map(|at| {
+            let rider = Body::new(METRES.shape(Figure::Box)).at([3.0 * at as f32 + 0.5, 0.4]);
+            (insert(METRES.tile(3 * at, -1).with_one_way([0.0, 1.0])), insert(rider))
+        })
+        .collect();
+    for &(lift, rider) in pairs.iter().rev() {
+        world.move_and_slide(rider, [0.0, -0.1], &mover).unwrap();
+        world.set_position(lift, [world.body(lift).unwrap().position().x, -0.3]).unwrap();
+    }
+    #[cfg(feature = "serde")]
+    {
+        world = serde_json::from_str(&serde_json::to_string(&world).unwrap()).unwrap();
+    }
+    for (lift, rider) in pairs {
+        assert_eq!(world.move_and_slide(rider, [0.0, -0.1], &mover).unwrap().floor_body(), Some(lift));
+    }
+}
