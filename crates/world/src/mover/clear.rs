@@ -48,6 +48,8 @@ impl Walk<'_> {
     }
 
     /// Takes a body whose middle is inside fixed ground, with no surface in reach, to the free place nearest `from`.
+    ///
+    /// It goes through the ground that it is in, but through no wall that stands apart from that.
     pub fn escape(&mut self, from: Wide) {
         let [right, left, top, bottom] =
             [Wide::X, -Wide::X, -Wide::X.right(), Wide::X.right()].map(|direction| self.scout.support(direction));
@@ -59,7 +61,7 @@ impl Walk<'_> {
         for half_sizes in 1..=MAX_ESCAPE {
             for direction in [up, up.right(), -up.right(), -up] {
                 let way = direction * (self.scout.size() * f64::from(half_sizes) / 2.0);
-                if self.scout.is_free(from + way) {
+                if self.scout.is_free(from + way) && !self.scout.crosses_a_wall(from, middle, way) {
                     let back = self.scout.advance(from + way, -way).map_or(0.0, |(share, _)| share);
                     self.at = from + way * (1.0 - back);
                     self.log.hits.clear();

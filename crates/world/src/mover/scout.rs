@@ -165,6 +165,12 @@ impl<'a> Scout<'a> {
         self.surface.solids_at(&point).any(|slot| self.bodies.filter(slot).fixed)
     }
 
+    /// Returns whether a point of the body at `at` enters a solid from the open, if it goes all the `way`.
+    pub fn crosses_a_wall(&mut self, at: Wide, offset: Wide, way: Wide) -> bool {
+        self.cover(at, way.rounded());
+        self.surface.is_entered_from_the_open(&self.surface.local(Part::point(at + offset)), way.rounded())
+    }
+
     /// Casts a point a short way, close to the body.
     pub fn feel(&self, from: Wide, motion: Wide) -> Option<Touch> {
         let point = self.surface.local(Part::point(from));

@@ -1,5 +1,7 @@
 //! What stops a body that moves in a straight line over a surface.
 
+use std::cell::LazyCell;
+
 use glam::Vec2;
 use jostle_narrow::Hit;
 use jostle_narrow::internal::{Part, Wide, least, part_cast, part_separation};
@@ -26,10 +28,11 @@ impl Surface<'_> {
     /// Is [`cast`](Self::cast) against the slots that pass `keep`. The others still bury faces.
     pub fn cast_among(&self, body: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> Option<(f32, Touch)> {
         let (path, mut first) = (swept(body.bounds(), translation), None::<(f32, Touch)>);
+        let start = LazyCell::new(|| Seams::new(self, body));
         for piece in self.pieces.iter().filter(|piece| bounds_meet(piece.bounds, path) && keep(piece.slot)) {
             let Some(hit) = part_cast(body, translation, &piece.part) else { continue };
             if first.is_none_or(|(distance, _)| hit.distance() < distance) {
-                first = self.stop(body, translation, piece, hit).map(|touch| (hit.distance(), touch)).or(first);
+                first = self.stop(&start, translation, piece, hit).map(|touch| (hit.distance(), touch)).or(first);
             }
         }
         first
@@ -37,13 +40,30 @@ impl Surface<'_> {
 
     /// Is [`cast_among`](Self::cast_among) with no seam filter, against the solid parts that `body` starts outside of.
     pub fn cast_raw(&self, body: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> Option<(f32, Touch)> {
+        self.entries(body, translation, keep).reduce(|first, hit| if hit.0 < first.0 { hit } else { first })
+    }
+
+    /// Returns whether `body` enters some solid part where no other lies against it.
+    pub fn is_entered_from_the_open(&self, body: &Part, translation: Vec2) -> bool {
+        self.entries(body, translation, |_| true).any(|(_, touch)| {
+            let outside = Part::point(Wide::from(touch.point) + Wide::from(touch.normal) * self.skin.into());
+            self.solids_at(&outside).next().is_none()
+        })
+    }
+
+    /// Yields where `body` meets each solid part that it starts outside of.
+    fn entries(
+        &self,
+        body: &Part,
+        translation: Vec2,
+        keep: impl Fn(u32) -> bool,
+    ) -> impl Iterator<Item = (f32, Touch)> {
         let path = swept(body.bounds(), translation);
-        let solids = self.pieces.iter().filter(|piece| piece.one_way.is_none() && bounds_meet(piece.bounds, path));
-        let hits = solids.filter(|piece| keep(piece.slot)).filter_map(|piece| {
+        let solids = self.pieces.iter().filter(move |piece| piece.one_way.is_none() && bounds_meet(piece.bounds, path));
+        solids.filter(move |piece| keep(piece.slot)).filter_map(move |piece| {
             let hit = part_cast(body, translation, &piece.part).filter(|hit| !hit.started_inside())?;
             Some((hit.distance(), piece.touch(hit.normal(), 0.0, hit.point())))
-        });
-        hits.reduce(|first, hit| if hit.0 < first.0 { hit } else { first })
+        })
     }
 
     /// Returns whether a move leads into a face by more than rounding explains.
@@ -53,8 +73,8 @@ impl Surface<'_> {
         -translation.dot(normal.into()) > least(translation.size() * PARALLEL, f64::from(self.skin) / 4.0)
     }
 
-    fn stop(&self, start: &Part, translation: Vec2, piece: &Piece, hit: Hit) -> Option<Touch> {
-        let body = start.moved(Wide::from(translation).direction() * hit.distance().into());
+    fn stop(&self, start: &Seams, translation: Vec2, piece: &Piece, hit: Hit) -> Option<Touch> {
+        let body = start.body.moved(Wide::from(translation).direction() * hit.distance().into());
         let (gap, point) = if hit.started_inside() {
             let nearest = part_separation(&piece.part, &body);
             (nearest.distance(), nearest.points()[0])
@@ -62,12 +82,15 @@ impl Surface<'_> {
             (0.0, hit.point())
         };
         let raw = piece.touch(hit.normal(), gap, point);
-        let touch = match Seams::new(self, &body).judge(piece, raw.normal, gap, point) {
+        let judge = |seams: &Seams| seams.judge(piece, raw.normal, gap, point);
+        // A buried body meets many parts at the start, and what is learned from one serves the rest.
+        let verdict = if hit.distance() == 0.0 { judge(start) } else { judge(&Seams::new(self, &body)) };
+        let touch = match verdict {
             Verdict::Open(normal) => Touch { normal, ..raw },
             Verdict::Corrected(plane) => {
                 let corrected = piece.touch(plane.normal, plane.gap, point);
                 // Only a body that rests on the open surface may pass a seam in it.
-                let is_shallow = -plane.gap <= RESTING_DEPTH * self.skin || -plane.gap <= 2.0 * self.sunk(start);
+                let is_shallow = -plane.gap <= RESTING_DEPTH * self.skin || -plane.gap <= 2.0 * start.sunk();
                 if raw.one_way || is_shallow { corrected } else { raw }
             }
             Verdict::Buried => Touch { faces: false, ..raw },
@@ -80,7 +103,7 @@ impl Surface<'_> {
         }
         // What starts behind a face is not sliding along it: it is on its way through something thin.
         let normal = Wide::from(touch.normal);
-        let slides = hit.started_inside() || middle(start).dot(normal) > support(&piece.part, normal);
+        let slides = hit.started_inside() || middle(start.body).dot(normal) > support(&piece.part, normal);
         (!slides && !raw.one_way).then_some(raw)
     }
 }

@@ -16,12 +16,15 @@
 //! [`Touch::blocks`] decides it for a touch.
 
 mod cast;
+mod memo;
 mod one_way;
 mod piece;
 mod seams;
 mod skin;
 #[cfg(test)]
 mod tests;
+
+use std::cell::Cell;
 
 use glam::Vec2;
 use jostle_narrow::internal::{Part, Wide, part_separation, parts_near};
@@ -48,6 +51,8 @@ pub(crate) struct Surface<'a> {
     pieces: Vec<Piece<'a>>,
     origin: Vec2,
     skin: f32,
+    /// How many [`Seams`] have been made of it.
+    views: Cell<u32>,
 }
 
 /// Where a part of the body meets one part of a surface.
@@ -78,9 +83,9 @@ impl Touch {
 }
 
 impl<'a> Surface<'a> {
-    /// Returns an empty surface for a body with this [`skin`]. Gaps and steps under half of it count as seams.
+    /// Returns an empty surface for a body with this [`skin()`]. Gaps and steps under half of it count as seams.
     pub fn new(buffer: SurfaceBuffer, origin: Vec2, skin: f32) -> Self {
-        Self { pieces: buffer.0, origin, skin }
+        Self { pieces: buffer.0, origin, skin, views: Cell::new(0) }
     }
 
     /// Returns the storage, for the next surface.
@@ -117,7 +122,8 @@ impl<'a> Surface<'a> {
 
     /// Yields the slot of each solid part that `body` overlaps, or is a mere seam away from.
     pub fn solids_at<'s>(&'s self, body: &'s Part<'s>) -> impl Iterator<Item = u32> {
-        let solids = self.pieces.iter().filter(|piece| piece.one_way.is_none());
+        let near = padded(body.bounds(), self.skin);
+        let solids = self.pieces.iter().filter(move |piece| piece.one_way.is_none() && bounds_meet(piece.bounds, near));
         solids
             .filter(move |piece| part_separation(&piece.part, body).distance() <= self.skin / 2.0)
             .map(|piece| piece.slot)
@@ -179,20 +185,13 @@ impl<'a> Surface<'a> {
             }
             match seams.judge(piece, normal, gap, point) {
                 Verdict::Open(normal) => Some(piece.touch(normal, gap, point)),
-                Verdict::Corrected(plane) if gap <= 0.0 || plane.gap >= 0.0 || plane.gap >= -2.0 * self.sunk(body) => {
+                Verdict::Corrected(plane) if gap <= 0.0 || plane.gap >= 0.0 || plane.gap >= -2.0 * seams.sunk() => {
                     Some(piece.touch(plane.normal, plane.gap, point))
                 }
                 Verdict::Buried if gap < 0.0 => Some(Touch { faces: false, ..piece.touch(normal, gap, point) }),
                 Verdict::Corrected(_) | Verdict::Buried => None,
             }
         })
-    }
-
-    /// Returns how deep the body is in the solid part that it is deepest in, or 0.
-    fn sunk(&self, body: &Part) -> f32 {
-        let bounds = body.bounds();
-        let near = self.pieces.iter().filter(|piece| piece.one_way.is_none() && bounds_meet(piece.bounds, bounds));
-        near.map(|piece| -part_separation(&piece.part, body).distance()).fold(0.0, |a, b| if b > a { b } else { a })
     }
 }
 

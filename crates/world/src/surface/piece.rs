@@ -3,6 +3,7 @@
 use glam::Vec2;
 use jostle_narrow::internal::{Part, Wide};
 
+use super::memo::Memo;
 use super::{Touch, one_way};
 use crate::broad::Bounds;
 
@@ -19,11 +20,12 @@ pub(super) struct Piece<'a> {
     pub slot: u32,
     pub one_way: Option<Vec2>,
     pub is_fixed: bool,
+    pub openings: Memo,
 }
 
 impl<'a> Piece<'a> {
     pub fn new(slot: u32, part: Part<'a>, one_way: Option<Vec2>) -> Self {
-        Self { part, bounds: part.bounds(), slot, one_way, is_fixed: true }
+        Self { part, bounds: part.bounds(), slot, one_way, is_fixed: true, openings: Memo::default() }
     }
 
     pub fn touch(&self, normal: Vec2, gap: f32, point: Vec2) -> Touch {

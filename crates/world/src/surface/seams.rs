@@ -5,6 +5,8 @@
 //! along. Any direction separates two convex parts if they move far enough along it, so a replaced normal with its own
 //! gap is still a true way out of the part.
 
+use std::cell::{Cell, OnceCell};
+
 use glam::Vec2;
 use jostle_narrow::internal::{Part, Wide, least, most, part_cast, part_separation};
 
@@ -20,6 +22,15 @@ const PROBE_OVERHANG: f64 = 4.0;
 
 /// A corner's normal must beat a face's by this share of a tolerance, so that a face wins where rounding decides.
 const FACE_PREFERENCE: f64 = 1.0 / 16.0;
+
+/// After so many searches for an open normal, the body is deep in the ground. Then it pays to find once which normals of
+/// each piece are closed, and not again for every piece that is judged.
+const FEW_SEARCHES: u32 = 4;
+
+/// The bit for a piece's normal toward the body, in a set of its normals. Those below are for its first faces.
+const NEAREST: u32 = 1 << 31;
+/// All later faces share one.
+const LAST_FACE: usize = 30;
 
 pub(super) enum Verdict {
     /// With the normal, which is the face's own if it differed only by rounding.
@@ -39,10 +50,13 @@ pub(super) struct Plane {
 /// A surface as one convex body sees it.
 pub(super) struct Seams<'s> {
     pieces: &'s [Piece<'s>],
-    body: &'s Part<'s>,
+    pub body: &'s Part<'s>,
     eye: Wide,
     /// Parts closer than this are joined, and faces that differ by less are level.
     tolerance: f64,
+    view: u32,
+    searches: Cell<u32>,
+    sunk: OnceCell<f32>,
 }
 
 /// Returns a point well inside a part.
@@ -55,7 +69,20 @@ impl<'s> Seams<'s> {
         let eye = middle(body);
         // At the end of a long path, rounding is no longer what it was at the origin.
         let rounding = skin(0.0, surface.origin.abs() + eye.rounded().abs());
-        Self { pieces: &surface.pieces, body, eye, tolerance: 0.5 * most(surface.skin.into(), rounding.into()) }
+        let tolerance = 0.5 * most(surface.skin.into(), rounding.into());
+        surface.views.update(|views| views.wrapping_add(1));
+        let view = surface.views.get();
+        Self { pieces: &surface.pieces, body, eye, tolerance, view, searches: Cell::new(0), sunk: OnceCell::new() }
+    }
+
+    /// Returns how deep the body is in the solid part that it is deepest in, or 0.
+    pub fn sunk(&self) -> f32 {
+        *self.sunk.get_or_init(|| {
+            let bounds = self.body.bounds();
+            let near = self.pieces.iter().filter(|piece| piece.one_way.is_none() && bounds_meet(piece.bounds, bounds));
+            let depths = near.map(|piece| -part_separation(&piece.part, self.body).distance());
+            depths.fold(0.0, |a, b| if b > a { b } else { a })
+        })
     }
 
     /// Judges the `normal` out of `piece` at `point`, which is `gap` from the body.
@@ -138,12 +165,17 @@ impl<'s> Seams<'s> {
         let lies_behind = |normal: Wide, height: f64| support(&piece.part, normal) <= height + self.tolerance;
         let body_bounds = padded(self.body.bounds(), (reach + self.tolerance) as f32);
         let joined = padded(piece.bounds, self.tolerance as f32);
+        self.searches.update(|searches| searches.saturating_add(1));
         for other in self.pieces.iter().filter(|other| other.can_bury(piece)) {
             let is_at_body = bounds_meet(other.bounds, body_bounds);
             if !is_at_body && !bounds_meet(other.bounds, joined) {
                 continue;
             }
-            for face in faces(&other.part) {
+            let candidates = self.maybe_open(other);
+            if candidates == 0 {
+                continue;
+            }
+            for (_, face) in faces(&other.part).enumerate().filter(|&(nth, _)| candidates & face_bit(nth) != 0) {
                 let height = face.from.dot(face.normal);
                 let gap = -support(self.body, -face.normal) - height;
                 if gap > widest && lies_behind(face.normal, height) && self.is_face_open(other, face) {
@@ -151,7 +183,7 @@ impl<'s> Seams<'s> {
                 }
             }
             // The body may rest on a neighbor's corner or curve, which no face stands for.
-            if is_at_body && !std::ptr::eq(other, piece) {
+            if is_at_body && candidates & NEAREST != 0 && !std::ptr::eq(other, piece) {
                 let nearest = part_separation(&other.part, self.body);
                 let (normal, point) = (Wide::from(nearest.normal()), Wide::from(nearest.points()[0]));
                 let gap = f64::from(nearest.distance());
@@ -166,6 +198,21 @@ impl<'s> Seams<'s> {
         best
     }
 
+    /// Returns a set that holds all the open normals of a piece.
+    fn maybe_open(&self, piece: &Piece) -> u32 {
+        if self.searches.get() <= FEW_SEARCHES {
+            return u32::MAX;
+        }
+        piece.openings.get_or(self.view, || {
+            let nearest = part_separation(&piece.part, self.body);
+            let is_open = self.open_normal(piece, nearest.normal().into(), nearest.points()[0].into()).is_some();
+            let open = faces(&piece.part)
+                .enumerate()
+                .filter(|&(nth, face)| nth >= LAST_FACE || self.is_face_open(piece, face));
+            open.fold(if is_open { NEAREST } else { 0 }, |set, (nth, _)| set | face_bit(nth))
+        })
+    }
+
     /// Yields the piece and those that can bury it, if they come within `margin` of a box.
     fn near(&self, piece: &Piece, bounds: Bounds, margin: f64) -> impl Iterator<Item = &Piece<'s>> {
         let bounds = padded(bounds, margin as f32);
@@ -175,6 +222,10 @@ impl<'s> Seams<'s> {
     fn neighbors(&self, piece: &Piece, bounds: Bounds) -> impl Iterator<Item = &Piece<'s>> {
         self.near(piece, bounds, self.tolerance).filter(move |other| !std::ptr::eq(*other, piece))
     }
+}
+
+fn face_bit(nth: usize) -> u32 {
+    1 << nth.min(LAST_FACE)
 }
 
 fn around(a: Wide, b: Wide) -> Bounds {

@@ -136,3 +136,27 @@ fn the_buffer_keeps_its_storage() {
     surface.add(0, &shape, Pose::IDENTITY, None, EVERYWHERE);
     assert!(surface.into_buffer().0.capacity() > 0);
 }
+
+#[test]
+fn what_is_remembered_of_a_deep_body_changes_no_verdict() {
+    let filled = (0..144).filter(|i| i % 7 != 3).map(|i| Vec2::new((i % 12) as f32, (i / 12) as f32));
+    let ground: Ground = filled.map(|at| (Shape::rect([1.0, 1.0]).unwrap(), at)).collect();
+    let plain = |verdict| match verdict {
+        Verdict::Open(normal) => Some((normal, None)),
+        Verdict::Corrected(plane) => Some((plane.normal, Some(plane.gap))),
+        Verdict::Buried => None,
+    };
+    for shape in [Shape::rect([6.0, 5.0]).unwrap(), Shape::circle(3.0).unwrap()] {
+        for step in 0..20 {
+            with(&ground, &shape, Vec2::new(0.3, 0.67) * step as f32, (Vec2::ZERO, 0.0), |surface, body| {
+                let shared = Seams::new(surface, body);
+                for piece in &surface.pieces {
+                    let near = part_separation(&piece.part, body);
+                    let judge =
+                        |seams: &Seams| plain(seams.judge(piece, near.normal(), near.distance(), near.points()[0]));
+                    assert_eq!(judge(&shared), judge(&Seams::new(surface, body)), "{shape:?} at step {step}");
+                }
+            });
+        }
+    }
+}

@@ -84,6 +84,20 @@ fn a_crusher_pushes_nobody_through_a_wall() {
     });
 }
 
+#[test]
+fn a_body_that_a_fixed_crusher_buries_does_not_escape_through_a_wall() {
+    each_case(|stage, figure| {
+        for wall in [stage.polyline([[0.0, -9.0], [0.0, 9.0]]), stage.block([0.0, 1.0], [-9.0, 9.0])] {
+            let mut game = stage.game([stage.block([-11.0, -2.0], [-9.0, 9.0]), wall], figure, [-1.0, 0.0]);
+            for tick in 0..28 {
+                game.world.set_position(game.ground[0], stage.point([-6.5 + tick as f32 * 0.07, 0.0])).unwrap();
+                game.go([0.0, 0.0]);
+                assert!(game.feet().x < 0.0, "{game}");
+            }
+        }
+    });
+}
+
 /// A closed star of thin segments with sharp corners, and a jumble of solids and slivers in it.
 fn cell(stage: Stage, rng: &mut Pcg32) -> Vec<Body> {
     let count = rng.random_range(5..24);
