@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::labels::Label;
+use super::label_table::LabelView;
 use super::page::Slots;
 use crate::BodyId;
 use crate::store::id_from;
@@ -16,11 +16,9 @@ pub struct Pair {
 }
 
 impl Pair {
-    /// Cannot panic, so the compiler drops the look-ups for whatever the caller does not read.
     #[inline(always)]
-    pub(super) fn new([a, b]: Slots, labels: &[Label]) -> Self {
-        let label = |slot: u32| labels.get(slot as usize).copied().unwrap_or_default();
-        let (first, second) = (label(a), label(b));
+    pub(super) fn new([a, b]: Slots, labels: LabelView<'_>) -> Self {
+        let (first, second) = (labels.label(a), labels.label(b));
         let ids = [id_from(a, first.version), id_from(b, second.version)];
         Self { ids, tags: [first.tag, second.tag], members: [first.member, second.member] }
     }

@@ -6,21 +6,21 @@ use std::ops::Range;
 use std::slice::Iter;
 
 use super::by_second::{Chains, END, Link};
-use super::labels::Label;
+use super::label_table::LabelView;
 use super::page::{ContactList, PAGE_BITS, Page, Slots};
 use super::{Contact, Findings, Pair};
 use crate::BodyId;
 use crate::store::{slot_of, version_of};
 
 #[inline(always)]
-fn contact_at(list: &ContactList, at: usize, labels: &[Label]) -> Option<Contact> {
+fn contact_at(list: &ContactList, at: usize, labels: LabelView<'_>) -> Option<Contact> {
     Some(Contact::new(Pair::new(*list.slots.get(at)?, labels), *list.spots.get(at)?, *list.depths.get(at)?))
 }
 
 /// The contacts of a frame, from [`Frame::contacts`](super::Frame::contacts).
 #[derive(Clone)]
 pub struct Contacts<'a> {
-    labels: &'a [Label],
+    labels: LabelView<'a>,
     pages: Iter<'a, Page>,
     current: Rows<'a>,
 }
@@ -56,7 +56,7 @@ impl Iterator for Contacts<'_> {
 /// The contacts that the frame before did not have, from [`Frame::began`](super::Frame::began).
 #[derive(Clone)]
 pub struct Began<'a> {
-    labels: &'a [Label],
+    labels: LabelView<'a>,
     pages: Iter<'a, Page>,
     list: Option<&'a ContactList>,
     current: Iter<'a, u32>,
@@ -91,7 +91,7 @@ impl Iterator for Began<'_> {
 /// The pairs that have parted since the frame before, from [`Frame::ended`](super::Frame::ended).
 #[derive(Clone)]
 pub struct Ended<'a> {
-    labels: &'a [Label],
+    labels: LabelView<'a>,
     pages: Iter<'a, Page>,
     current: Iter<'a, Slots>,
 }
@@ -143,10 +143,10 @@ pub struct ContactsOf<'a> {
 impl<'a> ContactsOf<'a> {
     pub(super) fn new(findings: &'a Findings, id: BodyId) -> Self {
         let (slot, labels) = (slot_of(id), findings.labels());
-        let chains = findings.by_second.get(&findings.pages, labels.len());
+        let chains = findings.by_second.get(&findings.pages, labels.slot_count());
         let mut contacts = Self { findings, chains, slot, as_second: END, as_first: 0..0 };
         if let Some(page) = findings.pages.get((slot >> PAGE_BITS) as usize)
-            && labels.get(slot as usize).is_some_and(|label| label.version == version_of(id))
+            && labels.version(slot) == Some(version_of(id))
         {
             let slots = page.contacts.slots();
             let start = slots.partition_point(|&[a, _]| a < slot);

@@ -5,23 +5,15 @@
 
 use std::sync::Arc;
 
+use super::label_table::{Label, LabelTable, LabelView};
 use super::pool::POOL_LIMIT;
 use crate::store::{Bodies, version_of};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Label {
-    pub tag: u64,
-    pub member: u64,
-    pub version: u32,
-}
-
-pub(crate) type LabelTable = Arc<Vec<Label>>;
-
 #[derive(Default)]
 pub(crate) struct Labels {
-    current: LabelTable,
+    current: Arc<LabelTable>,
     changed: Changes,
-    pool: Vec<(LabelTable, Changes)>,
+    pool: Vec<(Arc<LabelTable>, Changes)>,
 }
 
 /// The slots whose labels are out of date.
@@ -73,11 +65,11 @@ impl Labels {
     }
 
     /// Returns the labels of the bodies as they are now, and notes which slots have other bodies than in `before`.
-    pub fn publish(&mut self, bodies: &Bodies, before: &[Label], reborn: &mut Reborn) -> LabelTable {
+    pub fn publish(&mut self, bodies: &Bodies, before: LabelView<'_>, reborn: &mut Reborn) -> Arc<LabelTable> {
         reborn.0.clear();
         self.changed.for_each(bodies, |slot| {
-            if before.get(slot as usize).is_some_and(|label| label.version != version_of(bodies.id(slot))) {
-                reborn.0.resize(before.len().div_ceil(64), 0);
+            if before.version(slot).is_some_and(|version| version != version_of(bodies.id(slot))) {
+                reborn.0.resize(before.slot_count().div_ceil(64), 0);
                 reborn.0[slot as usize / 64] |= 1 << (slot % 64);
             }
         });
@@ -89,7 +81,7 @@ impl Labels {
             self.changed.clear();
             let free = self.pool.iter().position(|(table, _)| Arc::strong_count(table) == 1).unwrap_or_else(|| {
                 self.pool.truncate(POOL_LIMIT - 1);
-                self.pool.push((LabelTable::default(), Changes { slots: Vec::new(), all: true }));
+                self.pool.push((Arc::default(), Changes { slots: Vec::new(), all: true }));
                 self.pool.len() - 1
             });
             let (table, changes) = &mut self.pool[free];
@@ -100,11 +92,11 @@ impl Labels {
     }
 }
 
-fn update(table: &mut Vec<Label>, changes: &mut Changes, bodies: &Bodies) {
-    table.resize(bodies.slot_count(), Label::default());
+fn update(table: &mut LabelTable, changes: &mut Changes, bodies: &Bodies) {
+    table.resize(bodies.slot_count());
     changes.for_each(bodies, |slot| {
         let (tag, member) = (bodies.traits(slot).tag, bodies.filter(slot).member);
-        table[slot as usize] = Label { tag, member, version: version_of(bodies.id(slot)) };
+        table.set(slot, Label { tag, member, version: version_of(bodies.id(slot)) });
     });
     changes.clear();
 }

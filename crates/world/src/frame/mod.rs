@@ -3,6 +3,7 @@
 mod by_second;
 mod contact;
 mod iter;
+mod label_table;
 mod labels;
 pub(crate) mod page;
 mod pool;
@@ -14,7 +15,11 @@ use crate::{BodyId, SweptHit};
 use by_second::BySecond;
 pub use contact::{Contact, Pair};
 pub use iter::{Began, Contacts, ContactsOf, Ended};
-pub(crate) use labels::{Label, LabelTable, Labels, Reborn};
+#[cfg(feature = "serde")]
+pub(crate) use label_table::Label;
+pub(crate) use label_table::LabelTable;
+use label_table::LabelView;
+pub(crate) use labels::{Labels, Reborn};
 use page::Page;
 pub(crate) use pool::FramePool;
 
@@ -25,9 +30,9 @@ pub struct Frame(pub(crate) Arc<Findings>);
 #[derive(Default)]
 pub(crate) struct Findings {
     pub pages: Vec<Page>,
-    pub labels: Option<LabelTable>,
+    pub labels: Option<Arc<LabelTable>>,
     /// Those of the frame before, for the pairs that ended.
-    pub labels_before: Option<LabelTable>,
+    pub labels_before: Option<Arc<LabelTable>>,
     pub out_of_range: Vec<BodyId>,
     pub hits: Vec<SweptHit>,
     by_second: BySecond,
@@ -35,13 +40,13 @@ pub(crate) struct Findings {
 
 impl Findings {
     #[inline]
-    pub fn labels(&self) -> &[Label] {
-        self.labels.as_deref().map_or(&[], Vec::as_slice)
+    pub fn labels(&self) -> LabelView<'_> {
+        self.labels.as_deref().map(LabelTable::view).unwrap_or_default()
     }
 
     #[inline]
-    pub fn labels_before(&self) -> &[Label] {
-        self.labels_before.as_deref().map_or(&[], Vec::as_slice)
+    pub fn labels_before(&self) -> LabelView<'_> {
+        self.labels_before.as_deref().map(LabelTable::view).unwrap_or_default()
     }
 }
 

@@ -63,12 +63,11 @@ impl Touchings {
         self.plain.clear();
         self.others.clear();
         self.grounded.clear();
-        let mut cursor = Cursor(links);
+        let (mut cursor, labels) = (Cursor(links), frame.labels());
         for contacts in frame.pages.iter().map(|page| &page.contacts) {
             for (at, &slots) in contacts.slots().iter().enumerate() {
-                let is_same = |slot: u32| {
-                    bodies.is_occupied(slot) && version_of(bodies.id(slot)) == frame.labels()[slot as usize].version
-                };
+                let is_same =
+                    |slot: u32| bodies.is_occupied(slot) && labels.version(slot) == Some(version_of(bodies.id(slot)));
                 if !(has_dynamic(bodies, slots) && slots.into_iter().all(is_same) && responds(bodies, slots)) {
                     continue;
                 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::id::{Issued, SavedId};
 use super::{Fault, check_order};
 use crate::frame::page::{PAGE_BITS, Page, Slots};
-use crate::frame::{Findings, Label};
+use crate::frame::{Findings, Label, LabelTable};
 use crate::store::place::NO_VERSION;
 use crate::{Error, Frame, Pair, SweptHit, error};
 
@@ -90,7 +90,8 @@ impl SavedFrame {
 
         let mut findings = Findings::default();
         findings.pages.resize_with(issued.slot_count().div_ceil(1 << PAGE_BITS), Page::default);
-        let mut labels = vec![Label::default(); issued.slot_count()];
+        let mut labels = LabelTable::default();
+        labels.resize(issued.slot_count());
         let mut labels_before = labels.clone();
         for (at, contact) in self.contacts.iter().enumerate() {
             let named = |fault| format!("contact {at}: {fault}");
@@ -119,10 +120,11 @@ impl SavedFrame {
 
 impl SavedPair {
     /// Enters both bodies in `labels`, and returns their slots.
-    fn label(&self, issued: &Issued, labels: &mut [Label]) -> Result<Slots, Fault> {
+    fn label(&self, issued: &Issued, labels: &mut LabelTable) -> Result<Slots, Fault> {
         issued.check_pair(self.ids)?;
         for ((id, tag), member) in self.ids.into_iter().zip(self.tags).zip(self.members) {
-            let old = std::mem::replace(&mut labels[id.slot as usize], Label { tag, member, version: id.version });
+            let old = labels.view().label(id.slot);
+            labels.set(id.slot, Label { tag, member, version: id.version });
             if old.version != NO_VERSION && (old.tag, old.member, old.version) != (tag, member, id.version) {
                 return Err(format!("an earlier pair gives the slot of {id} another version, tag or member"));
             }
