@@ -1,7 +1,7 @@
 //! The gap between cores with few corners, from the face that the other core stands highest above.
 //!
 //! It tests every face against every corner. That is more arithmetic than a walk around the difference, but it has
-//! hardly a branch to guess wrong. Whatever rounding could decide is left to the walk.
+//! hardly a branch to guess wrong. Near touches, and answers that it cannot confirm, are left to the walk.
 
 use core::array::from_fn;
 use core::hint::select_unpredictable;

@@ -17,10 +17,10 @@ pub struct Part<'a> {
     pub(crate) index: u32,
 }
 
-/// Two kinds and no more, so that finding the corners takes no jump.
+/// Not an enum of shapes, so that finding the corners takes no jump.
 #[derive(Clone, Copy, Debug)]
 struct Core<'a> {
-    /// If there are none, the corners are the first `own_count` of `own`.
+    /// Without it, the corners are the first `own_count` of `own`.
     shared: Option<&'a [Vec2]>,
     own: [Vec2; 4],
     own_count: usize,

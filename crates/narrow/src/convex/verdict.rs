@@ -3,7 +3,7 @@
 use super::Part;
 use crate::wide::{Wide, unit_clamp};
 
-/// Most pairs take two or three rounds. Past this many, the walk around the difference costs less than going on.
+/// Most pairs take two or three rounds. Past this many, finding the gap costs less than going on.
 const ROUNDS: usize = 6;
 
 /// Returns whether the parts overlap, or `None` if they are within `noise` of touching or it takes too long to tell.

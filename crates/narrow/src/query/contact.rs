@@ -111,7 +111,8 @@ fn parts_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
 
 fn parts_contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
     if let Some((gap, origin)) = round_gap(a, pose_a, b, pose_b) {
-        return (gap.distance < 0.0).then(|| Contact::of(&gap, origin + gap.middle()));
+        let point = || if gap.core_distance < 0.0 { origin } else { origin + gap.middle() };
+        return (gap.distance < 0.0).then(|| Contact::of(&gap, point()));
     }
     if are_far_apart(a, pose_a, b, pose_b) {
         return None;

@@ -1,6 +1,6 @@
 //! Sends pairs with a point or a circle to the direct routines.
 
-use crate::convex::{Gap, Simple};
+use crate::convex::{Gap, Simple, gap_to_ring};
 use crate::shape::Kind;
 use crate::wide::{Place, Wide};
 use crate::{Pose, Shape};
@@ -32,14 +32,17 @@ impl Shape {
     }
 }
 
-/// Returns the gap and the origin of its points, if one shape is round, the other simple, and both poses finite.
+/// Returns the gap and the origin of its points, if one shape is round, the other has a direct routine, and both poses are finite.
 #[inline(always)]
 pub fn round_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<(Gap, Wide)> {
     let (radius, center, other, pose, is_swapped) = match a.round_radius() {
         Some(radius) => (radius, pose_a.position(), b, pose_b, false),
         None => (b.round_radius()?, pose_b.position(), a, pose_a, true),
     };
-    let (core, other_radius) = other.simple(Place::seen_from(center.into(), pose))?;
-    let gap = core.gap([radius, other_radius]);
+    let place = Place::seen_from(center.into(), pose);
+    let gap = match &other.0 {
+        Kind::Polygon(built) => gap_to_ring(built.mesh.only_ring()?, built.mesh.radius, place, radius)?,
+        _ => other.simple(place).map(|(core, other_radius)| core.gap([radius, other_radius]))?,
+    };
     (pose_a.is_finite() & pose_b.is_finite()).then(|| (if is_swapped { gap.swapped() } else { gap }, center.into()))
 }

@@ -70,6 +70,12 @@ impl Mesh {
         self.pieces.len()
     }
 
+    /// Returns the corners of the only piece, if there is one.
+    #[inline(always)]
+    pub fn only_ring(&self) -> Option<&[Vec2]> {
+        (self.pieces.len() == 1).then_some(&self.corners)
+    }
+
     pub fn corner_count(&self) -> usize {
         self.corners.len()
     }

@@ -44,7 +44,7 @@ const _: () = assert!(size_of::<Shape>() <= 24);
 /// What a shape was made from, and the convex pieces that stand for it.
 pub(crate) struct Built<T> {
     given: Box<[T]>,
-    mesh: Mesh,
+    pub(crate) mesh: Mesh,
     /// How many levels of compounds it has.
     depth: usize,
 }
