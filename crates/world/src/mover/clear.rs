@@ -49,7 +49,7 @@ impl Walk<'_> {
 
     /// Takes a body whose middle is inside fixed ground, with no surface in reach, to the free place nearest `from`.
     ///
-    /// It goes through the ground that it is in, but through no wall that stands apart from that.
+    /// Its middle goes through the ground that it is in, but through no fixed wall that stands apart from that.
     pub fn escape(&mut self, from: Wide) {
         let [right, left, top, bottom] =
             [Wide::X, -Wide::X, -Wide::X.right(), Wide::X.right()].map(|direction| self.scout.support(direction));

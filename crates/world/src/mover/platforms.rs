@@ -22,8 +22,8 @@ pub(crate) struct Sighting {
     pub rotation: Vec2,
 }
 
-/// The slots of so many movers share a list, which is short enough to insert into however many movers there are.
-const MOVERS_PER_LIST: usize = 64;
+/// The movers in so many slots share a list, which is short enough to insert into however many movers there are.
+const SLOTS_PER_LIST: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Platforms {
@@ -44,7 +44,7 @@ impl Clone for Platforms {
 }
 
 fn list_of(mover: BodyId) -> usize {
-    slot_of(mover) as usize / MOVERS_PER_LIST
+    slot_of(mover) as usize / SLOTS_PER_LIST
 }
 
 impl Platforms {

@@ -165,10 +165,11 @@ impl<'a> Scout<'a> {
         self.surface.solids_at(&point).any(|slot| self.bodies.filter(slot).fixed)
     }
 
-    /// Returns whether a point of the body at `at` enters a solid from the open, if it goes all the `way`.
+    /// Returns whether a point of the body at `at` enters a fixed solid from the open, if it goes all the `way`.
     pub fn crosses_a_wall(&mut self, at: Wide, offset: Wide, way: Wide) -> bool {
         self.cover(at, way.rounded());
-        self.surface.is_entered_from_the_open(&self.surface.local(Part::point(at + offset)), way.rounded())
+        let point = self.surface.local(Part::point(at + offset));
+        self.surface.is_entered_from_the_open(&point, way.rounded(), |slot| self.bodies.filter(slot).fixed)
     }
 
     /// Casts a point a short way, close to the body.

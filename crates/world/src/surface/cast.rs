@@ -16,6 +16,9 @@ pub(crate) const PARALLEL: f64 = 1.0 / (1 << 18) as f64;
 /// How many skins deep a body can be in what it rests on: one on purpose, and one for rounding and settling.
 pub(crate) const RESTING_DEPTH: f32 = 2.0;
 
+/// In skins. So far from the tip of a corner of 4 degrees or more, its sides are more than a seam from its middle.
+const LOOK_BACK: f64 = 16.0;
+
 impl Surface<'_> {
     /// Returns how far `body` goes along `translation`, as a length, and what stops it there.
     ///
@@ -43,11 +46,14 @@ impl Surface<'_> {
         self.entries(body, translation, keep).reduce(|first, hit| if hit.0 < first.0 { hit } else { first })
     }
 
-    /// Returns whether `body` enters some solid part where no other lies against it.
-    pub fn is_entered_from_the_open(&self, body: &Part, translation: Vec2) -> bool {
-        self.entries(body, translation, |_| true).any(|(_, touch)| {
-            let outside = Part::point(Wide::from(touch.point) + Wide::from(touch.normal) * self.skin.into());
-            self.solids_at(&outside).next().is_none()
+    /// Returns whether a point that starts in the ground comes out of it and then enters more. Ground is the solid parts
+    /// of the slots that pass `keep`.
+    pub fn is_entered_from_the_open(&self, point: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> bool {
+        let (skin, heading) = (f64::from(self.skin), Wide::from(translation).direction());
+        self.entries(point, translation, &keep).any(|(distance, touch)| {
+            // The first finds a narrow gap. In a wall's corner it lies on the other face, and the second is needed.
+            let back = [Wide::from(touch.normal) * skin, -heading * least(LOOK_BACK * skin, distance.into())];
+            back.into_iter().any(|back| !self.solids_at(&Part::point(Wide::from(touch.point) + back)).any(&keep))
         })
     }
 

@@ -87,13 +87,29 @@ fn a_crusher_pushes_nobody_through_a_wall() {
 #[test]
 fn a_body_that_a_fixed_crusher_buries_does_not_escape_through_a_wall() {
     each_case(|stage, figure| {
-        for wall in [stage.polyline([[0.0, -9.0], [0.0, 9.0]]), stage.block([0.0, 1.0], [-9.0, 9.0])] {
-            let mut game = stage.game([stage.block([-11.0, -2.0], [-9.0, 9.0]), wall], figure, [-1.0, 0.0]);
+        let (thin, thick) = (stage.polyline([[0.0, -9.0], [0.0, 9.0]]), stage.block([0.0, 1.0], [-9.0, 9.0]));
+        let loose = Body::new(stage.shape(Figure::Box)).at(stage.point([-0.4, figure.half_height()]));
+        for walls in [vec![thin.clone()], vec![thick], vec![thin, loose]] {
+            let ground = [stage.block([-11.0, -2.0], [-9.0, 9.0])].into_iter().chain(walls);
+            let mut game = stage.game(ground, figure, [-1.3, 0.0]);
             for tick in 0..28 {
                 game.world.set_position(game.ground[0], stage.point([-6.5 + tick as f32 * 0.07, 0.0])).unwrap();
                 game.go([0.0, 0.0]);
                 assert!(game.feet().x < 0.0, "{game}");
             }
+        }
+    });
+}
+
+#[test]
+fn a_buried_body_does_not_escape_through_the_corner_of_a_wall() {
+    each_case(|stage, figure| {
+        for spread in [2.0, 9.0] {
+            let wall = stage.polyline([[-9.0, spread], [0.0, 0.0], [-9.0, -spread]]);
+            let wedge = stage.polygon([-0.3, 0.0], [[-9.0, spread], [0.0, 0.0], [-9.0, -spread]]);
+            let mut game = stage.game([wall, wedge], figure, [-0.5, -figure.half_height()]);
+            game.go([0.0, 0.0]);
+            assert!(game.feet().x < 0.0, "{game}");
         }
     });
 }
