@@ -153,6 +153,7 @@ mod tests {
     use rand_pcg::Pcg64;
 
     use super::*;
+    use crate::convex::nearest::gap_by_walking;
     use crate::wide::Place;
     use crate::{Pose, Shape};
 
@@ -180,7 +181,7 @@ mod tests {
         for _ in 0..100_000 {
             let (Some((a, place_a)), Some((b, place_b))) = (thing(random), thing(random)) else { continue };
             let (Some(a), Some(b)) = (&a.only_part(place_a), &b.only_part(place_b)) else { continue };
-            let walked = Nearest::find(a, b, f64::INFINITY).0.gap(a, b);
+            let walked = gap_by_walking(a, b, f64::INFINITY).0;
             pairs += 1;
             match gap_by_faces(a, b, a.radius + b.radius + 1.0) {
                 Finding::Gap(gap) => {

@@ -1,7 +1,7 @@
 //! The signed distance between two parts.
 
 use super::faces::{Finding, gap_by_faces};
-use super::nearest::Nearest;
+use super::nearest::gap_by_walking;
 use super::{Part, Simple};
 use crate::wide::{Place, Wide, least, most};
 
@@ -25,7 +25,7 @@ pub struct Gap {
 pub fn gap(a: &Part, b: &Part) -> Gap {
     simple_gap(a, b).unwrap_or_else(|| match gap_by_faces(a, b, f64::INFINITY) {
         Finding::Gap(gap) => gap,
-        Finding::OutOfReach | Finding::Unsure => Nearest::find(a, b, f64::INFINITY).0.gap(a, b),
+        Finding::OutOfReach | Finding::Unsure => gap_by_walking(a, b, f64::INFINITY).0,
     })
 }
 
@@ -53,8 +53,8 @@ fn general_gap(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
         Finding::Gap(gap) => Some(gap),
         Finding::OutOfReach => None,
         Finding::Unsure => {
-            let (nearest, search) = Nearest::find(a, b, reach);
-            search.is_continue().then(|| nearest.gap(a, b))
+            let (gap, search) = gap_by_walking(a, b, reach);
+            search.is_continue().then_some(gap)
         }
     }
 }

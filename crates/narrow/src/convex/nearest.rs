@@ -6,6 +6,23 @@ use super::difference::{Source, each_edge};
 use super::{Gap, Part};
 use crate::wide::{NOISE, Wide, most, unit_clamp};
 
+/// Returns the gap, which means nothing if the search broke off because the cores are more than `reach` apart.
+pub fn gap_by_walking(a: &Part, b: &Part, reach: f64) -> (Gap, ControlFlow<()>) {
+    // Near a touch the verdict depends on where the walk starts, so both orders of a pair take the same walk.
+    // Two lone corners need no walk, and must part along +x.
+    let is_swapped = a.corner_count().max(b.corner_count()) > 1 && rank(b).lt(rank(a));
+    let (first, second) = if is_swapped { (b, a) } else { (a, b) };
+    let (nearest, search) = Nearest::find(first, second, reach);
+    let gap = nearest.gap(first, second);
+    (if is_swapped { gap.swapped() } else { gap }, search)
+}
+
+/// Orders cores in a way that neither moving nor scaling both changes.
+fn rank<'a>(part: &'a Part) -> impl Iterator<Item = [f64; 2]> + 'a {
+    let corners = part.local().iter().map(|&corner| Wide::from(corner));
+    [part.place.position, part.place.rotation].into_iter().chain(corners).map(|Wide { x, y }| [x, y])
+}
+
 /// The edge of the difference that passes nearest the origin.
 pub struct Nearest {
     distance_squared: f64,
@@ -27,7 +44,7 @@ impl Nearest {
 
     /// Gives up as soon as an edge shows that the cores are more than `reach` apart.
     #[inline(always)]
-    pub fn find(a: &Part, b: &Part, reach: f64) -> (Self, ControlFlow<()>) {
+    fn find(a: &Part, b: &Part, reach: f64) -> (Self, ControlFlow<()>) {
         let (zero, source) = (Wide::ZERO, Source::default());
         let mut nearest =
             Self { distance_squared: f64::INFINITY, from: zero, span: zero, source, enclosed: true, cleared: false };

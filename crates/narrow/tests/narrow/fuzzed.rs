@@ -1,7 +1,7 @@
 //! What the fuzzer found, each with its right answer.
 
-use crate::kit::{assert_near, dot, line, polygon};
-use jostle_narrow::Vec2;
+use crate::kit::{Thing, assert_near, dot, line, polygon};
+use jostle_narrow::{Pose, Vec2};
 
 #[test]
 fn a_cast_from_within_rounding_of_an_inner_corner_is_stopped() {
@@ -28,4 +28,13 @@ fn a_slivers_manifold_lies_where_it_is_crossed() {
     for point in crossing.manifold(&sliver).unwrap().points() {
         assert!(point.point().abs_diff_eq(Vec2::new(-1.0 + 0.5 / 97.39601, -0.5), 1e-5), "{point:?}");
     }
+}
+
+#[test]
+fn slivers_within_rounding_of_a_touch_get_one_verdict_in_either_order() {
+    let sliver = |tip: f32, pose: Pose| Thing(polygon(&[[-1e-45, 0.0], [-1.5, tip], [-1e-45, -1e-45]]).0, pose);
+    let (a, b) = (sliver(-1e-20, Pose::new([-1e-20, -1e-45], -1e-45)), sliver(-1e-45, Pose::new([-1e-45; 2], 0.0)));
+    assert_eq!(a.contact(&b).is_some(), b.contact(&a).is_some());
+    assert_eq!(a.separation(&b).distance(), b.separation(&a).distance());
+    assert!(a.separation(&b).distance().abs() < 1e-19);
 }
