@@ -5,7 +5,7 @@
 use std::error::Error;
 
 use jostle::{Body, Shape, Vec2, World};
-use jostle_scenes::Random;
+use jostle_scenes::{DT, Random};
 
 const WALL: u64 = 1;
 const DRONE: u64 = 2;
@@ -14,7 +14,6 @@ const BULLET: u64 = 4;
 const BULLETS: usize = 5000;
 const BULLETS_PER_FRAME: usize = 50;
 const DRONES: usize = 40;
-const DT: f32 = 1.0 / 60.0;
 /// The slowest bullet takes 100 frames to reach a wall. The fastest would go 16 times as far in one.
 const SPEEDS: [f32; 2] = [60.0, 100_000.0];
 const ARENA_RADIUS: f32 = 100.0;

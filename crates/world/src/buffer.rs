@@ -8,10 +8,14 @@ pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     }
 }
 
+/// Adds enough that the usual swing from step to step never allocates.
+fn with_spare(len: usize) -> usize {
+    len + len / 4 + 256
+}
+
 #[cold]
 fn grow<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
-    // Enough to spare that the usual swing from step to step never allocates.
-    let len = len + len / 4 + 256;
+    let len = with_spare(len);
     buffer.reserve_exact(len - buffer.len());
     buffer.resize(len, T::default());
 }
@@ -21,7 +25,7 @@ fn grow<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
 pub(crate) fn clear_for<T>(buffer: &mut Vec<T>, len: usize) {
     buffer.clear();
     if buffer.capacity() < len {
-        buffer.reserve_exact(len + len / 4 + 256);
+        buffer.reserve_exact(with_spare(len));
     }
 }
 

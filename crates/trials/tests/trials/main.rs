@@ -1,6 +1,7 @@
 //! The tests behind docs/guarantees.md and docs/saving.md, in one binary.
 
 mod fixtures;
+#[path = "../../../world/tests/world/heap.rs"]
 mod heap;
 mod rollback;
 mod saving;

@@ -8,7 +8,7 @@ pub(crate) type Bounds = [f32; 4];
 
 /// Boxes that only touch count, since bounds are rounded.
 #[inline(always)]
-pub(crate) fn bounds_meet(a: &Bounds, b: &Bounds) -> bool {
+pub(crate) fn bounds_meet(a: Bounds, b: Bounds) -> bool {
     (a[0] <= b[2]) & (b[0] <= a[2]) & (a[1] <= b[3]) & (b[1] <= a[3])
 }
 

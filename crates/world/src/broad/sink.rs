@@ -133,7 +133,7 @@ impl Sink {
         }
         search.tally.dropped.fetch_add(before - self.len, Ordering::Relaxed);
         if search.check_bounds {
-            self.retain(|a, b| bounds_meet(&items.bounds(a), &items.bounds(b)));
+            self.retain(|a, b| bounds_meet(items.bounds(a), items.bounds(b)));
         }
         search.tally.kept.fetch_add(self.len - self.sifted, Ordering::Relaxed);
         self.sifted = self.len;

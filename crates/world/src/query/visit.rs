@@ -29,10 +29,7 @@ impl Bodies {
 
     fn visit_tier(&self, tier: Tier, bounds: Bounds, visit: &mut impl FnMut(u32)) {
         self.tree(tier).tree.each(&Inside::new(Vec4::from_array(bounds)), &|_| true, &mut |slots| {
-            slots
-                .iter()
-                .filter(|&&slot| bounds_meet(&self.items().bounds(slot), &bounds))
-                .for_each(|&slot| visit(slot));
+            slots.iter().filter(|&&slot| bounds_meet(self.items().bounds(slot), bounds)).for_each(|&slot| visit(slot));
         });
     }
 

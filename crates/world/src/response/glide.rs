@@ -209,9 +209,8 @@ impl Glide<'_> {
 
     /// Returns whether the last step listed this very hit.
     fn was_hit(&self, body: &Outcome, obstacle: &Obstacle) -> bool {
-        let [id, target] = [body.slot, obstacle.slot].map(|slot| self.scene.bodies.id(slot));
-        let rest = &self.hits[self.hits.partition_point(|hit| hit.body() < id)..];
-        rest.iter().take_while(|hit| hit.body() == id).any(|hit| hit.target() == target)
+        let ids = [body.slot, obstacle.slot].map(|slot| self.scene.bodies.id(slot));
+        SweptHit::of_pair(self.hits, ids).next().is_some()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finds the first solid that a swept body meets on a path, in relative motion.
 
 use glam::{DVec2, Vec2};
-use jostle_narrow::internal::{least, most, parts_near, pose_from_parts};
+use jostle_narrow::internal::{least, most, parts_near};
 
 use super::link::{Link, links_of};
 use super::{EVERYWHERE, bounds_about, is_dynamic, one_way, unit};
@@ -78,8 +78,7 @@ impl Lookout {
             let travel = group[0].1;
             let relative = leg.way - travel * (1.0 - leg.since);
             fill(&mut surface, scene, leg, group, relative);
-            let pose = bodies.pose(leg.slot);
-            let pose = pose_from_parts(leg.from, pose.angle(), pose.rotation());
+            let pose = bodies.pose_at(leg.slot, leg.from);
             let mut meet = |fraction: f64, touch: Touch| {
                 if first.is_none_or(|first| fraction < first.fraction) {
                     let normal = unit(touch.normal.as_dvec2());
@@ -153,8 +152,7 @@ fn fill<'a>(surface: &mut Surface<'a>, scene: Scene<'a>, leg: &Leg, group: &[(u3
         // A body that is one-way itself is stopped by what lies on the side that blocks.
         let one_way = one_way_direction(bodies, other).or(one_way_direction(bodies, leg.slot).map(|own| -own));
         let one_way = one_way.filter(|_| scene.passes(leg.slot, other) != Some(false));
-        let pose = bodies.pose(other);
-        let pose = pose_from_parts(place(bodies, other, travel, leg), pose.angle(), pose.rotation());
+        let pose = bodies.pose_at(other, place(bodies, other, travel, leg));
         surface.add(other, bodies.shape(other), pose, one_way, near);
     }
     surface.sort();

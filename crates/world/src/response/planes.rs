@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
+use crate::surface::SAME_DIRECTION;
+
 /// Two faces hold a body in the plane. The others are for a corner that is made of many parts.
 const CAPACITY: usize = 8;
-/// 2^-20, a few `f32` ulps. Normals that differ by less are one direction, rounded in two ways.
-const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
 /// A vector that misses a plane by this share of its size does so only by the rounding of `f64`.
 const ROUNDING: f64 = 1.0 / (1u64 << 44) as f64;
 

@@ -1,7 +1,7 @@
 //! Finds where dynamic bodies press on others: the last frame's contacts that still hold, part by part.
 
 use glam::Vec2;
-use jostle_narrow::internal::{is_convex, parts_near, pose_from_parts, smallest_extent};
+use jostle_narrow::internal::{is_convex, parts_near, smallest_extent};
 use jostle_narrow::{Pose, contact, overlaps, separation};
 
 use super::link::{Cursor, Link};
@@ -186,8 +186,7 @@ pub(super) fn responds(bodies: &Bodies, [a, b]: [u32; 2]) -> bool {
 
 /// Returns where a body is as the step begins. One that is not dynamic has yet to make the move that the user gave it.
 pub(super) fn start_pose(bodies: &Bodies, slot: u32) -> Pose {
-    let pose = bodies.pose(slot);
-    if is_dynamic(bodies, slot) { pose } else { pose_from_parts(bodies.start(slot), pose.angle(), pose.rotation()) }
+    if is_dynamic(bodies, slot) { bodies.pose(slot) } else { bodies.pose_at(slot, bodies.start(slot)) }
 }
 
 /// Returns whether the user has moved a body clear of a dynamic one, and by more than the dynamic one's size.

@@ -139,8 +139,14 @@ impl Bodies {
 
     #[inline]
     pub fn pose(&self, slot: u32) -> Pose {
+        self.pose_at(slot, self.position(slot))
+    }
+
+    /// Returns the pose that the body would have at another position.
+    #[inline]
+    pub fn pose_at(&self, slot: u32, position: Vec2) -> Pose {
         let [cos, sin, ..] = self.turns[slot as usize];
-        pose_from_parts(self.position(slot), self.motion(slot).angle, Vec2::new(cos, sin))
+        pose_from_parts(position, self.motion(slot).angle, Vec2::new(cos, sin))
     }
 
     #[inline]

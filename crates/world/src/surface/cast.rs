@@ -8,7 +8,8 @@ use jostle_narrow::internal::{Part, Wide, least, part_cast, part_separation};
 
 use super::piece::Piece;
 use super::seams::{Seams, Verdict, middle};
-use super::{Surface, Touch, bounds_meet, support, swept};
+use super::{Surface, Touch, support, swept};
+use crate::broad::bounds_meet;
 
 /// 2^-18, or 32 ulps. A move that was projected onto a face still leans into it by a few.
 pub(crate) const PARALLEL: f64 = 1.0 / (1 << 18) as f64;

@@ -30,12 +30,12 @@ use glam::Vec2;
 use jostle_narrow::internal::{Part, Wide, part_separation, parts_near};
 use jostle_narrow::{Pose, Shape};
 
-use crate::broad::Bounds;
+use crate::broad::{Bounds, bounds_meet};
 use crate::store::Bodies;
 pub(crate) use cast::{PARALLEL, RESTING_DEPTH};
 pub(crate) use one_way::{faces, one_way_direction};
 use piece::Piece;
-pub(crate) use piece::{bounds_meet, padded, swept};
+pub(crate) use piece::{SAME_DIRECTION, padded, swept};
 use seams::{Seams, Verdict};
 pub(crate) use skin::skin;
 

@@ -8,7 +8,7 @@ use super::{Touch, one_way};
 use crate::broad::Bounds;
 
 /// 2^-20, a few `f32` ulps. Unit vectors that differ by less are one direction, rounded in two ways.
-pub(super) const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
+pub(crate) const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
 
 /// 2^-16, well above that. A normal this close to a face's is the face's, so none falls between the two tests.
 const SAME_FACE: f64 = 1.0 / (1 << 16) as f64;
@@ -72,11 +72,6 @@ pub(super) fn face_along(part: &Part, normal: Wide) -> Option<Face> {
         outward.cross(normal).abs() < outward.dot(normal) * SAME_FACE
     };
     edges(part).find(is_along).map(|edge| Face::of(part, edge))
-}
-
-#[inline]
-pub(crate) fn bounds_meet(a: Bounds, b: Bounds) -> bool {
-    (a[0] <= b[2]) & (b[0] <= a[2]) & (a[1] <= b[3]) & (b[1] <= a[3])
 }
 
 #[inline]

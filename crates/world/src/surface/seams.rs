@@ -10,9 +10,9 @@ use std::cell::{Cell, OnceCell};
 use glam::Vec2;
 use jostle_narrow::internal::{Part, Wide, least, most, part_cast, part_separation};
 
-use super::piece::{Face, Piece, SAME_DIRECTION, bounds_meet, face_along, faces, padded};
+use super::piece::{Face, Piece, SAME_DIRECTION, face_along, faces, padded};
 use super::{Surface, skin, support};
-use crate::broad::Bounds;
+use crate::broad::{Bounds, bounds_meet};
 
 /// How many tolerances off a face it is probed: enough to clear a level neighbor that is itself grown by one.
 const PROBE_HEIGHT: f64 = 2.0;

@@ -85,7 +85,7 @@ fn cast(bodies: &Bodies, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<Meeting> 
         }
         None => {
             let [bounds_a, bounds_b] = [a.path, b.path].map(|path| bodies.items().bounds_at(path.slot, path.to));
-            bounds_meet(&bounds_a, &bounds_b).then(|| meeting_at_the_end(a, b, relative, length))??
+            bounds_meet(bounds_a, bounds_b).then(|| meeting_at_the_end(a, b, relative, length))??
         }
     };
     (!has_turned() || !overlapped_at_start(bodies, a.path, b.path)).then_some(met)

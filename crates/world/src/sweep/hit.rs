@@ -28,6 +28,13 @@ impl SweptHit {
         hits.iter_mut().for_each(|hit| hit.tags = hit.ids.map(|id| bodies.traits(slot_of(id)).tag));
     }
 
+    /// Yields the hits of `body` on `target`, from a list that is in [`order`](Self::order).
+    #[inline]
+    pub(crate) fn of_pair(hits: &[Self], [body, target]: [BodyId; 2]) -> impl Iterator<Item = &Self> {
+        let rest = &hits[hits.partition_point(|hit| slot_of(hit.body()) < slot_of(body))..];
+        rest.iter().take_while(move |hit| hit.body() == body).filter(move |hit| hit.target() == target)
+    }
+
     /// A fraction is not negative, so its bits sort as it does.
     #[inline]
     pub(crate) fn order(&self) -> (u32, u32, u32) {

@@ -25,8 +25,7 @@ impl Sweeper {
                     return;
                 };
                 let hit = SweptHit::new(bodies, slot, target, met);
-                let listed = &hits[hits[..early].partition_point(|old| old.body() < hit.body())..early];
-                if !listed.iter().take_while(|old| old.body() == hit.body()).any(|old| old.target() == hit.target()) {
+                if SweptHit::of_pair(&hits[..early], hit.ids).next().is_none() {
                     hits.extend([hit, SweptHit::new(bodies, target, slot, met.turned())]);
                 }
             };

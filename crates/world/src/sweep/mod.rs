@@ -17,7 +17,7 @@ use glam::Vec2;
 
 use crate::buffer::clear_for;
 use crate::query::tree::{Entry, Tree};
-use crate::store::{Bodies, slot_of};
+use crate::store::Bodies;
 use cast::{Meeting, meeting};
 pub use hit::SweptHit;
 use path::Path;
@@ -153,9 +153,5 @@ impl Sweeper {
 /// A path that ends on a surface hits it, and the next would again as it goes in.
 #[inline]
 fn was_listed(hit: &SweptHit, before: &[SweptHit]) -> bool {
-    let of_body = || {
-        let rest = &before[before.partition_point(|old| slot_of(old.body()) < slot_of(hit.body()))..];
-        rest.iter().take_while(|old| old.body() == hit.body())
-    };
-    hit.fraction() == 0.0 && of_body().any(|old| old.target() == hit.target() && old.fraction() >= PATHS_END)
+    hit.fraction() == 0.0 && SweptHit::of_pair(before, hit.ids).any(|old| old.fraction() >= PATHS_END)
 }

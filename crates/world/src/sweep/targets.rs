@@ -78,7 +78,7 @@ impl Targets {
         for slot in (0..bodies.slot_count() as u32).filter(|&slot| bodies.is_occupied(slot)) {
             let leaf = Path::of(bodies, slot).leaf(bodies);
             let own = hull(leaf.boxes());
-            if hulls.iter().any(|other| bounds_meet(&own, other)) && anyone.meets(bodies.filter(slot)) {
+            if hulls.iter().any(|&other| bounds_meet(own, other)) && anyone.meets(bodies.filter(slot)) {
                 self.entries.push(leaf);
             }
         }

@@ -4,7 +4,8 @@ use jostle::{Body, BodyId, World};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::support::{allocations, circle, live_bytes, rect, worlds};
+use crate::heap::{allocations, live_bytes};
+use crate::support::{circle, rect, worlds};
 
 fn body(rng: &mut Pcg32, at: usize) -> Body {
     let (x, y) = (rng.random_range(0.0..60.0), rng.random_range(0.0..60.0));

@@ -7,6 +7,8 @@ mod drawing;
 mod dynamics;
 mod extremes;
 mod frames;
+#[allow(dead_code, reason = "the trials use the rest")]
+mod heap;
 mod model;
 mod mover;
 mod queries;

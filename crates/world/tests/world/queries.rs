@@ -5,7 +5,8 @@ use jostle::narrow::{self, Hit};
 use jostle::{Body, BodyId, BodyRef, CastHit, Pose, Ray, Shape, Vec2, World};
 
 use crate::any::Any;
-use crate::support::{allocations, circle, rect, worlds};
+use crate::heap::allocations;
+use crate::support::{circle, rect, worlds};
 
 type HitRow = (BodyId, u64, f32, Vec2, Vec2, bool);
 

@@ -1,8 +1,5 @@
 //! What the tests share: short ways to make bodies, every set-up of a world, and the double loop.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use jostle::internal::vector_widths;
 use jostle::{Body, BodyId, BodyRef, BroadPhase, Frame, Shape, Vec2, World, WorldBuilder, narrow};
 
@@ -64,41 +61,4 @@ pub fn double_loop(world: &World) -> Vec<Row> {
         rows.extend(overlapping.filter_map(|(b, ..)| exact_row(a, b)));
     }
     rows
-}
-
-/// Counts for each thread apart, since tests run side by side.
-struct CountingAllocator;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
-}
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for CountingAllocator {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size() as isize);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: CountingAllocator = CountingAllocator;
-
-/// Returns how many times `work` allocates on this thread.
-pub fn allocations(work: impl FnOnce()) -> usize {
-    let before = ALLOCATIONS.get();
-    work();
-    ALLOCATIONS.get() - before
-}
-
-/// Returns how many bytes this thread has allocated and not freed.
-pub fn live_bytes() -> isize {
-    LIVE_BYTES.get()
 }

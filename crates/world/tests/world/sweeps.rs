@@ -7,7 +7,8 @@ use jostle::{Body, BodyId, Frame, Pose, Shape, SweptHit, Vec2, World, narrow};
 use rand::RngExt;
 
 use crate::any::Any;
-use crate::support::{allocations, circle, counts, live_bytes, rect, worlds};
+use crate::heap::{allocations, live_bytes};
+use crate::support::{circle, counts, rect, worlds};
 
 fn point(x: f32, y: f32) -> Body {
     Body::new(Shape::point()).at([x, y])

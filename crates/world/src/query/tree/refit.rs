@@ -66,7 +66,8 @@ impl LiveTree {
             self.tree.nodes[at as usize].set_boxes(lane % LANES, [bounds]);
         }
         let node = &self.tree.nodes[at as usize];
-        let (bounds, growth) = (node.bounds(), girth(node.bounds()) / node.first_girth);
+        let bounds = node.bounds();
+        let growth = girth(bounds) / node.first_girth;
         (spread.sum, spread.nodes) = (spread.sum + growth * growth, spread.nodes + 1);
         bounds
     }

@@ -5,7 +5,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::*;
-use crate::support::{allocations, double_loop, rows, setups};
+use crate::heap::allocations;
+use crate::support::{double_loop, rows, setups};
 
 /// A tiled bowl with platforms, a lift and a paddle, and bodies of every kind that fall into it.
 fn playground(builder: WorldBuilder, scale: f32) -> World {

@@ -3,7 +3,8 @@
 use jostle::{Body, Error, Mover, Shape, Vec2, World};
 
 use super::{Figure, METRES};
-use crate::support::{allocations, circle, rect};
+use crate::heap::allocations;
+use crate::support::{circle, rect};
 
 #[test]
 fn corners_that_only_touch_do_not_block() {
