@@ -1,8 +1,8 @@
 //! The box around a placed shape.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
-use crate::wide::{Extent, Place, Wide};
+use crate::math::{DAabb, Transform};
 use crate::{Pose, Shape};
 
 /// An axis-aligned box, boundary included.
@@ -14,7 +14,7 @@ pub struct Bounds {
 
 impl Bounds {
     /// Rounds outward.
-    pub(crate) fn around(Extent { min, max }: Extent) -> Self {
+    pub(crate) fn around(DAabb { min, max }: DAabb) -> Self {
         let up = |value: f64| if f64::from(value as f32) < value { (value as f32).next_up() } else { value as f32 };
         Self { min: Vec2::new(-up(-min.x), -up(-min.y)), max: Vec2::new(up(max.x), up(max.y)) }
     }
@@ -49,8 +49,8 @@ impl Shape {
     ///
     /// It takes time in proportion to the shape's corners.
     pub fn bounds(&self, pose: Pose) -> Option<Bounds> {
-        let mut extent = Extent::EMPTY;
-        self.each_part(Place::seen_from(Wide::ZERO, pose), |part| extent = extent.join(part.extent()));
+        let mut extent = DAabb::EMPTY;
+        self.each_part(Transform::seen_from(DVec2::ZERO, pose), |part| extent = extent.join(part.extent()));
         pose.is_finite().then(|| Bounds::around(extent))
     }
 }

@@ -11,14 +11,14 @@ mod convex;
 mod error;
 #[allow(missing_docs, reason = "reachable only through `internal`")]
 mod kernel;
+#[allow(missing_docs, reason = "reachable only through `internal`")]
+mod math;
 mod pose;
 mod query;
 mod ray;
 #[cfg(feature = "serde")]
 mod saved;
 mod shape;
-#[allow(missing_docs, reason = "reachable only through `internal`")]
-mod wide;
 
 pub use bounds::Bounds;
 pub use classic::{
@@ -38,11 +38,11 @@ pub use shape::{Shape, ShapeView};
 pub mod internal {
     pub use crate::convex::Part;
     pub use crate::kernel::{Lanes, Solid, Touch, V2, circle_circle, rect_and_circle, rect_rect, touch};
+    pub use crate::math::{Planar, least, most, offset};
     pub use crate::pose::pose_from_parts;
     pub use crate::query::{
         cast_shape_exactly, covers_point, distance_to_point, only_part, part_cast, part_manifold, part_separation,
         parts_near,
     };
-    pub use crate::shape::{Basic, basic, has_area, is_convex, reach, smallest_extent};
-    pub use crate::wide::{Wide, least, most};
+    pub use crate::shape::{Basic, basic, has_area, is_convex, local_bounds, smallest_extent};
 }

@@ -1,9 +1,9 @@
 //! A straight path from a point.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use crate::error::{Error, check_point};
-use crate::wide::Wide;
+use crate::math::Planar;
 
 /// A straight path from an origin, endless or up to an end point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +12,7 @@ pub struct Ray {
     direction: Vec2,
     length: f32,
     /// The direction as it was given, or the end less the origin. Tests use it, since `direction` is rounded.
-    pub(crate) step: Wide,
+    pub(crate) step: DVec2,
     pub(crate) step_length: f64,
 }
 
@@ -29,13 +29,13 @@ impl Ray {
     /// Returns a ray that ends at `to`, which is part of it. Equal ends test that one point, with the direction +x.
     pub fn between(from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<Self, Error> {
         let (from, to) = (check_point("ray origin", from.into())?, check_point("ray end", to.into())?);
-        Ok(Self::along(from, Wide::from(to) - Wide::from(from)))
+        Ok(Self::along(from, to.as_dvec2() - from.as_dvec2()))
     }
 
     #[inline]
-    fn along(origin: Vec2, step: Wide) -> Self {
+    fn along(origin: Vec2, step: DVec2) -> Self {
         let step_length = step.length();
-        Self { origin, direction: step.direction().rounded(), length: step_length as f32, step, step_length }
+        Self { origin, direction: step.direction().as_vec2(), length: step_length as f32, step, step_length }
     }
 
     /// Returns where the ray starts.

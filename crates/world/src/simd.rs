@@ -102,11 +102,11 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 
 /// A vector on which the narrow crate's kernel can run.
 #[derive(Clone, Copy)]
-pub(crate) struct Wide<S: Simd>(pub S::f32s);
+pub(crate) struct Floats<S: Simd>(pub S::f32s);
 
 macro_rules! lane_by_lane {
     ($($operator:ident $method:ident),*) => {$(
-        impl<S: Simd> $operator for Wide<S> {
+        impl<S: Simd> $operator for Floats<S> {
             type Output = Self;
 
             #[inline(always)]
@@ -118,7 +118,7 @@ macro_rules! lane_by_lane {
 }
 lane_by_lane!(Add add, Sub sub, Mul mul, Div div);
 
-impl<S: Simd> Neg for Wide<S> {
+impl<S: Simd> Neg for Floats<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -127,7 +127,7 @@ impl<S: Simd> Neg for Wide<S> {
     }
 }
 
-impl<S: Simd> Lanes for Wide<S> {
+impl<S: Simd> Lanes for Floats<S> {
     type Mask = S::mask32s;
 
     #[inline(always)]

@@ -1,7 +1,9 @@
 //! The two ends of the stretch along which two parts face each other.
 
+use glam::DVec2;
+
 use super::{Part, gap};
-use crate::wide::{NOISE, Wide, least, most, unit_clamp};
+use crate::math::{NOISE, Planar, least, most, unit_clamp};
 
 /// 2^-20, a few `f32` ulps. Ends closer than this share of the shorter edge are one point.
 const SHORTEST_STRETCH: f64 = 1.0 / (1 << 20) as f64;
@@ -10,13 +12,13 @@ const SHORTEST_STRETCH: f64 = 1.0 / (1 << 20) as f64;
 #[derive(Clone, Copy, Debug)]
 pub struct End {
     /// In both parts, or in the middle of the gap. `None` if the parts only cross, so that no point is at this end.
-    pub point: Option<Wide>,
+    pub point: Option<DVec2>,
     /// Negative across a gap.
     pub depth: f64,
 }
 
 /// Returns the ends, the deeper first, or `None` if the parts face each other at one point only.
-pub fn clip(a: &Part, b: &Part, normal: Wide, contact_depth: f64) -> Option<[End; 2]> {
+pub fn clip(a: &Part, b: &Part, normal: DVec2, contact_depth: f64) -> Option<[End; 2]> {
     if a.corner_count() == 1 || b.corner_count() == 1 {
         return None;
     }
@@ -38,7 +40,7 @@ pub fn clip(a: &Part, b: &Part, normal: Wide, contact_depth: f64) -> Option<[End
             bottom = most(bottom, heights_at(&seen_a, y, slack)[0] - a.radius);
             top = least(top, heights_at(&seen_b, y, slack)[1] + b.radius);
         }
-        let unseen = |height: f64| Wide::new(height, y).turned(normal) / normal.length_squared();
+        let unseen = |height: f64| DVec2::new(height, y).turned(normal) / normal.length_squared();
         let point = if depth <= 0.0 || bottom <= top + slack {
             Some(unseen((bottom + top) * 0.5))
         } else if (face_a[1].x - face_a[0].x).abs() <= (face_b[1].x - face_b[0].x).abs() {
@@ -54,16 +56,17 @@ pub fn clip(a: &Part, b: &Part, normal: Wide, contact_depth: f64) -> Option<[End
 }
 
 /// Returns where the way from `shared` to `end` leaves the core of `part`, which has sunk right through the other.
-fn last_inside(part: &Part, shared: Wide, end: Wide) -> Option<Wide> {
+fn last_inside(part: &Part, shared: DVec2, end: DVec2) -> Option<DVec2> {
     let share = (0..part.corner_count()).fold(1.0, |share, edge| {
-        let (room, approach) = (part.span(edge).cross(shared - part.at(edge)), (end - shared).cross(part.span(edge)));
+        let (room, approach) =
+            (part.span(edge).perp_dot(shared - part.at(edge)), (end - shared).perp_dot(part.span(edge)));
         if approach > 0.0 { least(room / approach, share) } else { share }
     });
     (part.corner_count() > 2 && share > SHORTEST_STRETCH).then(|| shared + (end - shared) * share)
 }
 
 #[inline]
-fn seen_along<'a>(part: &Part<'a>, normal: Wide) -> Part<'a> {
+fn seen_along<'a>(part: &Part<'a>, normal: DVec2) -> Part<'a> {
     let mut seen = *part;
     seen.place.position = part.place.position.unturned(normal);
     seen.place.rotation = part.place.rotation.unturned(normal);
@@ -72,7 +75,7 @@ fn seen_along<'a>(part: &Part<'a>, normal: Wide) -> Part<'a> {
 
 /// Returns the flatter of the two edges at the corner furthest along `side` times x, in order of y.
 #[inline]
-fn leading_face(part: &Part, side: f64) -> [Wide; 2] {
+fn leading_face(part: &Part, side: f64) -> [DVec2; 2] {
     let (mut tip, mut furthest) = (0, f64::NEG_INFINITY);
     for (corner, at) in part.corners().enumerate() {
         if at.x * side > furthest {
@@ -88,7 +91,7 @@ fn leading_face(part: &Part, side: f64) -> [Wide; 2] {
 }
 
 #[inline]
-fn height_at([from, to]: [Wide; 2], y: f64) -> f64 {
+fn height_at([from, to]: [DVec2; 2], y: f64) -> f64 {
     from.x + (to.x - from.x) * unit_clamp((y - from.y) / (to.y - from.y))
 }
 

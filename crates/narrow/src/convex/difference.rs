@@ -2,18 +2,18 @@
 
 use core::ops::ControlFlow;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::Part;
-use crate::wide::{Wide, least, most, unit_clamp};
+use crate::math::{Planar, least, most, unit_clamp};
 
 /// A counter-clockwise edge of the difference. A difference of two points has one, of length zero.
 #[derive(Clone, Copy)]
 pub struct Edge {
-    pub from: Wide,
-    pub to: Wide,
+    pub from: DVec2,
+    pub to: DVec2,
     /// `to - from`, with less rounding.
-    pub span: Wide,
+    pub span: DVec2,
     pub source: Source,
 }
 
@@ -35,7 +35,7 @@ impl Source {
 
     /// Returns the points of the two cores whose difference lies `share` of the way along the edge.
     #[inline(always)]
-    pub fn witnesses(self, a: &Part, b: &Part, share: f64) -> [Wide; 2] {
+    pub fn witnesses(self, a: &Part, b: &Part, share: f64) -> [DVec2; 2] {
         let (corner_a, corner_b) = (self.corner_a as usize, self.corner_b as usize);
         let (on_a, on_b) = (a.at(corner_a), b.at(corner_b));
         match (self.along_a, self.along_b) {
@@ -58,26 +58,33 @@ impl Source {
 /// A walk around one core.
 struct Walk<'a> {
     corners: &'a [Vec2],
-    rotation: Wide,
+    rotation: DVec2,
     corner: usize,
     next: usize,
     /// Where `corner` lies, from the core's own origin.
-    at: Wide,
-    span: Wide,
+    at: DVec2,
+    span: DVec2,
     edges_left: usize,
 }
 
 /// Splits directions into two half turns, so that a cross product can order those within each.
 #[inline(always)]
-fn descends(span: Wide) -> bool {
+fn descends(span: DVec2) -> bool {
     (span.y < 0.0) | ((span.y == 0.0) & (span.x < 0.0))
 }
 
 impl<'a> Walk<'a> {
     #[inline(always)]
-    fn new(corners: &'a [Vec2], rotation: Wide) -> Self {
-        let mut walk =
-            Self { corners, rotation, corner: 0, next: 0, at: Wide::ZERO, span: Wide::ZERO, edges_left: corners.len() };
+    fn new(corners: &'a [Vec2], rotation: DVec2) -> Self {
+        let mut walk = Self {
+            corners,
+            rotation,
+            corner: 0,
+            next: 0,
+            at: DVec2::ZERO,
+            span: DVec2::ZERO,
+            edges_left: corners.len(),
+        };
         walk.step();
         walk
     }
@@ -86,16 +93,16 @@ impl<'a> Walk<'a> {
     fn step(&mut self) {
         self.corner = self.next;
         self.next = if self.next + 1 == self.corners.len() { 0 } else { self.next + 1 };
-        let from = Wide::from(self.corners[self.corner]);
+        let from = DVec2::from(self.corners[self.corner]);
         self.at = from.turned(self.rotation);
-        self.span = (Wide::from(self.corners[self.next]) - from).turned(self.rotation);
+        self.span = (DVec2::from(self.corners[self.next]) - from).turned(self.rotation);
     }
 
     /// Starts at the lowest corner, from which the edges' angles rise from 0 to a full turn.
     #[inline(always)]
-    fn from_lowest(corners: &'a [Vec2], rotation: Wide) -> Self {
+    fn from_lowest(corners: &'a [Vec2], rotation: DVec2) -> Self {
         let last = corners.len() - 1;
-        let falls = |from: Vec2, to: Vec2| descends((Wide::from(to) - Wide::from(from)).turned(rotation));
+        let falls = |from: Vec2, to: Vec2| descends((to.as_dvec2() - from.as_dvec2()).turned(rotation));
         let closing_falls = falls(corners[last], corners[0]);
         let (mut lowest, mut fell) = (0, closing_falls);
         for (corner, ends) in corners.windows(2).enumerate() {
@@ -121,14 +128,14 @@ pub fn each_edge(a: &Part, b: &Part, mut visit: impl FnMut(&Edge) -> ControlFlow
     if corners_a.len() == 1 || corners_b.len() == 1 {
         let along_b = corners_a.len() == 1;
         let (lone, ring, rotation) = match along_b {
-            true => (Wide::from(corners_a[0]).turned(rotation_a), corners_b, rotation_b),
-            false => (Wide::from(corners_b[0]).turned(rotation_b), corners_a, rotation_a),
+            true => (DVec2::from(corners_a[0]).turned(rotation_a), corners_b, rotation_b),
+            false => (DVec2::from(corners_b[0]).turned(rotation_b), corners_a, rotation_a),
         };
         let (offset, mut corner) = (offset + lone, ring.len() - 1);
-        let mut local = Wide::from(ring[corner]);
+        let mut local = DVec2::from(ring[corner]);
         let mut from = offset + local.turned(rotation);
         for (next, &next_local) in ring.iter().enumerate() {
-            let next_local = Wide::from(next_local);
+            let next_local = next_local.as_dvec2();
             let (to, span) = (offset + next_local.turned(rotation), (next_local - local).turned(rotation));
             let (corner_a, corner_b) = if along_b { (0, corner as u32) } else { (corner as u32, 0) };
             visit(&Edge { from, to, span, source: Source { corner_a, corner_b, along_a: !along_b, along_b } })?;
@@ -145,11 +152,11 @@ pub fn each_edge(a: &Part, b: &Part, mut visit: impl FnMut(&Edge) -> ControlFlow
         } else if descends(a.span) != descends(b.span) {
             (descends(b.span), descends(a.span))
         } else {
-            let turn = a.span.cross(b.span);
+            let turn = a.span.perp_dot(b.span);
             (turn.is_nan() || turn >= 0.0, turn <= 0.0)
         };
         let source = Source { corner_a: a.corner as u32, corner_b: b.corner as u32, along_a, along_b };
-        let mut span = Wide::ZERO;
+        let mut span = DVec2::ZERO;
         if along_a {
             (span, a.edges_left) = (a.span, a.edges_left - 1);
             a.step();

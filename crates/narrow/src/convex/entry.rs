@@ -2,9 +2,11 @@
 
 use core::ops::ControlFlow;
 
+use glam::DVec2;
+
 use super::difference::{Source, each_edge};
 use super::{Part, Quick, Simple, gap};
-use crate::wide::{NOISE, Place, Wide, least, most};
+use crate::math::{NOISE, Planar, Transform, least, most};
 
 /// 2^-20. At a smaller slope a path meets an edge's line too vaguely, so the hit is found along the edge instead.
 const GLANCING: f64 = 1.0 / (1 << 20) as f64;
@@ -13,7 +15,7 @@ const GLANCING: f64 = 1.0 / (1 << 20) as f64;
 #[derive(Clone, Copy, Debug)]
 pub struct Path {
     /// Not zero.
-    pub step: Wide,
+    pub step: DVec2,
     pub step_length: f64,
     /// How many steps it goes: 1, or infinity.
     pub steps: f64,
@@ -24,9 +26,9 @@ pub struct Path {
 pub struct Entry {
     pub steps: f64,
     /// Out of `b`.
-    pub normal: Wide,
+    pub normal: DVec2,
     /// On `b`.
-    pub point: Wide,
+    pub point: DVec2,
     /// Whether the normal is that of a cut of `a`, and of `b`.
     pub cuts: [bool; 2],
 }
@@ -38,7 +40,7 @@ pub struct Entry {
 pub fn entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
     if let (&[_], &[from, to]) = (a.local(), b.local()) {
         let center = a.at(0);
-        let place = Place { position: b.place.position - center, ..b.place };
+        let place = Transform { position: b.place.position - center, ..b.place };
         match Simple::segment(from, to, place).cast(path, [a.radius, b.radius]) {
             Quick::Miss => return None,
             Quick::Hit(entry) => return Some(Entry { point: center + entry.point, ..entry }),
@@ -65,7 +67,7 @@ fn general_entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
 
 /// Returns whether the grown difference has no area.
 fn is_flat(a: &Part, b: &Part) -> bool {
-    let are_parallel = a.corner_count() <= 2 && b.corner_count() <= 2 && a.span(0).cross(b.span(0)) == 0.0;
+    let are_parallel = a.corner_count() <= 2 && b.corner_count() <= 2 && a.span(0).perp_dot(b.span(0)) == 0.0;
     are_parallel && a.radius + b.radius == 0.0
 }
 
@@ -90,7 +92,7 @@ fn entry_at_start(a: &Part, path: Path, b: &Part, first: Crossing) -> Option<Ent
 
 /// Returns whether a move takes `a` deeper than it starts, or onto a cut. Within rounding of a corner, the nearest
 /// edge does not tell.
-fn sinks(a: &Part, by: Wide, b: &Part, start: f64) -> bool {
+fn sinks(a: &Part, by: DVec2, b: &Part, start: f64) -> bool {
     let later = gap(&a.moved(by), b);
     let noise = (a.extent().magnitude() + b.extent().magnitude()) * NOISE;
     later.distance < start - noise || later.cuts.contains(&true)
@@ -107,7 +109,7 @@ struct Line {
 struct Crossing {
     steps: f64,
     /// Out of the difference, at any length.
-    outward: Wide,
+    outward: DVec2,
     source: Source,
     /// How far along the edge, or `None` at the rounded corner where it starts.
     share: Option<f64>,
@@ -136,7 +138,7 @@ impl Line {
         let (mut face, mut corner) = (None, None);
         let (mut leftmost, mut rightmost, mut pierces) = (f64::NEG_INFINITY, f64::INFINITY, false);
         let _ = each_edge(a, b, |edge| {
-            let (sides, source) = ([step.cross(edge.from), step.cross(edge.to)], edge.source);
+            let (sides, source) = ([step.perp_dot(edge.from), step.perp_dot(edge.to)], edge.source);
             (leftmost, rightmost) = (most(leftmost, sides[0]), least(rightmost, sides[0]));
             if (sides[0] >= -reach) & (sides[1] <= reach) & (sides[0] > sides[1])
                 && let Ok((steps, share)) = cross_edge(edge.from, edge.span, sides, radius, step)
@@ -176,8 +178,8 @@ fn earlier(old: Option<Crossing>, new: Option<Crossing>) -> Option<Crossing> {
 ///
 /// If the line passes beside the edge, the error says whether it does so at the edge's start.
 #[inline(always)]
-pub fn cross_edge(from: Wide, span: Wide, sides: [f64; 2], radius: f64, step: Wide) -> Result<(f64, f64), bool> {
-    let (approach, drift) = (step.cross(span), step.dot(span));
+pub fn cross_edge(from: DVec2, span: DVec2, sides: [f64; 2], radius: f64, step: DVec2) -> Result<(f64, f64), bool> {
+    let (approach, drift) = (step.perp_dot(span), step.dot(span));
     let (mut lift, mut shift) = (0.0, 0.0);
     if radius > 0.0 {
         let length = span.length();
@@ -188,7 +190,7 @@ pub fn cross_edge(from: Wide, span: Wide, sides: [f64; 2], radius: f64, step: Wi
     }
     let share = (sides[0] - shift) / (sides[0] - sides[1]);
     let steps = if -approach > GLANCING * drift.abs() {
-        (from.cross(span) + lift) / approach
+        (from.perp_dot(span) + lift) / approach
     } else {
         (from + span * share + span.right().direction() * radius).dot(step) / step.length_squared()
     };
@@ -197,7 +199,7 @@ pub fn cross_edge(from: Wide, span: Wide, sides: [f64; 2], radius: f64, step: Wi
 
 /// Returns the steps to a circle whose center is `side` over the step's length from the line, and the way out there.
 #[inline(always)]
-pub fn cross_circle(center: Wide, side: f64, radius: f64, path: Path) -> (f64, Wide) {
+pub fn cross_circle(center: DVec2, side: f64, radius: f64, path: Path) -> (f64, DVec2) {
     let (step, reach) = (path.step, radius * path.step_length);
     let (ahead, half_chord) = (center.dot(step), libm::sqrt((reach - side) * (reach + side)));
     // Arranged so that an end on the circle gives exactly 1, and a start on it exactly 0.

@@ -6,10 +6,12 @@
 use core::array::from_fn;
 use core::hint::select_unpredictable;
 
+use glam::DVec2;
+
 use super::difference::Source;
 use super::nearest::Nearest;
 use super::{Gap, Part};
-use crate::wide::{NOISE, Wide, least, most};
+use crate::math::{NOISE, Planar, least, most};
 
 /// Past this many corners the walk, which is linear in them, is as quick.
 const MAX_CORNERS: usize = 8;
@@ -54,7 +56,7 @@ impl Face {
     #[inline(always)]
     fn best(own: &Part, other: &Part) -> Self {
         match own.corner_count() {
-            1 => Self { edge: 0, height: f64::NEG_INFINITY, core_size: Wide::from(own.local()[0]).size() },
+            1 => Self { edge: 0, height: f64::NEG_INFINITY, core_size: DVec2::from(own.local()[0]).size() },
             2 => Self::best_of::<2>(own, other),
             3..=4 => Self::best_of::<4>(own, other),
             5..=6 => Self::best_of::<6>(own, other),
@@ -65,8 +67,8 @@ impl Face {
     /// Works in the frame of `own`, on arrays that the compiler turns into vectors. They repeat the last edge.
     fn best_of<const N: usize>(own: &Part, other: &Part) -> Self {
         let (corners, rotation) = (own.local(), own.place.rotation);
-        let from: [Wide; N] = from_fn(|edge| corners[edge.min(corners.len() - 1)].into());
-        let to: [Wide; N] = from_fn(|edge| (*corners.get(edge + 1).unwrap_or(&corners[0])).into());
+        let from: [DVec2; N] = from_fn(|edge| corners[edge.min(corners.len() - 1)].into());
+        let to: [DVec2; N] = from_fn(|edge| (*corners.get(edge + 1).unwrap_or(&corners[0])).into());
         let (span_x, span_y): ([f64; N], [f64; N]) =
             (from_fn(|edge| to[edge].x - from[edge].x), from_fn(|edge| to[edge].y - from[edge].y));
 
@@ -74,15 +76,15 @@ impl Face {
         let turn = other.place.rotation.unturned(rotation);
         let mut lowest = [f64::INFINITY; N];
         for &corner in other.local() {
-            let corner = offset + Wide::from(corner).turned(turn);
+            let corner = offset + corner.as_dvec2().turned(turn);
             lowest = from_fn(|edge| least(lowest[edge], corner.x * span_y[edge] - corner.y * span_x[edge]));
         }
 
         // Turning back scales by the squared length of the rotation, which is not quite 1.
         let scale = rotation.length_squared();
         let heights: [f64; N] = from_fn(|edge| {
-            let span = Wide::new(span_x[edge], span_y[edge]);
-            let height = lowest[edge] - from[edge].cross(span) * scale;
+            let span = DVec2::new(span_x[edge], span_y[edge]);
+            let height = lowest[edge] - from[edge].perp_dot(span) * scale;
             height * height.abs() / (span.length_squared() * scale)
         });
         let mut best = Self { edge: 0, height: heights[0], core_size: from[0].size() };
@@ -101,14 +103,14 @@ fn nearest_at_face(a: &Part, b: &Part, edge: usize) -> Option<Nearest> {
     let face = a.span(edge);
     let tip = furthest_left(b, face);
     let (arriving, leaving) = (b.span(b.before(tip)), b.span(tip));
-    let opposes = |span: Wide| (face.cross(span) == 0.0) & (face.dot(span) < 0.0);
+    let opposes = |span: DVec2| (face.perp_dot(span) == 0.0) & (face.dot(span) < 0.0);
     let (start, beside) = match (opposes(arriving), opposes(leaving)) {
         (false, false) => (tip, None),
         (_, true) => (tip, Some(leaving)),
         (true, false) => (b.before(tip), Some(arriving)),
     };
     let (from, span) = (between(a, edge, b, start), beside.map_or(-face, |beside| beside - face));
-    let (along, enclosed) = (-from.dot(span), from.cross(span) > 0.0);
+    let (along, enclosed) = (-from.dot(span), from.perp_dot(span) > 0.0);
     let source = Source { corner_a: edge as u32, corner_b: start as u32, along_a: true, along_b: beside.is_some() };
     if (along >= 0.0) & (along <= span.length_squared()) {
         return Some(Nearest::known(from, span, source, enclosed));
@@ -118,21 +120,21 @@ fn nearest_at_face(a: &Part, b: &Part, edge: usize) -> Option<Nearest> {
     let (corner_a, corner_b) = select_unpredictable(along < 0.0, (edge, start), end);
     let apart = between(a, corner_a, b, corner_b);
     let source = Source { corner_a: corner_a as u32, corner_b: corner_b as u32, along_a: false, along_b: false };
-    (leads(a, corner_a, apart) & leads(b, corner_b, -apart)).then(|| Nearest::known(apart, Wide::ZERO, source, false))
+    (leads(a, corner_a, apart) & leads(b, corner_b, -apart)).then(|| Nearest::known(apart, DVec2::ZERO, source, false))
 }
 
 /// Returns the way from a corner of `a` to one of `b`, with no rounding from how far out they both lie.
 #[inline(always)]
-fn between(a: &Part, corner_a: usize, b: &Part, corner_b: usize) -> Wide {
-    let turned = |part: &Part, corner: usize| Wide::from(part.local()[corner]).turned(part.place.rotation);
+fn between(a: &Part, corner_a: usize, b: &Part, corner_b: usize) -> DVec2 {
+    let turned = |part: &Part, corner: usize| DVec2::from(part.local()[corner]).turned(part.place.rotation);
     (b.place.position - a.place.position) + (turned(b, corner_b) - turned(a, corner_a))
 }
 
 #[inline(always)]
-fn furthest_left(part: &Part, heading: Wide) -> usize {
+fn furthest_left(part: &Part, heading: DVec2) -> usize {
     let (heading, mut best) = (heading.unturned(part.place.rotation), (0, f64::NEG_INFINITY));
     for (corner, &at) in part.local().iter().enumerate() {
-        let reach = heading.cross(at.into());
+        let reach = heading.perp_dot(at.into());
         best = (select_unpredictable(reach > best.1, corner, best.0), most(reach, best.1));
     }
     best.0
@@ -140,7 +142,7 @@ fn furthest_left(part: &Part, heading: Wide) -> usize {
 
 /// Returns whether no part of the core lies further along `direction` than this corner.
 #[inline(always)]
-fn leads(part: &Part, corner: usize, direction: Wide) -> bool {
+fn leads(part: &Part, corner: usize, direction: DVec2) -> bool {
     (part.span(part.before(corner)).dot(direction) >= 0.0) & (part.span(corner).dot(direction) <= 0.0)
 }
 
@@ -154,11 +156,11 @@ mod tests {
 
     use super::*;
     use crate::convex::nearest::gap_by_walking;
-    use crate::wide::Place;
+    use crate::math::Transform;
     use crate::{Pose, Shape};
 
     /// Whole coordinates give exact touches and parallel faces, and the tiny angles give faces that are nearly so.
-    fn thing(random: &mut Pcg64) -> Option<(Shape, Place)> {
+    fn thing(random: &mut Pcg64) -> Option<(Shape, Transform)> {
         let point = |random: &mut Pcg64| Vec2::from([(); 2].map(|()| random.random_range(-4..=4) as f32));
         let corners: Vec<_> = [[2, 0], [2, 1], [1, 2], [0, 2], [-2, 1], [-2, 0], [-1, -2], [1, -1]]
             .into_iter()
@@ -172,7 +174,7 @@ mod tests {
             _ => Shape::polygon(corners),
         };
         let angle = [0.0, 1e-15, -1e-7, 0.5, random.random_range(-4.0..4.0)][random.random_range(0..5)];
-        Some((shape.ok()?, Place::seen_from(Wide::ZERO, Pose::new(point(random) * 0.5, angle))))
+        Some((shape.ok()?, Transform::seen_from(DVec2::ZERO, Pose::new(point(random) * 0.5, angle))))
     }
 
     #[test]

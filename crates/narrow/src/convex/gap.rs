@@ -1,9 +1,11 @@
 //! The signed distance between two parts.
 
+use glam::DVec2;
+
 use super::faces::{Finding, gap_by_faces};
 use super::nearest::gap_by_walking;
 use super::{Part, Simple};
-use crate::wide::{Place, Wide, least, most};
+use crate::math::{Transform, least, most};
 
 /// How far apart, or how deep in each other, two parts are.
 #[derive(Clone, Copy, Debug)]
@@ -13,9 +15,9 @@ pub struct Gap {
     /// Signed, between the cores.
     pub core_distance: f64,
     /// From `a` toward `b`.
-    pub normal: Wide,
+    pub normal: DVec2,
     /// The points on the two cores that are `core_distance` apart along the normal.
-    pub on_cores: [Wide; 2],
+    pub on_cores: [DVec2; 2],
     pub radii: [f64; 2],
     /// Whether the distance is measured from a cut of `a`, and of `b`.
     pub cuts: [bool; 2],
@@ -41,7 +43,7 @@ fn simple_gap(a: &Part, b: &Part) -> Option<Gap> {
     let (round, other, is_swapped) = if a.corner_count() == 1 { (a, b, false) } else { (b, a, true) };
     let (&[_], &[from, to]) = (round.local(), other.local()) else { return None };
     let center = round.at(0);
-    let place = Place { position: other.place.position - center, ..other.place };
+    let place = Transform { position: other.place.position - center, ..other.place };
     let gap = Simple::segment(from, to, place).gap([round.radius, other.radius]);
     let gap = Gap { on_cores: [center, center + gap.on_cores[1]], ..gap };
     Some(if is_swapped { gap.swapped() } else { gap })
@@ -61,10 +63,10 @@ fn general_gap(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
 
 impl Gap {
     #[inline(always)]
-    pub fn between_points(on_cores: [Wide; 2], radii: [f64; 2]) -> Self {
+    pub fn between_points(on_cores: [DVec2; 2], radii: [f64; 2]) -> Self {
         let offset = on_cores[1] - on_cores[0];
         let core_distance = offset.length();
-        let normal = if core_distance > 0.0 { offset / core_distance } else { Wide::X };
+        let normal = if core_distance > 0.0 { offset / core_distance } else { DVec2::X };
         Self {
             distance: core_distance - (radii[0] + radii[1]),
             core_distance,
@@ -84,13 +86,13 @@ impl Gap {
 
     /// Returns the points on the two surfaces that are `distance` apart along the normal.
     #[inline(always)]
-    pub fn on_surfaces(&self) -> [Wide; 2] {
+    pub fn on_surfaces(&self) -> [DVec2; 2] {
         [self.on_cores[0] + self.normal * self.radii[0], self.on_cores[1] - self.normal * self.radii[1]]
     }
 
     /// Is [`Self::shared_point`] for cores that do not overlap.
     #[inline(always)]
-    pub fn middle(&self) -> Wide {
+    pub fn middle(&self) -> DVec2 {
         let near = most(self.core_distance - self.radii[1], -self.radii[0]);
         let far = least(self.core_distance + self.radii[1], self.radii[0]);
         self.on_cores[0] + self.normal * ((near + far) * 0.5)

@@ -2,9 +2,11 @@
 
 use core::ops::ControlFlow;
 
+use glam::DVec2;
+
 use super::difference::{Source, each_edge};
 use super::{Gap, Part};
-use crate::wide::{NOISE, Wide, most, unit_clamp};
+use crate::math::{NOISE, Planar, most, unit_clamp};
 
 /// Returns the gap, which means nothing if the search broke off because the cores are more than `reach` apart.
 pub fn gap_by_walking(a: &Part, b: &Part, reach: f64) -> (Gap, ControlFlow<()>) {
@@ -19,15 +21,15 @@ pub fn gap_by_walking(a: &Part, b: &Part, reach: f64) -> (Gap, ControlFlow<()>) 
 
 /// Orders cores in a way that neither moving nor scaling both changes.
 fn rank<'a>(part: &'a Part) -> impl Iterator<Item = [f64; 2]> + 'a {
-    let corners = part.local().iter().map(|&corner| Wide::from(corner));
-    [part.place.position, part.place.rotation].into_iter().chain(corners).map(|Wide { x, y }| [x, y])
+    let corners = part.local().iter().map(|&corner| corner.as_dvec2());
+    [part.place.position, part.place.rotation].into_iter().chain(corners).map(|DVec2 { x, y }| [x, y])
 }
 
 /// The edge of the difference that passes nearest the origin.
 pub struct Nearest {
     distance_squared: f64,
-    from: Wide,
-    span: Wide,
+    from: DVec2,
+    span: DVec2,
     source: Source,
     /// Whether the difference has area, and the origin is behind each of its edges.
     enclosed: bool,
@@ -38,14 +40,14 @@ pub struct Nearest {
 impl Nearest {
     /// Takes an edge that is known to be the nearest. One of no length is a corner.
     #[inline(always)]
-    pub fn known(from: Wide, span: Wide, source: Source, enclosed: bool) -> Self {
+    pub fn known(from: DVec2, span: DVec2, source: Source, enclosed: bool) -> Self {
         Self { distance_squared: 0.0, from, span, source, enclosed, cleared: false }
     }
 
     /// Gives up as soon as an edge shows that the cores are more than `reach` apart.
     #[inline(always)]
     fn find(a: &Part, b: &Part, reach: f64) -> (Self, ControlFlow<()>) {
-        let (zero, source) = (Wide::ZERO, Source::default());
+        let (zero, source) = (DVec2::ZERO, Source::default());
         let mut nearest =
             Self { distance_squared: f64::INFINITY, from: zero, span: zero, source, enclosed: true, cleared: false };
         // Widened, so that rounding in the squares leaves an exact touch to the exact test.
@@ -53,7 +55,7 @@ impl Nearest {
             [reach, a.radius + b.radius].map(|length| length * length * (1.0 + NOISE));
         let mut edges = 0;
         let search = each_edge(a, b, |edge| {
-            let (behind, length_squared) = (edge.from.cross(edge.span), edge.span.length_squared());
+            let (behind, length_squared) = (edge.from.perp_dot(edge.span), edge.span.length_squared());
             let clears = |squared: f64| (behind < 0.0) & (behind * behind > squared * length_squared);
             if clears(reach_squared) {
                 return ControlFlow::Break(());
@@ -88,7 +90,7 @@ impl Nearest {
     fn measure(&self, a: &Part, b: &Part) -> Gap {
         let Self { from, span, source, enclosed, .. } = *self;
         let (radii, radius) = ([a.radius, b.radius], a.radius + b.radius);
-        let (behind, along, length_squared) = (from.cross(span), -from.dot(span), span.length_squared());
+        let (behind, along, length_squared) = (from.perp_dot(span), -from.dot(span), span.length_squared());
         // Rounding can put a point that is inside just off an edge's start, and one beyond a sliver's tip behind it.
         let inside = enclosed && along > -behind;
         if length_squared > 0.0 && (along >= 0.0 || inside) {
@@ -106,6 +108,6 @@ impl Nearest {
                 cuts: source.cuts(a, b),
             };
         }
-        Gap { on_cores: source.witnesses(a, b, 0.0), ..Gap::between_points([Wide::ZERO, from], radii) }
+        Gap { on_cores: source.witnesses(a, b, 0.0), ..Gap::between_points([DVec2::ZERO, from], radii) }
     }
 }

@@ -1,8 +1,8 @@
 //! One convex piece of a placed shape.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
-use crate::wide::{Extent, Place, Wide, least, most};
+use crate::math::{DAabb, Planar, Transform, least, most};
 
 /// A placed convex core, grown by a radius.
 ///
@@ -11,7 +11,7 @@ use crate::wide::{Extent, Place, Wide, least, most};
 pub struct Part<'a> {
     core: Core<'a>,
     pub(crate) radius: f64,
-    pub(crate) place: Place,
+    pub(crate) place: Transform,
     /// One flag per edge, or empty if none is a cut.
     pub(crate) cuts: &'a [bool],
     pub(crate) index: u32,
@@ -35,28 +35,28 @@ impl Core<'_> {
 
 impl<'a> Part<'a> {
     #[inline(always)]
-    fn new(core: Core<'a>, radius: f32, place: Place) -> Self {
+    fn new(core: Core<'a>, radius: f32, place: Transform) -> Self {
         Self { core, radius: radius.into(), place, cuts: &[], index: 0 }
     }
 
     /// Returns a lone point.
     #[inline]
-    pub fn point(at: Wide) -> Self {
-        Self::round(0.0, Place::at(at))
+    pub fn point(at: DVec2) -> Self {
+        Self::round(0.0, Transform::at(at))
     }
 
     #[inline(always)]
-    pub(crate) fn round(radius: f32, place: Place) -> Self {
+    pub(crate) fn round(radius: f32, place: Transform) -> Self {
         Self::new(Core::own([Vec2::ZERO]), radius, place)
     }
 
     #[inline(always)]
-    pub(crate) fn capsule(a: Vec2, b: Vec2, radius: f32, place: Place) -> Self {
+    pub(crate) fn capsule(a: Vec2, b: Vec2, radius: f32, place: Transform) -> Self {
         Self::new(if a == b { Core::own([a]) } else { Core::own([a, b]) }, radius, place)
     }
 
     #[inline(always)]
-    pub(crate) fn rect(half: Vec2, place: Place) -> Self {
+    pub(crate) fn rect(half: Vec2, place: Transform) -> Self {
         if half.x == 0.0 || half.y == 0.0 {
             return Self::capsule(-half, half, 0.0, place);
         }
@@ -64,7 +64,7 @@ impl<'a> Part<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn shared(corners: &'a [Vec2], radius: f32, place: Place) -> Self {
+    pub(crate) fn shared(corners: &'a [Vec2], radius: f32, place: Transform) -> Self {
         Self::new(Core { shared: Some(corners), ..Core::own([Vec2::ZERO]) }, radius, place)
     }
 
@@ -76,13 +76,13 @@ impl<'a> Part<'a> {
 
     /// Returns where a corner of the core lies, unrounded. The number must be below the count.
     #[inline(always)]
-    pub fn at(&self, corner: usize) -> Wide {
+    pub fn at(&self, corner: usize) -> DVec2 {
         self.place.apply(self.local()[corner].into())
     }
 
     /// Yields where each corner of the core lies, unrounded.
     #[inline(always)]
-    pub fn corners(&self) -> impl Iterator<Item = Wide> {
+    pub fn corners(&self) -> impl Iterator<Item = DVec2> {
         self.local().iter().map(|&corner| self.place.apply(corner.into()))
     }
 
@@ -98,13 +98,13 @@ impl<'a> Part<'a> {
 
     /// Returns the vector along an edge. It is turned after the subtraction, so a short edge keeps its direction.
     #[inline(always)]
-    pub fn span(&self, edge: usize) -> Wide {
+    pub fn span(&self, edge: usize) -> DVec2 {
         let local = self.local();
-        (Wide::from(local[self.after(edge)]) - Wide::from(local[edge])).turned(self.place.rotation)
+        (DVec2::from(local[self.after(edge)]) - DVec2::from(local[edge])).turned(self.place.rotation)
     }
 
-    pub(crate) fn extent(&self) -> Extent {
-        Extent::around(self.corners()).grown(self.radius)
+    pub(crate) fn extent(&self) -> DAabb {
+        DAabb::around(self.corners()).grown(self.radius)
     }
 
     #[inline(always)]
@@ -116,16 +116,16 @@ impl<'a> Part<'a> {
     pub(crate) fn width(&self) -> f64 {
         let mut width = if self.corner_count() < 3 { 0.0 } else { f64::INFINITY };
         let (local, mut far) = (self.local(), self.after(0));
-        let span = |from: usize, to: usize| Wide::from(local[to]) - Wide::from(local[from]);
+        let span = |from: usize, to: usize| DVec2::from(local[to]) - DVec2::from(local[from]);
         for edge in (0..local.len()).filter(|_| local.len() > 2) {
             let along = span(edge, self.after(edge));
             if far == edge {
                 far = self.after(far);
             }
-            while along.cross(span(far, self.after(far))) > 0.0 || far == self.after(edge) {
+            while along.perp_dot(span(far, self.after(far))) > 0.0 || far == self.after(edge) {
                 far = self.after(far);
             }
-            width = least(width, most(along.cross(span(edge, far)), 0.0) / along.length());
+            width = least(width, most(along.perp_dot(span(edge, far)), 0.0) / along.length());
         }
         width + 2.0 * self.radius
     }
@@ -151,13 +151,13 @@ impl<'a> Part<'a> {
     /// Returns where a corner of the core lies. The number wraps around.
     #[inline]
     pub fn corner(&self, corner: usize) -> Vec2 {
-        self.at(corner % self.corner_count()).rounded()
+        self.at(corner % self.corner_count()).as_vec2()
     }
 
     /// Returns an edge's outward unit normal, or +x for a lone corner. The number wraps around.
     #[inline]
     pub fn edge_normal(&self, edge: usize) -> Vec2 {
-        self.span(edge % self.corner_count()).right().direction().rounded()
+        self.span(edge % self.corner_count()).right().direction().as_vec2()
     }
 
     /// Returns whether an edge lies inside a concave polygon, where it was cut into parts.
@@ -169,8 +169,8 @@ impl<'a> Part<'a> {
     /// Returns the part moved, without rounding to `f32`. Move two parts by minus one's position for relative results.
     #[inline]
     #[must_use]
-    pub fn moved(mut self, by: impl Into<Wide>) -> Self {
-        self.place.position = self.place.position + by.into();
+    pub fn moved(mut self, by: impl Into<DVec2>) -> Self {
+        self.place.position += by.into();
         self
     }
 

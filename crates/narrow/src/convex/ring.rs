@@ -2,29 +2,29 @@
 
 use core::hint::select_unpredictable;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::{Gap, Simple};
-use crate::wide::{NOISE, Place, Wide, least, unit_clamp};
+use crate::math::{NOISE, Planar, Transform, least, unit_clamp};
 
 /// Returns the gap to a counter-clockwise ring of corners within `reach` of its origin.
 ///
 /// It leaves to the general routines what rounding could decide, and what is so far off that they reject it sooner.
 #[inline]
-pub fn gap_to_ring(corners: &[Vec2], reach: f64, place: Place, radius: f64) -> Option<Gap> {
+pub fn gap_to_ring(corners: &[Vec2], reach: f64, place: Transform, radius: f64) -> Option<Gap> {
     if place.position.length_squared() > (reach + radius) * (reach + radius) {
         return None;
     }
     let noise = (place.position.size() + reach) * NOISE;
     let center = -place.position.unturned(place.rotation) / place.rotation.length_squared();
     let (mut nearest, mut least_squared, mut is_inside) = (0, f64::INFINITY, true);
-    let mut from = Wide::from(*corners.last()?);
-    for (end, to) in corners.iter().map(|&corner| Wide::from(corner)).enumerate() {
+    let mut from = DVec2::from(*corners.last()?);
+    for (end, to) in corners.iter().map(|&corner| corner.as_dvec2()).enumerate() {
         let (span, offset) = (to - from, center - from);
         let squared = (offset - span * unit_clamp(offset.dot(span) / span.length_squared())).length_squared();
         nearest = select_unpredictable(squared < least_squared, end, nearest);
         // By a clear margin, or rounding could put a point beyond a sliver's tip behind both its sides.
-        is_inside &= span.cross(offset) > span.size() * noise;
+        is_inside &= span.perp_dot(offset) > span.size() * noise;
         (least_squared, from) = (least(squared, least_squared), to);
     }
 

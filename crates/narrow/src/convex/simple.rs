@@ -1,23 +1,23 @@
 //! Direct answers for a point or a circle at the origin against a circle, a capsule or a rect: the commonest pairs.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::{Entry, Gap, Path, entry};
-use crate::wide::{Place, Wide, least, most};
+use crate::math::{Planar, Transform, least, most};
 
 /// A placed core that needs no walk around it.
 #[derive(Clone, Copy)]
 pub enum Simple {
-    Point(Wide),
+    Point(DVec2),
     Segment {
-        from: Wide,
-        to: Wide,
-        span: Wide,
+        from: DVec2,
+        to: DVec2,
+        span: DVec2,
     },
     /// With area.
     Rect {
-        half: Wide,
-        place: Place,
+        half: DVec2,
+        place: Transform,
     },
 }
 
@@ -33,8 +33,8 @@ pub enum Quick {
 
 impl Simple {
     #[inline(always)]
-    pub fn segment(a: Vec2, b: Vec2, place: Place) -> Self {
-        let (from, span) = (place.apply(a.into()), (Wide::from(b) - Wide::from(a)).turned(place.rotation));
+    pub fn segment(a: Vec2, b: Vec2, place: Transform) -> Self {
+        let (from, span) = (place.apply(a.into()), (b.as_dvec2() - a.as_dvec2()).turned(place.rotation));
         if a == b { Self::Point(from) } else { Self::Segment { from, to: place.apply(b.into()), span } }
     }
 
@@ -42,13 +42,13 @@ impl Simple {
     #[inline(always)]
     pub fn gap(self, radii: [f64; 2]) -> Gap {
         match self {
-            Self::Point(point) => Gap::between_points([Wide::ZERO, point], radii),
+            Self::Point(point) => Gap::between_points([DVec2::ZERO, point], radii),
             Self::Segment { from, to, span } => {
                 let (along, length_squared) = (-from.dot(span), span.length_squared());
                 if along < 0.0 || along > length_squared {
-                    return Gap::between_points([Wide::ZERO, if along < 0.0 { from } else { to }], radii);
+                    return Gap::between_points([DVec2::ZERO, if along < 0.0 { from } else { to }], radii);
                 }
-                let (behind, length) = (from.cross(span), libm::sqrt(length_squared));
+                let (behind, length) = (from.perp_dot(span), libm::sqrt(length_squared));
                 let height = behind.abs();
                 let normal = span.right() / (if behind > 0.0 { length } else { -length });
                 Gap {
@@ -56,26 +56,26 @@ impl Simple {
                     distance: (height - (radii[0] + radii[1]) * length) / length,
                     core_distance: height / length,
                     normal,
-                    on_cores: [Wide::ZERO, normal * (height / length)],
+                    on_cores: [DVec2::ZERO, normal * (height / length)],
                     radii,
                     cuts: [false; 2],
                 }
             }
             Self::Rect { half, place } => {
                 let (center, half) = in_rect(half, place);
-                let beyond = Wide::new(center.x.abs() - half.x, center.y.abs() - half.y);
+                let beyond = DVec2::new(center.x.abs() - half.x, center.y.abs() - half.y);
                 let (outward, distance) = if least(beyond.x, beyond.y) > 0.0 {
                     (beyond / beyond.length(), beyond.length())
                 } else {
-                    (if beyond.x < beyond.y { Wide::new(0.0, 1.0) } else { Wide::X }, most(beyond.x, beyond.y))
+                    (if beyond.x < beyond.y { DVec2::new(0.0, 1.0) } else { DVec2::X }, most(beyond.x, beyond.y))
                 };
                 let normal =
-                    -Wide::new(outward.x.copysign(center.x), outward.y.copysign(center.y)).turned(place.rotation);
+                    -DVec2::new(outward.x.copysign(center.x), outward.y.copysign(center.y)).turned(place.rotation);
                 Gap {
                     distance: distance - (radii[0] + radii[1]),
                     core_distance: distance,
                     normal,
-                    on_cores: [Wide::ZERO, normal * distance],
+                    on_cores: [DVec2::ZERO, normal * distance],
                     radii,
                     cuts: [false; 2],
                 }
@@ -112,18 +112,18 @@ impl Simple {
 /// Returns the origin and the half size in a rect's frame. Turning back scales by the squared length of the rotation,
 /// which is not quite 1, so the size is scaled alike.
 #[inline(always)]
-fn in_rect(half: Wide, place: Place) -> (Wide, Wide) {
+fn in_rect(half: DVec2, place: Transform) -> (DVec2, DVec2) {
     (-place.position.unturned(place.rotation), half * place.rotation.length_squared())
 }
 
 #[inline(always)]
-fn hit(steps: f64, normal: Wide, on_core: Wide) -> Quick {
+fn hit(steps: f64, normal: DVec2, on_core: DVec2) -> Quick {
     Quick::Hit(Entry { steps, normal, point: on_core, cuts: [false; 2] })
 }
 
 #[inline(always)]
-fn cross_circle(center: Wide, radius: f64, path: Path) -> Quick {
-    let (side, reach) = (path.step.cross(center), radius * path.step_length);
+fn cross_circle(center: DVec2, radius: f64, path: Path) -> Quick {
+    let (side, reach) = (path.step.perp_dot(center), radius * path.step_length);
     if side.abs() >= reach {
         return if side.abs() > reach { Quick::Miss } else { Quick::Unsure };
     }
@@ -132,8 +132,8 @@ fn cross_circle(center: Wide, radius: f64, path: Path) -> Quick {
 }
 
 #[inline(always)]
-fn cross_capsule(ends: [Wide; 2], span: Wide, radius: f64, path: Path) -> Quick {
-    let (sides, reach) = (ends.map(|end| path.step.cross(end)), radius * path.step_length);
+fn cross_capsule(ends: [DVec2; 2], span: DVec2, radius: f64, path: Path) -> Quick {
+    let (sides, reach) = (ends.map(|end| path.step.perp_dot(end)), radius * path.step_length);
     let (left, right) = (most(sides[0], sides[1]), least(sides[0], sides[1]));
     if (left < -reach) | (right > reach) {
         return Quick::Miss;
@@ -154,11 +154,11 @@ fn cross_capsule(ends: [Wide; 2], span: Wide, radius: f64, path: Path) -> Quick 
 }
 
 #[inline(always)]
-fn cross_rect(half: Wide, place: Place, step: Wide) -> Quick {
+fn cross_rect(half: DVec2, place: Transform, step: DVec2) -> Quick {
     let ((start, reach), step) = (in_rect(half, place), step.unturned(place.rotation));
-    let near = Wide::new(-reach.x.copysign(step.x), -reach.y.copysign(step.y));
-    let enter = Wide::new((near.x - start.x) / step.x, (near.y - start.y) / step.y);
-    let leave = Wide::new((-near.x - start.x) / step.x, (-near.y - start.y) / step.y);
+    let near = DVec2::new(-reach.x.copysign(step.x), -reach.y.copysign(step.y));
+    let enter = DVec2::new((near.x - start.x) / step.x, (near.y - start.y) / step.y);
+    let leave = DVec2::new((-near.x - start.x) / step.x, (-near.y - start.y) / step.y);
     let (first, last) = (most(enter.x, enter.y), least(leave.x, leave.y));
     // A path along a side divides 0 by 0.
     if enter.x.is_nan() | enter.y.is_nan() | leave.x.is_nan() | leave.y.is_nan() | (first == last) {
@@ -168,7 +168,7 @@ fn cross_rect(half: Wide, place: Place, step: Wide) -> Quick {
         return Quick::Miss;
     }
     let (at, axis) = (start + step * first, usize::from(enter.x < enter.y));
-    let normal = [Wide::new(-(1f64.copysign(step.x)), 0.0), Wide::new(0.0, -(1f64.copysign(step.y)))][axis];
-    let on_face = [Wide::new(near.x, at.y), Wide::new(at.x, near.y)][axis];
+    let normal = [DVec2::new(-(1f64.copysign(step.x)), 0.0), DVec2::new(0.0, -(1f64.copysign(step.y)))][axis];
+    let on_face = [DVec2::new(near.x, at.y), DVec2::new(at.x, near.y)][axis];
     hit(first, normal.turned(place.rotation), place.apply(on_face / place.rotation.length_squared()))
 }

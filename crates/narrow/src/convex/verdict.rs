@@ -1,7 +1,9 @@
 //! A quick yes or no for parts that clearly overlap or are clearly apart, by a few rounds of GJK.
 
+use glam::DVec2;
+
 use super::Part;
-use crate::wide::{Wide, unit_clamp};
+use crate::math::{Planar, unit_clamp};
 
 /// Most pairs take two or three rounds. Past this many, finding the gap costs less than going on.
 const ROUNDS: usize = 6;
@@ -11,7 +13,7 @@ const ROUNDS: usize = 6;
 pub fn clear_verdict(a: &Part, b: &Part, noise: f64) -> Option<bool> {
     let offset = b.place.position - a.place.position;
     let (outer, inner) = (a.radius + b.radius + noise, a.radius + b.radius - noise);
-    let support = |direction: Wide| offset + (furthest(b, direction) - furthest(a, -direction));
+    let support = |direction: DVec2| offset + (furthest(b, direction) - furthest(a, -direction));
     let mut ends = [support(-offset); 2];
     let mut nearest = ends[0];
     for _ in 0..ROUNDS {
@@ -25,10 +27,10 @@ pub fn clear_verdict(a: &Part, b: &Part, noise: f64) -> Option<bool> {
             return Some(false);
         }
         let sides = [(ends[0], ends[1]), (ends[1], corner), (corner, ends[0])];
-        let winding = ends[0].cross(ends[1]).signum();
+        let winding = ends[0].perp_dot(ends[1]).signum();
         if sides
             .iter()
-            .fold(true, |all, &(from, to)| all & (from.cross(to) * winding > noise * (from.size() + to.size())))
+            .fold(true, |all, &(from, to)| all & (from.perp_dot(to) * winding > noise * (from.size() + to.size())))
         {
             return Some(true);
         }
@@ -44,12 +46,12 @@ pub fn clear_verdict(a: &Part, b: &Part, noise: f64) -> Option<bool> {
 
 /// Returns the corner furthest along `direction`, from the part's own origin.
 #[inline(always)]
-fn furthest(part: &Part, direction: Wide) -> Wide {
+fn furthest(part: &Part, direction: DVec2) -> DVec2 {
     let (corners, direction) = (part.local(), direction.unturned(part.place.rotation));
     let (mut best, mut best_reach) = (0, f64::NEG_INFINITY);
     for (index, &corner) in corners.iter().enumerate() {
-        let reach = Wide::from(corner).dot(direction);
+        let reach = corner.as_dvec2().dot(direction);
         (best, best_reach) = core::hint::select_unpredictable(reach > best_reach, (index, reach), (best, best_reach));
     }
-    Wide::from(corners[best]).turned(part.place.rotation)
+    DVec2::from(corners[best]).turned(part.place.rotation)
 }

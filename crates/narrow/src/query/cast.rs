@@ -2,14 +2,14 @@
 
 use core::cell::Cell;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::contact::{contact, overlaps};
 use super::deepest::Deepest;
 use super::placed::{Cost, Placed};
 use crate::convex::{Entry, Part, Path, Quick, entry, gap_within};
+use crate::math::{NOISE, Planar, Transform};
 use crate::shape::{has_area, is_convex};
-use crate::wide::{NOISE, Place, Wide};
 use crate::{Pose, Ray, Shape};
 
 /// Where a ray or a moving shape first meets a shape.
@@ -23,18 +23,18 @@ pub struct Hit {
 
 impl Hit {
     #[inline]
-    fn of(entry: &Entry, path: Path, origin: Wide) -> Self {
+    fn of(entry: &Entry, path: Path, origin: DVec2) -> Self {
         Self {
             distance: (entry.steps * path.step_length) as f32,
-            point: (origin + entry.point).rounded(),
-            normal: entry.normal.rounded(),
+            point: (origin + entry.point).as_vec2(),
+            normal: entry.normal.as_vec2(),
             started_inside: false,
         }
     }
 
     #[inline]
-    fn inside(point: Wide, normal: Wide) -> Self {
-        Self { distance: 0.0, point: point.rounded(), normal: normal.rounded(), started_inside: true }
+    fn inside(point: DVec2, normal: DVec2) -> Self {
+        Self { distance: 0.0, point: point.as_vec2(), normal: normal.as_vec2(), started_inside: true }
     }
 
     /// Returns how far the ray or the shape traveled, as a length.
@@ -69,13 +69,13 @@ impl Hit {
 /// A ray that starts inside hits at 0. One that starts on the surface hits at 0 too, unless it points away.
 #[inline]
 pub fn cast_ray(shape: &Shape, pose: Pose, ray: Ray) -> Option<Hit> {
-    let origin = Wide::from(ray.origin());
+    let origin = ray.origin().as_dvec2();
     let steps = if ray.length() == f32::INFINITY { f64::INFINITY } else { 1.0 };
     let path = Path { step: ray.step, step_length: ray.step_length, steps };
     if !pose.is_finite() {
         return None;
     }
-    let place = Place::seen_from(origin, pose);
+    let place = Transform::seen_from(origin, pose);
     match shape.simple(place).map_or(Quick::Unsure, |(core, radius)| core.cast(path, [0.0, radius])) {
         Quick::Miss => None,
         Quick::Hit(entry) => Some(Hit::of(&entry, path, origin)),
@@ -96,7 +96,7 @@ pub fn cast_shape(a: &Shape, pose_a: Pose, translation: impl Into<Vec2>, b: &Sha
 
 /// Is [`cast_shape`] for a translation that an `f32` would round, such as the difference of two positions.
 pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Shape, pose_b: Pose) -> Option<Hit> {
-    let path = path_of(Wide::new(translation[0], translation[1]))?;
+    let path = path_of(DVec2::new(translation[0], translation[1]))?;
     let (placed_a, placed_b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
     if let Some((radius, (core, other_radius))) = a.round_radius().zip(b.simple(placed_b.place)) {
         // The kernel's rounding may find an overlap at a start that is just outside.
@@ -111,7 +111,7 @@ pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Sh
         return None;
     }
     if let Some(dot) = placed_a.only_part().filter(Part::is_point) {
-        let place = Place { position: placed_b.place.position - dot.at(0), ..placed_b.place };
+        let place = Transform { position: placed_b.place.position - dot.at(0), ..placed_b.place };
         return trace(origin + dot.at(0), path, &Placed { shape: b, place });
     }
     if let Some(contact) = contact(a, pose_a, b, pose_b) {
@@ -129,30 +129,30 @@ pub fn part_cast(a: &Part, translation: Vec2, b: &Part) -> Option<Hit> {
     if let Some(gap) = gap_within(a, b, 0.0).filter(|gap| gap.distance < 0.0) {
         return Some(Hit::inside(gap.shared_point(a, b), -gap.normal));
     }
-    (path.step_length > 0.0).then(|| entry(a, path, b))?.map(|entry| Hit::of(&entry, path, Wide::ZERO))
+    (path.step_length > 0.0).then(|| entry(a, path, b))?.map(|entry| Hit::of(&entry, path, DVec2::ZERO))
 }
 
 /// Returns whether the path stays further than `reach` from `center`.
 #[inline]
-fn passes_by(path: Path, center: Wide, reach: f64) -> bool {
+fn passes_by(path: Path, center: DVec2, reach: f64) -> bool {
     let (reach, ahead) = (reach * path.step_length, path.step.dot(center));
     let end = path.steps * path.step.length_squared();
-    (path.step.cross(center).abs() > reach) | (ahead < -reach) | (ahead > end * (1.0 + NOISE) + reach)
+    (path.step.perp_dot(center).abs() > reach) | (ahead < -reach) | (ahead > end * (1.0 + NOISE) + reach)
 }
 
 #[inline]
-fn path_of(step: Wide) -> Option<Path> {
+fn path_of(step: DVec2) -> Option<Path> {
     let step_length = step.length();
     step_length.is_finite().then_some(Path { step, step_length, steps: 1.0 })
 }
 
 /// Casts a ray at a shape that is placed as seen from the ray's `origin`. The step may be zero.
-fn trace(origin: Wide, path: Path, target: &Placed) -> Option<Hit> {
+fn trace(origin: DVec2, path: Path, target: &Placed) -> Option<Hit> {
     if passes_by(path, target.place.position, target.shape.padded_radius()) {
         return None;
     }
     static POINT: Shape = Shape::point();
-    let tip = Placed { shape: &POINT, place: Place::IDENTITY };
+    let tip = Placed { shape: &POINT, place: Transform::IDENTITY };
     let found = if path.step_length > 0.0 { Some(first_entry(&tip, path, target)) } else { None };
     // One convex part hits at 0 from inside. Among several, rounding may put the start between two.
     let may_be_inside = match found {
@@ -167,8 +167,8 @@ fn trace(origin: Wide, path: Path, target: &Placed) -> Option<Hit> {
     }
     let entry = found.unwrap_or_else(|| {
         let Deepest { a, b, gap, .. } = start?;
-        let entry = Entry { steps: 0.0, normal: -gap.normal, point: Wide::ZERO, cuts: gap.cuts };
-        Some(hide_cuts(entry, &tip, Wide::ZERO, target, [a.index, b.index]))
+        let entry = Entry { steps: 0.0, normal: -gap.normal, point: DVec2::ZERO, cuts: gap.cuts };
+        Some(hide_cuts(entry, &tip, DVec2::ZERO, target, [a.index, b.index]))
     })?;
     Some(Hit::of(&entry, path, origin))
 }
@@ -201,21 +201,21 @@ fn search_entries(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
 #[inline]
 fn joint_entry(needle: &Part, path: Path, b: &Placed, arriving: &Part) -> Option<Entry> {
     let is_bare_segment = |part: &Part| part.corner_count() == 2 && part.radius == 0.0;
-    if !(is_bare_segment(needle) && is_bare_segment(arriving)) || needle.span(0).cross(path.step) != 0.0 {
+    if !(is_bare_segment(needle) && is_bare_segment(arriving)) || needle.span(0).perp_dot(path.step) != 0.0 {
         return None;
     }
     let mesh = b.shape.mesh()?;
     let leaving = mesh.part((arriving.index + 1) % mesh.piece_count() as u32, b.place);
     let is_joint = is_bare_segment(&leaving) && leaving.at(0) == arriving.at(1);
-    let is_crossed = path.step.cross(arriving.span(0)) * path.step.cross(leaving.span(0)) > 0.0;
+    let is_crossed = path.step.perp_dot(arriving.span(0)) * path.step.perp_dot(leaving.span(0)) > 0.0;
     let tip = needle.at(usize::from(needle.span(0).dot(path.step) > 0.0));
-    let is_aimed = path.step.cross(leaving.at(0) - tip) == 0.0;
-    (is_joint && is_crossed && is_aimed).then(|| entry(&Part::round(0.0, Place::at(tip)), path, arriving))?
+    let is_aimed = path.step.perp_dot(leaving.at(0) - tip) == 0.0;
+    (is_joint && is_crossed && is_aimed).then(|| entry(&Part::round(0.0, Transform::at(tip)), path, arriving))?
 }
 
 /// From outside, a cut can be met only at its ends. Takes the normal of the outline there instead.
 #[inline]
-fn hide_cuts(entry: Entry, a: &Placed, step: Wide, b: &Placed, [part_a, part_b]: [u32; 2]) -> Entry {
+fn hide_cuts(entry: Entry, a: &Placed, step: DVec2, b: &Placed, [part_a, part_b]: [u32; 2]) -> Entry {
     let normal = match entry.cuts {
         [_, true] => b.nearest_on_outline(part_b, entry.point, step).map(|(_, normal)| normal),
         [true, _] => a.nearest_on_outline(part_a, entry.point - step * entry.steps, -step).map(|(_, normal)| -normal),

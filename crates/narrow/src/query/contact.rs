@@ -2,15 +2,15 @@
 
 use core::cell::Cell;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::deepest::Deepest;
 use super::placed::{Cost, Placed};
 use super::round::round_gap;
 use crate::convex::{Gap, clear_verdict, gap_within};
 use crate::kernel::{self, Solid, V2};
+use crate::math::NOISE;
 use crate::shape::{Basic, basic};
-use crate::wide::{NOISE, Wide};
 use crate::{Pose, Shape};
 
 /// How two shapes overlap.
@@ -29,8 +29,8 @@ pub(super) fn round_depth(depth: f64) -> f32 {
 
 impl Contact {
     #[inline]
-    pub(super) fn of(gap: &Gap, point: Wide) -> Self {
-        Self { normal: gap.normal.rounded(), depth: round_depth(-gap.distance), point: point.rounded() }
+    pub(super) fn of(gap: &Gap, point: DVec2) -> Self {
+        Self { normal: gap.normal.as_vec2(), depth: round_depth(-gap.distance), point: point.as_vec2() }
     }
 
     /// Returns the unit direction from `a` toward `b`.
@@ -79,7 +79,7 @@ pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Conta
 #[inline]
 pub(super) fn are_far_apart(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
     let reach = a.padded_radius() + b.padded_radius();
-    (Wide::from(pose_b.position()) - Wide::from(pose_a.position())).length_squared() > reach * reach
+    (pose_b.position().as_dvec2() - pose_a.position().as_dvec2()).length_squared() > reach * reach
 }
 
 fn parts_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {

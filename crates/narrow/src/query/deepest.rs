@@ -2,16 +2,18 @@
 
 use core::cell::Cell;
 
+use glam::DVec2;
+
 use super::placed::{Cost, Placed};
 use crate::convex::{Gap, Part, gap_within};
-use crate::wide::{Wide, most};
+use crate::math::most;
 
 pub struct Deepest<'a> {
     pub a: Part<'a>,
     pub b: Part<'a>,
     pub gap: Gap,
     /// Set if the gap was measured from this point to a concave polygon's outline, and not between the parts.
-    pub probe: Option<Wide>,
+    pub probe: Option<DVec2>,
 }
 
 impl<'a> Deepest<'a> {
@@ -49,7 +51,7 @@ impl<'a> Deepest<'a> {
     }
 
     #[inline]
-    pub fn shared_point(&self) -> Wide {
+    pub fn shared_point(&self) -> DVec2 {
         self.probe.unwrap_or_else(|| self.gap.shared_point(&self.a, &self.b))
     }
 }
@@ -66,7 +68,7 @@ fn gap_to_outline(polygon: &Placed, piece: &Part, other: &Part, gap: Gap, noise:
         return None;
     }
     let probe = gap.on_cores[1];
-    let (foot, _) = polygon.nearest_on_outline(piece.index, probe, Wide::ZERO)?;
+    let (foot, _) = polygon.nearest_on_outline(piece.index, probe, DVec2::ZERO)?;
     let depth = (foot - probe).length();
     (depth > 2.0 * noise).then(|| Gap {
         distance: -depth - other.radius,

@@ -1,13 +1,13 @@
 //! The one or two points at which two shapes press on each other.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::contact::{Contact, are_far_apart, basic_contact, contact, round_depth};
 use super::deepest::Deepest;
 use super::placed::Placed;
 use crate::convex::{Part, clip, gap_within};
+use crate::math::{least, most};
 use crate::shape::basic;
-use crate::wide::{Wide, least, most};
 use crate::{Pose, Shape};
 
 /// A contact with one point, or with two where edges lie against each other.
@@ -65,15 +65,15 @@ impl Manifold {
     }
 
     /// Spreads a contact to the ends of the parts' facing edges, if both ends are deeper than `-margin`.
-    fn spread(contact: Contact, a: &Part, b: &Part, normal: Wide, origin: Wide, margin: f64) -> Self {
+    fn spread(contact: Contact, a: &Part, b: &Part, normal: DVec2, origin: DVec2, margin: f64) -> Self {
         let mut manifold = Self::single(contact);
         let Some([deep, shallow]) = clip(a, b, normal, contact.depth().into()) else { return manifold };
         if let Some(point) = deep.point {
-            manifold.points = [ManifoldPoint { point: (origin + point).rounded(), depth: contact.depth() }; 2];
+            manifold.points = [ManifoldPoint { point: (origin + point).as_vec2(), depth: contact.depth() }; 2];
         }
         if let Some(point) = shallow.point.filter(|_| shallow.depth > -margin) {
             let depth = round_depth(least(shallow.depth, contact.depth().into()));
-            (manifold.points[1], manifold.count) = (ManifoldPoint { point: (origin + point).rounded(), depth }, 2);
+            (manifold.points[1], manifold.count) = (ManifoldPoint { point: (origin + point).as_vec2(), depth }, 2);
         }
         manifold
     }
@@ -108,5 +108,5 @@ pub fn part_manifold(a: &Part, b: &Part, margin: f32) -> Option<Manifold> {
     let margin = most(margin.into(), 0.0);
     let gap = gap_within(a, b, margin)?;
     let contact = Contact::of(&gap, gap.shared_point(a, b));
-    Some(Manifold::spread(contact, a, b, gap.normal, Wide::ZERO, margin.next_up()))
+    Some(Manifold::spread(contact, a, b, gap.normal, DVec2::ZERO, margin.next_up()))
 }

@@ -2,15 +2,17 @@
 
 use core::cell::Cell;
 
+use glam::DVec2;
+
 use super::placed::{Cost, Placed};
 use crate::convex::Part;
-use crate::wide::{Extent, Place, Wide, least, most};
+use crate::math::{DAabb, Transform, least, most};
 use crate::{Pose, Shape};
 
 /// Returns the shape as one convex part, or `None` if it has several or the pose is not finite.
 #[inline]
 pub fn only_part(shape: &Shape, pose: Pose) -> Option<Part<'_>> {
-    shape.only_part(Place::seen_from(Wide::ZERO, pose)).filter(|_| pose.is_finite())
+    shape.only_part(Transform::seen_from(DVec2::ZERO, pose)).filter(|_| pose.is_finite())
 }
 
 /// Visits every part that meets the world-space box `[min_x, min_y, max_x, max_y]`, and perhaps some near it.
@@ -20,12 +22,12 @@ pub fn parts_near<'a>(shape: &'a Shape, pose: Pose, near: [f32; 4], mut visit: i
     if !pose.is_finite() {
         return;
     }
-    let origin = Wide::from(pose.position());
+    let origin = pose.position().as_dvec2();
     // Cut down to the shape's reach, since an endless box cannot be turned.
     let reach = 2.0 * shape.padded_radius();
     let local = |value: f32, origin: f64| least(most(f64::from(value) - origin, -reach), reach);
-    let corner = |x: f32, y: f32| Wide::new(local(x, origin.x), local(y, origin.y));
-    let near = Extent { min: corner(near[0], near[1]), max: corner(near[2], near[3]) };
-    let placed = Placed { shape, place: Place::seen_from(Wide::ZERO, pose) };
-    placed.search((near, Place::at(origin)), Cost::Overlap, &Cell::new(0.0), |part, _| visit(part));
+    let corner = |x: f32, y: f32| DVec2::new(local(x, origin.x), local(y, origin.y));
+    let near = DAabb { min: corner(near[0], near[1]), max: corner(near[2], near[3]) };
+    let placed = Placed { shape, place: Transform::seen_from(DVec2::ZERO, pose) };
+    placed.search((near, Transform::at(origin)), Cost::Overlap, &Cell::new(0.0), |part, _| visit(part));
 }

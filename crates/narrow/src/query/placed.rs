@@ -3,9 +3,11 @@
 use core::cell::Cell;
 use core::hint::select_unpredictable;
 
+use glam::DVec2;
+
 use crate::convex::Part;
+use crate::math::{DAabb, NOISE, Planar, Transform, least, most, unit_clamp};
 use crate::shape::is_convex;
-use crate::wide::{Extent, NOISE, Place, Wide, least, most, unit_clamp};
 use crate::{Pose, Shape};
 
 /// 2^-20. A pose's cosine and sine are `f32`s, so turning there and back is off by a few parts in 2^24.
@@ -14,7 +16,7 @@ const TURN_ERROR: f64 = 1.0 / (1 << 20) as f64;
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
     pub shape: &'a Shape,
-    pub place: Place,
+    pub place: Transform,
 }
 
 /// What ranks a box in a search.
@@ -25,15 +27,15 @@ pub enum Cost {
     /// The distance from the other box, or 0.
     Distance,
     /// How many of these steps the other box takes to reach it.
-    Steps(Wide),
+    Steps(DVec2),
 }
 
 impl<'a> Placed<'a> {
     /// Returns both shapes as seen from the first one's position, and that position, if both poses are finite.
     #[inline(always)]
-    pub fn pair(a: &'a Shape, pose_a: Pose, b: &'a Shape, pose_b: Pose) -> Option<(Self, Self, Wide)> {
-        let origin = Wide::from(pose_a.position());
-        let placed = |shape, pose| Self { shape, place: Place::seen_from(origin, pose) };
+    pub fn pair(a: &'a Shape, pose_a: Pose, b: &'a Shape, pose_b: Pose) -> Option<(Self, Self, DVec2)> {
+        let origin = pose_a.position().as_dvec2();
+        let placed = |shape, pose| Self { shape, place: Transform::seen_from(origin, pose) };
         (pose_a.is_finite() & pose_b.is_finite()).then(|| (placed(a, pose_a), placed(b, pose_b), origin))
     }
 
@@ -51,19 +53,19 @@ impl<'a> Placed<'a> {
     #[inline(always)]
     pub fn search(
         &self,
-        (other, place): (Extent, Place),
+        (other, place): (DAabb, Transform),
         cost: Cost,
         limit: &Cell<f64>,
-        mut visit: impl FnMut(Part<'a>, Extent),
+        mut visit: impl FnMut(Part<'a>, DAabb),
     ) {
         let Some(mesh) = self.shape.mesh().filter(|mesh| mesh.piece_count() > 1) else {
             return self.only_part().into_iter().for_each(|part| visit(part, self.shape.extent()));
         };
         let (offset, rotation) = (place.position - self.place.position, self.place.rotation);
-        let local = Place { position: offset.unturned(rotation), rotation: place.rotation.unturned(rotation) };
+        let local = Transform { position: offset.unturned(rotation), rotation: place.rotation.unturned(rotation) };
         let other = other.placed(local).grown((offset.size() + other.magnitude() + mesh.radius) * TURN_ERROR);
         // The moves of `other` that make it meet a box.
-        let moves = |extent: &Extent| Extent { min: extent.min - other.max, max: extent.max - other.min };
+        let moves = |extent: &DAabb| DAabb { min: extent.min - other.max, max: extent.max - other.min };
         let mut visit = |index, extent| visit(mesh.part(index, self.place), extent);
         match cost {
             Cost::Overlap => mesh.tree.search(&|extent| gap_on_axes(moves(extent)), limit, &mut visit),
@@ -93,17 +95,17 @@ impl<'a> Placed<'a> {
 
     /// Returns the nearest point on the outline of the concave polygon that `part` was cut from, and the outward
     /// normal of its edge. Of two edges that meet there, it takes the one that faces most against `heading`.
-    pub fn nearest_on_outline(&self, part: u32, point: Wide, heading: Wide) -> Option<(Wide, Wide)> {
+    pub fn nearest_on_outline(&self, part: u32, point: DVec2, heading: DVec2) -> Option<(DVec2, DVec2)> {
         let mesh = self.shape.mesh()?;
         let (outline, noise, limit) = (mesh.outline_of(part), self.noise(), Cell::new(f64::INFINITY));
-        let mut nearest: Option<(Wide, Wide)> = None;
-        self.search((Extent::around([Wide::ZERO]), Place::at(point)), Cost::Distance, &limit, |part, _| {
+        let mut nearest: Option<(DVec2, DVec2)> = None;
+        self.search((DAabb::around([DVec2::ZERO]), Transform::at(point)), Cost::Distance, &limit, |part, _| {
             let is_on_outline = |&edge: &usize| mesh.outline_of(part.index) == outline && !part.is_cut(edge);
             for edge in (0..part.corner_count()).filter(is_on_outline) {
                 let (from, span) = (part.at(edge), part.span(edge));
                 let foot = from + span * unit_clamp((point - from).dot(span) / span.length_squared());
                 let distance = (foot - point).length();
-                let faces_more = |(_, normal): (Wide, Wide)| (span.right().direction() - normal).dot(heading) < 0.0;
+                let faces_more = |(_, normal): (DVec2, DVec2)| (span.right().direction() - normal).dot(heading) < 0.0;
                 if distance < limit.get() - noise
                     || (distance <= limit.get() + noise && nearest.is_some_and(faces_more))
                 {
@@ -117,34 +119,34 @@ impl<'a> Placed<'a> {
 }
 
 #[inline(always)]
-fn gap_on_axes(Extent { min, max }: Extent) -> f64 {
+fn gap_on_axes(DAabb { min, max }: DAabb) -> f64 {
     most(most(min.x, -max.x), most(min.y, -max.y))
 }
 
 #[inline(always)]
-fn distance_to(Extent { min, max }: Extent) -> f64 {
-    let beyond = Wide::new(most(most(min.x, -max.x), 0.0), most(most(min.y, -max.y), 0.0));
+fn distance_to(DAabb { min, max }: DAabb) -> f64 {
+    let beyond = DVec2::new(most(most(min.x, -max.x), 0.0), most(most(min.y, -max.y), 0.0));
     if beyond.x > 0.0 && beyond.y > 0.0 { beyond.length() } else { beyond.x + beyond.y }
 }
 
 /// A moving box, with what is the same for every box that it is tested against worked out once.
 struct Sweep {
-    per_step: Wide,
+    per_step: DVec2,
     goes_back: [bool; 2],
     /// The moving box's trailing and leading sides.
-    sides: [Wide; 2],
+    sides: [DVec2; 2],
 }
 
 impl Sweep {
     #[inline(always)]
-    fn new(extent: &Extent, step: Wide) -> Self {
+    fn new(extent: &DAabb, step: DVec2) -> Self {
         let goes_back = [step.x.is_sign_negative(), step.y.is_sign_negative()];
-        Self { per_step: Wide::new(1.0 / step.x, 1.0 / step.y), goes_back, sides: sides_in_order(extent, goes_back) }
+        Self { per_step: DVec2::new(1.0 / step.x, 1.0 / step.y), goes_back, sides: sides_in_order(extent, goes_back) }
     }
 
     /// Returns how many steps it takes to reach a box, or infinity if it never does.
     #[inline(always)]
-    fn steps_to(&self, extent: &Extent) -> f64 {
+    fn steps_to(&self, extent: &DAabb) -> f64 {
         let ([near, far], per_step) = (sides_in_order(extent, self.goes_back), self.per_step);
         let (near, far) = (near - self.sides[1], far - self.sides[0]);
         // A path along a side gives 0 times infinity, and this order of arguments ignores the NaN.
@@ -156,9 +158,9 @@ impl Sweep {
 
 /// Returns a box's sides in the order that a path meets them.
 #[inline(always)]
-fn sides_in_order(Extent { min, max }: &Extent, [back_x, back_y]: [bool; 2]) -> [Wide; 2] {
-    let pick = |low: &Wide, high: &Wide| {
-        Wide::new(select_unpredictable(back_x, high, low).x, select_unpredictable(back_y, high, low).y)
+fn sides_in_order(DAabb { min, max }: &DAabb, [back_x, back_y]: [bool; 2]) -> [DVec2; 2] {
+    let pick = |low: &DVec2, high: &DVec2| {
+        DVec2::new(select_unpredictable(back_x, high, low).x, select_unpredictable(back_y, high, low).y)
     };
     [pick(min, max), pick(max, min)]
 }

@@ -1,8 +1,10 @@
 //! Sends pairs with a point or a circle to the direct routines.
 
+use glam::DVec2;
+
 use crate::convex::{Gap, Simple, gap_to_ring};
+use crate::math::Transform;
 use crate::shape::Kind;
-use crate::wide::{Place, Wide};
 use crate::{Pose, Shape};
 
 impl Shape {
@@ -17,12 +19,12 @@ impl Shape {
 
     /// Returns the core and the radius, if there is a direct routine for them.
     #[inline(always)]
-    pub(super) fn simple(&self, place: Place) -> Option<(Simple, f64)> {
+    pub(super) fn simple(&self, place: Transform) -> Option<(Simple, f64)> {
         match self.0 {
             Kind::Point => Some((Simple::Point(place.position), 0.0)),
             Kind::Circle { radius } => Some((Simple::Point(place.position), radius.into())),
             Kind::Rect { size } => {
-                let half = Wide::from(size * 0.5);
+                let half = DVec2::from(size * 0.5);
                 ((half.x > 0.0) & (half.y > 0.0)).then_some((Simple::Rect { half, place }, 0.0))
             }
             Kind::Capsule { a, b, radius } => Some((Simple::segment(a, b, place), radius.into())),
@@ -34,12 +36,12 @@ impl Shape {
 
 /// Returns the gap and the origin of its points, if one shape is round, the other has a direct routine, and both poses are finite.
 #[inline(always)]
-pub fn round_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<(Gap, Wide)> {
+pub fn round_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<(Gap, DVec2)> {
     let (radius, center, other, pose, is_swapped) = match a.round_radius() {
         Some(radius) => (radius, pose_a.position(), b, pose_b, false),
         None => (b.round_radius()?, pose_b.position(), a, pose_a, true),
     };
-    let place = Place::seen_from(center.into(), pose);
+    let place = Transform::seen_from(center.into(), pose);
     let gap = match &other.0 {
         Kind::Polygon(built) => gap_to_ring(built.mesh.only_ring()?, built.mesh.radius, place, radius)?,
         _ => other.simple(place).map(|(core, other_radius)| core.gap([radius, other_radius]))?,

@@ -1,14 +1,14 @@
 //! How far apart two shapes are.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::contact::{Contact, basic_contact, round_depth};
 use super::deepest::Deepest;
 use super::placed::Placed;
 use super::round::round_gap;
 use crate::convex::{Gap, Part, gap};
+use crate::math::most;
 use crate::shape::basic;
-use crate::wide::{Wide, most};
 use crate::{Pose, Shape};
 
 /// The signed distance between two shapes, and where it is measured.
@@ -21,11 +21,11 @@ pub struct Separation {
 
 impl Separation {
     #[inline]
-    fn of(gap: &Gap, origin: Wide) -> Self {
+    fn of(gap: &Gap, origin: DVec2) -> Self {
         Self {
             distance: 0.0 - round_depth(-gap.distance),
-            normal: gap.normal.rounded(),
-            points: gap.on_surfaces().map(|point| (origin + point).rounded()),
+            normal: gap.normal.as_vec2(),
+            points: gap.on_surfaces().map(|point| (origin + point).as_vec2()),
         }
     }
 
@@ -69,7 +69,7 @@ pub fn separation(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Se
     Some(Separation::of(&gap, origin))
 }
 
-fn parts_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, margin: f64) -> Option<(Gap, Wide)> {
+fn parts_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, margin: f64) -> Option<(Gap, DVec2)> {
     let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
     Some((Deepest::find(&a, &b, margin)?.gap, origin))
 }
@@ -77,25 +77,29 @@ fn parts_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, margin: f64) -> O
 /// Finds the deepest points that go with one of the kernel's contacts.
 #[inline(always)]
 fn overlap_of(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, contact: Contact) -> Option<Separation> {
-    let (normal, depth) = (Wide::from(contact.normal()), f64::from(contact.depth()));
-    let along = |pose: Pose, length: f64| Wide::from(pose.position()) + normal * length;
+    let (normal, depth) = (contact.normal().as_dvec2(), f64::from(contact.depth()));
+    let along = |pose: Pose, length: f64| pose.position().as_dvec2() + normal * length;
     let points = match (a.round_radius(), b.round_radius()) {
         (Some(radius), _) => [along(pose_a, radius), along(pose_a, radius - depth)],
         (_, Some(radius)) => [along(pose_b, depth - radius), along(pose_b, -radius)],
         (None, None) => {
             // They are where the rects touch once `b` is pushed out, whichever way the kernel broke a tie.
             let (a, mut b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-            b.place.position = b.place.position + normal * depth;
+            b.place.position += normal * depth;
             let [on_a, on_b] = gap(&a.only_part()?, &b.only_part()?).on_cores;
             [origin + on_a, origin + (on_b - normal * depth)]
         }
     };
-    Some(Separation { distance: -contact.depth(), normal: contact.normal(), points: points.map(Wide::rounded) })
+    Some(Separation {
+        distance: -contact.depth(),
+        normal: contact.normal(),
+        points: points.map(|point| point.as_vec2()),
+    })
 }
 
 /// Returns the signed distance between two parts. A cut counts as a face.
 pub fn part_separation(a: &Part, b: &Part) -> Separation {
-    Separation::of(&gap(a, b), Wide::ZERO)
+    Separation::of(&gap(a, b), DVec2::ZERO)
 }
 
 /// Returns whether the point is in the shape or on its boundary.

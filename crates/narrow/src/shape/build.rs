@@ -3,14 +3,14 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::mesh::Mesh;
 use super::{Built, Kind, Shape, outline, split};
 use crate::Pose;
 use crate::convex::Part;
 use crate::error::{Error, check_point, in_range};
-use crate::wide::{Place, Wide};
+use crate::math::Transform;
 
 impl Shape {
     /// The most points of a polygon. Checking and cutting a concave one takes time that grows with their square.
@@ -39,10 +39,10 @@ impl Shape {
         let points = check_points("polyline", points, 2, Self::MAX_POLYLINE_POINTS)?;
         let mut mesh = Mesh::new();
         for ends in points.windows(2).filter(|ends| ends[0] != ends[1]) {
-            mesh.push(&Part::shared(ends, 0.0, Place::IDENTITY), 0);
+            mesh.push(&Part::shared(ends, 0.0, Transform::IDENTITY), 0);
         }
         if mesh.piece_count() == 0 {
-            mesh.push(&Part::shared(&points[..1], 0.0, Place::IDENTITY), 0);
+            mesh.push(&Part::shared(&points[..1], 0.0, Transform::IDENTITY), 0);
         }
         Ok(Self(Kind::Polyline(Built::new(points, mesh.finished(), 0))))
     }
@@ -65,7 +65,7 @@ impl Shape {
             }
             // A polygon is numbered by its first piece, so that no two in the compound share a number.
             let first_piece = mesh.piece_count() as u32;
-            shape.each_part(Place::seen_from(Wide::ZERO, pose), |part| {
+            shape.each_part(Transform::seen_from(DVec2::ZERO, pose), |part| {
                 let outline = shape.mesh().and_then(|inner| inner.outline_of(part.index));
                 mesh.push(&part, first_piece + outline.unwrap_or(0));
             });

@@ -1,10 +1,10 @@
 //! What the world needs to know about a shape.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::{Kind, Shape};
 use crate::kernel::Lanes;
-use crate::wide::{Extent, Place, Wide, least, most};
+use crate::math::{DAabb, Transform, least, most};
 
 /// 2^-19, or 16 ulps of a shape's size: several times what rounding in the kernel can add up to.
 const PADDING: f32 = 1.0 / (1 << 19) as f32;
@@ -33,18 +33,18 @@ pub fn basic(shape: &Shape) -> Option<Basic> {
 
 /// Returns `[min_x, min_y, max_x, max_y]` about the shape's position, padded so that shapes in contact have boxes that meet.
 #[inline]
-pub fn reach(shape: &Shape, rotation: Vec2) -> [f32; 4] {
+pub fn local_bounds(shape: &Shape, rotation: Vec2) -> [f32; 4] {
     let half = match shape.0 {
         Kind::Point => Vec2::ZERO,
         Kind::Circle { radius } => Vec2::splat(radius * (1.0 + PADDING)),
-        Kind::Rect { size } => rect_reach(size * 0.5, rotation),
-        _ => return parts_reach(shape, rotation),
+        Kind::Rect { size } => rect_half_size(size * 0.5, rotation),
+        _ => return parts_bounds(shape, rotation),
     };
     [-half.x, -half.y, half.x, half.y]
 }
 
 #[inline]
-fn rect_reach(half: Vec2, rotation: Vec2) -> Vec2 {
+fn rect_half_size(half: Vec2, rotation: Vec2) -> Vec2 {
     if rotation.y == 0.0 {
         // Neither axis takes rounding from the other, so a long plank stays thin.
         return half * (1.0 + PADDING);
@@ -53,36 +53,36 @@ fn rect_reach(half: Vec2, rotation: Vec2) -> Vec2 {
     Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y) + (half.x + half.y) * PADDING
 }
 
-fn parts_reach(shape: &Shape, rotation: Vec2) -> [f32; 4] {
-    let place = Place { position: Wide::ZERO, rotation: rotation.into() };
-    let Extent { min, max } = match shape.only_part(place) {
+fn parts_bounds(shape: &Shape, rotation: Vec2) -> [f32; 4] {
+    let place = Transform { position: DVec2::ZERO, rotation: rotation.into() };
+    let DAabb { min, max } = match shape.only_part(place) {
         _ if rotation == Vec2::X => shape.extent(),
         Some(part) if part.corner_count() <= FEW_CORNERS => part.extent(),
         _ => {
             // The turned box suits a long shape, and the circle a round one.
-            let (Extent { min, max }, radius) = (shape.extent().placed(place), shape.padded_radius());
-            let min = Wide::new(most(min.x, -radius), most(min.y, -radius));
-            Extent { min, max: Wide::new(least(max.x, radius), least(max.y, radius)) }
+            let (DAabb { min, max }, radius) = (shape.extent().placed(place), shape.padded_radius());
+            let min = DVec2::new(most(min.x, -radius), most(min.y, -radius));
+            DAabb { min, max: DVec2::new(least(max.x, radius), least(max.y, radius)) }
         }
     };
     // Each axis is padded for its own rounding to `f32`. The other's error is that of `f64`, unless the shape is turned.
     let (size_x, size_y) = (most(-min.x, max.x), most(-min.y, max.y));
     let (padding, share) = (f64::from(PADDING), f64::from(if rotation.y == 0.0 { PADDING } else { 1.0 }));
-    let pad = Wide::new(size_x + size_y * share, size_y + size_x * share) * padding;
-    let (min, max) = ((min - pad).rounded(), (max + pad).rounded());
+    let pad = DVec2::new(size_x + size_y * share, size_y + size_x * share) * padding;
+    let (min, max) = ((min - pad).as_vec2(), (max + pad).as_vec2());
     [min.x, min.y, max.x, max.y]
 }
 
 impl Shape {
     /// Returns the box around the shape in its own frame.
     #[inline]
-    pub(crate) fn extent(&self) -> Extent {
+    pub(crate) fn extent(&self) -> DAabb {
         match self.0 {
-            Kind::Point => Extent::around([Wide::ZERO]),
-            Kind::Circle { radius } => Extent::around([Wide::ZERO]).grown(radius.into()),
-            Kind::Rect { size } => Extent { min: (size * -0.5).into(), max: (size * 0.5).into() },
-            Kind::Capsule { a, b, radius } => Extent::around([a.into(), b.into()]).grown(radius.into()),
-            Kind::Segment { a, b } => Extent::around([a.into(), b.into()]),
+            Kind::Point => DAabb::around([DVec2::ZERO]),
+            Kind::Circle { radius } => DAabb::around([DVec2::ZERO]).grown(radius.into()),
+            Kind::Rect { size } => DAabb { min: (size * -0.5).into(), max: (size * 0.5).into() },
+            Kind::Capsule { a, b, radius } => DAabb::around([a.into(), b.into()]).grown(radius.into()),
+            Kind::Segment { a, b } => DAabb::around([a.into(), b.into()]),
             Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.extent,
             Kind::Compound(ref built) => built.mesh.extent,
         }
@@ -91,12 +91,11 @@ impl Shape {
     /// Returns a distance from the origin that the shape stays within at any angle.
     #[inline]
     pub(crate) fn padded_radius(&self) -> f64 {
-        let further =
-            |a: Vec2, b: Vec2| libm::sqrt(most(Wide::from(a).length_squared(), Wide::from(b).length_squared()));
+        let further = |a: Vec2, b: Vec2| libm::sqrt(most(a.as_dvec2().length_squared(), b.as_dvec2().length_squared()));
         let radius = match self.0 {
             Kind::Point => 0.0,
             Kind::Circle { radius } => radius.into(),
-            Kind::Rect { size } => Wide::from(size * 0.5).length(),
+            Kind::Rect { size } => DVec2::from(size * 0.5).length(),
             Kind::Capsule { a, b, radius } => further(a, b) + f64::from(radius),
             Kind::Segment { a, b } => further(a, b),
             Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.radius,

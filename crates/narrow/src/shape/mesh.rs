@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::tree::Tree;
 use crate::convex::Part;
-use crate::wide::{Extent, Place, most};
+use crate::math::{DAabb, Transform, most};
 
 /// At least one convex piece.
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct Mesh {
     cuts: Vec<bool>,
     pieces: Vec<Piece>,
     pub tree: Tree,
-    pub extent: Extent,
+    pub extent: DAabb,
     /// How far the mesh reaches from its origin.
     pub radius: f64,
     /// The least width of the widest piece.
@@ -26,7 +26,7 @@ pub struct Mesh {
 /// A piece keeps its own place, since corners that were moved and rounded might no longer be convex.
 #[derive(Clone, Copy, Debug)]
 struct Piece {
-    place: Place,
+    place: Transform,
     radius: f32,
     first_corner: u32,
     corner_count: u32,
@@ -37,7 +37,7 @@ struct Piece {
 impl Mesh {
     pub fn new() -> Self {
         let (corners, cuts, pieces, tree) = Default::default();
-        Self { corners, cuts, pieces, tree, extent: Extent::EMPTY, radius: 0.0, widest_piece: 0.0 }
+        Self { corners, cuts, pieces, tree, extent: DAabb::EMPTY, radius: 0.0, widest_piece: 0.0 }
     }
 
     /// Adds a copy of a part. All parts with cuts and the same `outline` make up one concave polygon.
@@ -55,13 +55,13 @@ impl Mesh {
 
     /// Measures the pieces and builds the tree.
     pub fn finished(self) -> Self {
-        let (mut extent, mut radius, mut widest_piece) = (Extent::EMPTY, 0.0, 0.0);
-        for part in self.parts(Place::IDENTITY) {
+        let (mut extent, mut radius, mut widest_piece) = (DAabb::EMPTY, 0.0, 0.0);
+        for part in self.parts(Transform::IDENTITY) {
             extent = extent.join(part.extent());
             radius = part.corners().fold(radius, |radius, corner| most(radius, corner.length() + part.radius));
             widest_piece = most(widest_piece, part.width());
         }
-        let tree = Tree::new(self.parts(Place::IDENTITY).map(|part| part.extent()));
+        let tree = Tree::new(self.parts(Transform::IDENTITY).map(|part| part.extent()));
         Self { tree, extent, radius, widest_piece, ..self }
     }
 
@@ -86,7 +86,7 @@ impl Mesh {
     }
 
     #[inline(always)]
-    pub fn part(&self, index: u32, place: Place) -> Part<'_> {
+    pub fn part(&self, index: u32, place: Transform) -> Part<'_> {
         let piece = &self.pieces[index as usize];
         let corners = piece.first_corner as usize..(piece.first_corner + piece.corner_count) as usize;
         let mut part = Part::shared(&self.corners[corners.clone()], piece.radius, place.then(piece.place));
@@ -97,7 +97,7 @@ impl Mesh {
         part
     }
 
-    pub fn parts(&self, place: Place) -> impl Iterator<Item = Part<'_>> {
+    pub fn parts(&self, place: Transform) -> impl Iterator<Item = Part<'_>> {
         (0..self.pieces.len() as u32).map(move |index| self.part(index, place))
     }
 }

@@ -16,8 +16,8 @@ use glam::Vec2;
 use crate::Pose;
 use crate::convex::Part;
 use crate::error::{Error, check_point, check_size};
-use crate::wide::Place;
-pub use measure::{Basic, basic, has_area, is_convex, reach, smallest_extent};
+use crate::math::Transform;
+pub use measure::{Basic, basic, has_area, is_convex, local_bounds, smallest_extent};
 use mesh::Mesh;
 
 /// A valid shape about its own origin. Cloning one is cheap.
@@ -152,7 +152,7 @@ impl Shape {
 
     /// Returns the shape as one convex part, unless it has several.
     #[inline(always)]
-    pub(crate) fn only_part(&self, place: Place) -> Option<Part<'_>> {
+    pub(crate) fn only_part(&self, place: Transform) -> Option<Part<'_>> {
         match self.0 {
             Kind::Point => Some(Part::round(0.0, place)),
             Kind::Circle { radius } => Some(Part::round(radius, place)),
@@ -165,7 +165,7 @@ impl Shape {
         }
     }
 
-    pub(crate) fn each_part<'a>(&'a self, place: Place, visit: impl FnMut(Part<'a>)) {
+    pub(crate) fn each_part<'a>(&'a self, place: Transform, visit: impl FnMut(Part<'a>)) {
         match self.mesh() {
             Some(mesh) => mesh.parts(place).for_each(visit),
             None => self.only_part(place).into_iter().for_each(visit),

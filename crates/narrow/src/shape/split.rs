@@ -10,7 +10,7 @@ use glam::Vec2;
 use super::mesh::Mesh;
 use super::outline::turn;
 use crate::convex::Part;
-use crate::wide::{Place, Wide};
+use crate::math::Transform;
 
 /// A directed edge in the ring of one piece. The first ones are the outline's; the two sides of each cut follow.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub fn split(corners: &[Vec2]) -> Mesh {
             side = sides[side].after;
         }
         if !ring.is_empty() {
-            let mut part = Part::shared(&ring, 0.0, Place::IDENTITY);
+            let mut part = Part::shared(&ring, 0.0, Transform::IDENTITY);
             part.cuts = &cuts;
             mesh.push(&part, 0);
         }
@@ -90,7 +90,7 @@ fn ear(sides: &[Side], side: usize, dents: &[Vec2]) -> Option<f64> {
             && ![a, b, c].contains(&dent)
             && [(c, a), (a, b), (b, c)].iter().all(|&(from, to)| turn(from, to, dent).is_ge())
     };
-    (turn(a, b, c).is_gt() && !dents.iter().any(blocks)).then(|| (Wide::from(c) - Wide::from(a)).length_squared())
+    (turn(a, b, c).is_gt() && !dents.iter().any(blocks)).then(|| (c.as_dvec2() - a.as_dvec2()).length_squared())
 }
 
 /// Joins the pieces on the two sides of a cut, if the result is strictly convex.

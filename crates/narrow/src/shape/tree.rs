@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::hint::select_unpredictable;
 
-use crate::wide::{Extent, least};
+use crate::math::{DAabb, least};
 
 #[derive(Debug, Default)]
 pub struct Tree {
@@ -15,7 +15,7 @@ pub struct Tree {
 #[derive(Debug)]
 struct Node {
     /// Empty where there is no child.
-    extents: [Extent; 4],
+    extents: [DAabb; 4],
     children: [Child; 4],
 }
 
@@ -27,17 +27,17 @@ enum Child {
 
 impl Tree {
     /// Returns a tree over at least one box. A box's number is its place in the list.
-    pub fn new(extents: impl Iterator<Item = Extent>) -> Self {
+    pub fn new(extents: impl Iterator<Item = DAabb>) -> Self {
         let mut tree = Self::default();
         tree.grow(&mut (0..).zip(extents).collect::<Vec<_>>());
         tree.nodes.shrink_to_fit();
         tree
     }
 
-    fn grow(&mut self, leaves: &mut [(u32, Extent)]) -> Child {
-        let mut node = Node { extents: [Extent::EMPTY; 4], children: [Child::Leaf(0); 4] };
+    fn grow(&mut self, leaves: &mut [(u32, DAabb)]) -> Child {
+        let mut node = Node { extents: [DAabb::EMPTY; 4], children: [Child::Leaf(0); 4] };
         for (slot, quarter) in halve(leaves).into_iter().flat_map(halve).enumerate() {
-            node.extents[slot] = quarter.iter().fold(Extent::EMPTY, |all, &(_, extent)| all.join(extent));
+            node.extents[slot] = quarter.iter().fold(DAabb::EMPTY, |all, &(_, extent)| all.join(extent));
             match quarter {
                 [] => {}
                 [(number, _)] => node.children[slot] = Child::Leaf(*number),
@@ -52,7 +52,7 @@ impl Tree {
     ///
     /// A box must cost no more than any box inside it, and an empty one infinity, which is never visited.
     #[inline(always)]
-    pub fn search(&self, cost: &impl Fn(&Extent) -> f64, limit: &Cell<f64>, visit: &mut impl FnMut(u32, Extent)) {
+    pub fn search(&self, cost: &impl Fn(&DAabb) -> f64, limit: &Cell<f64>, visit: &mut impl FnMut(u32, DAabb)) {
         if let Some(root) = self.nodes.last() {
             self.descend(root, cost, limit, visit);
         }
@@ -61,9 +61,9 @@ impl Tree {
     fn descend(
         &self,
         node: &Node,
-        cost: &impl Fn(&Extent) -> f64,
+        cost: &impl Fn(&DAabb) -> f64,
         limit: &Cell<f64>,
-        visit: &mut impl FnMut(u32, Extent),
+        visit: &mut impl FnMut(u32, DAabb),
     ) {
         let mut costs = [0, 1, 2, 3].map(|slot| cost(&node.extents[slot]));
         let cheaper = |a: (usize, f64), b: (usize, f64)| select_unpredictable(b.1 < a.1, b, a);
@@ -82,9 +82,9 @@ impl Tree {
 }
 
 /// Splits at the median, so the depth is the logarithm of the count whatever the layout.
-fn halve(leaves: &mut [(u32, Extent)]) -> [&mut [(u32, Extent)]; 2] {
-    let spread = Extent::around(leaves.iter().map(|(_, extent)| extent.center())).half();
-    let key = |extent: Extent| if spread.x < spread.y { extent.center().y } else { extent.center().x };
+fn halve(leaves: &mut [(u32, DAabb)]) -> [&mut [(u32, DAabb)]; 2] {
+    let spread = DAabb::around(leaves.iter().map(|(_, extent)| extent.center())).half();
+    let key = |extent: DAabb| if spread.x < spread.y { extent.center().y } else { extent.center().x };
     // A stable sort gives one tree on every platform, which a selection does not promise.
     leaves.sort_by(|a, b| key(a.1).total_cmp(&key(b.1)));
     leaves.split_at_mut(leaves.len() / 2).into()

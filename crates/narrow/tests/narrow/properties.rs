@@ -1,6 +1,6 @@
 //! What must hold for every pair of shapes, on seeded random ones.
 
-use jostle_narrow::internal::{covers_point, distance_to_point, reach};
+use jostle_narrow::internal::{covers_point, distance_to_point, local_bounds};
 use jostle_narrow::{self as narrow, Pose, Ray, Shape, Vec2};
 
 use crate::kit::{Dice, Thing, at, block, disc, rounds};
@@ -148,7 +148,7 @@ pub fn answers(a: &Thing, b: &Thing, by: Vec2, unit: f32) -> Vec<u32> {
     separation.points().into_iter().for_each(|point| note(separation.distance(), separation.normal(), point));
     let hits = [a.cast(by, b), b.ray_between(a.1.position(), by)];
     hits.into_iter().flatten().for_each(|hit| note(hit.distance(), hit.normal(), hit.point()));
-    numbers.extend(reach(&a.0, a.1.rotation()).map(|side| (side / unit).to_bits()));
+    numbers.extend(local_bounds(&a.0, a.1.rotation()).map(|side| (side / unit).to_bits()));
     numbers
 }
 
@@ -205,7 +205,7 @@ fn a_tiny_shape_is_not_lost_against_a_huge_one() {
 
 /// Returns the box that the world would keep.
 fn padded_box(Thing(shape, pose): &Thing) -> [Vec2; 2] {
-    let [min_x, min_y, max_x, max_y] = reach(shape, pose.rotation());
+    let [min_x, min_y, max_x, max_y] = local_bounds(shape, pose.rotation());
     [pose.position() + Vec2::new(min_x, min_y), pose.position() + Vec2::new(max_x, max_y)]
 }
 

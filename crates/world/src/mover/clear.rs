@@ -1,6 +1,7 @@
 //! Getting a body out of what it overlaps, and giving it back its skin.
 
-use jostle_narrow::internal::Wide;
+use glam::DVec2;
+use jostle_narrow::internal::Planar;
 
 use super::push::{Plane, push_out};
 use super::scout::Met;
@@ -26,7 +27,7 @@ impl Walk<'_> {
                 // A dynamic body gives way by itself, and one that leans on a mover must not shove it.
                 let gives_way = side != Side::Floor && scout.bodies.traits(touch.slot).mass.is_some();
                 if !gives_way && (!touch.one_way || touch.blocks(scout.resting_depth() + approach(met))) {
-                    planes.push(Plane::new(Wide::from(touch.normal).direction(), gap, side == Side::Floor));
+                    planes.push(Plane::new(touch.normal.as_dvec2().direction(), gap, side == Side::Floor));
                     is_clear &= gap >= least_gap;
                     if gap < -scout.skin() {
                         log.note(met, side);
@@ -39,7 +40,7 @@ impl Walk<'_> {
             let (skin, before) = (self.scout.skin(), self.at);
             let push = push_out(planes, skin, stance.up);
             // Whatever pushes it, it goes through nothing else.
-            self.at = self.at + push * self.scout.cast(self.at, push).map_or(1.0, |(share, _)| share);
+            self.at += push * self.scout.cast(self.at, push).map_or(1.0, |(share, _)| share);
             if (self.at - before).size() < skin / 16.0 {
                 break;
             }
@@ -50,10 +51,10 @@ impl Walk<'_> {
     /// Takes a body whose middle is inside fixed ground, with no surface in reach, to the free place nearest `from`.
     ///
     /// Its middle goes through the ground that it is in, but through no fixed wall that stands apart from that.
-    pub fn escape(&mut self, from: Wide) {
+    pub fn escape(&mut self, from: DVec2) {
         let [right, left, top, bottom] =
-            [Wide::X, -Wide::X, -Wide::X.right(), Wide::X.right()].map(|direction| self.scout.support(direction));
-        let middle = Wide::new(right - left, top - bottom) * 0.5;
+            [DVec2::X, -DVec2::X, -DVec2::X.right(), DVec2::X.right()].map(|direction| self.scout.support(direction));
+        let middle = DVec2::new(right - left, top - bottom) * 0.5;
         if !self.scout.is_buried(self.at, middle) {
             return;
         }

@@ -1,6 +1,7 @@
 //! Finding floors, and climbing steps.
 
-use jostle_narrow::internal::{Wide, least, most};
+use glam::DVec2;
+use jostle_narrow::internal::{Planar, least, most};
 
 use super::scout::{Met, Scout};
 use super::stance::Side;
@@ -42,7 +43,7 @@ impl Walk<'_> {
     }
 
     /// Returns where the body comes to stand if it goes down from `from` by at most `distance`, and on what.
-    pub fn land(&mut self, from: Wide, distance: f64) -> Option<(Wide, Met)> {
+    pub fn land(&mut self, from: DVec2, distance: f64) -> Option<(DVec2, Met)> {
         let (up, reach) = (self.stance.up, distance + self.scout.skin());
         let (share, met) = self.scout.cast(from, up * -reach)?;
         let (skin, lean) = (self.scout.skin(), up.dot(met.touch.normal.into()));
@@ -62,7 +63,7 @@ impl Walk<'_> {
     }
 
     /// Tries to go up, forward and down again. Returns the share of `across` that the body has then made.
-    pub fn step_up(&mut self, across: Wide) -> Option<f64> {
+    pub fn step_up(&mut self, across: DVec2) -> Option<f64> {
         let (up, skin) = (self.stance.up, self.scout.skin());
         let highest = self.foothold.filter(|_| self.mover.step_height() > 0.0)? + f64::from(self.mover.step_height());
         // Two skins over the highest step, so that it passes well clear of the edge.
@@ -85,14 +86,14 @@ impl Walk<'_> {
         None
     }
 
-    fn free_share(&mut self, from: Wide, motion: Wide) -> f64 {
+    fn free_share(&mut self, from: DVec2, motion: DVec2) -> f64 {
         self.scout.advance(from, motion).map_or(1.0, |(share, _)| share)
     }
 
     /// Returns a test for whether the body can stand at `at` on what it meets.
     ///
     /// A round body meets the edge of a step at a steep angle, so that is judged by the tread behind the edge.
-    fn judge(&self, at: Wide) -> impl Fn(&Scout, Met) -> bool + use<> {
+    fn judge(&self, at: DVec2) -> impl Fn(&Scout, Met) -> bool + use<> {
         let (stance, up, step_height) = (self.stance, self.stance.up, f64::from(self.mover.step_height()));
         move |scout, Met { touch, point }| {
             let is_low_edge = || {

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use jostle_narrow::internal::{Wide, most};
+use jostle_narrow::internal::{Planar, most};
 
 use super::scout::Met;
 use crate::BodyId;
@@ -78,9 +78,9 @@ impl Platforms {
         let seen = self.list(mover)[self.range(mover)].iter().find(|seen| (seen.mover, seen.platform) == pair);
         seen.map_or(0.0, |seen| {
             let pose = bodies.pose(touch.slot);
-            let local = (point - pose.position().into()).unturned(pose.rotation().into());
-            let now = Wide::from(pose.position()) + local.turned(pose.rotation().into());
-            let then = Wide::from(seen.position) + local.turned(seen.rotation.into());
+            let local = (point - pose.position().as_dvec2()).unturned(pose.rotation().into());
+            let now = pose.position().as_dvec2() + local.turned(pose.rotation().into());
+            let then = seen.position.as_dvec2() + local.turned(seen.rotation.into());
             most((now - then).dot(touch.normal.into()), 0.0) as f32
         })
     }

@@ -1,6 +1,7 @@
 //! The shortest push that leaves room at several planes at once.
 
-use jostle_narrow::internal::{Wide, least, most};
+use glam::DVec2;
+use jostle_narrow::internal::{Planar, least, most};
 
 use crate::surface::PARALLEL;
 
@@ -11,7 +12,7 @@ const LEVERAGE: f64 = 32.0;
 /// A surface near the body.
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
-    normal: Wide,
+    normal: DVec2,
     gap: f64,
     is_floor: bool,
     /// How far the push must go along the normal.
@@ -19,17 +20,17 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    pub fn new(normal: Wide, gap: f64, is_floor: bool) -> Self {
+    pub fn new(normal: DVec2, gap: f64, is_floor: bool) -> Self {
         Self { normal, gap, is_floor, need: 0.0 }
     }
 
-    fn allows(&self, push: Wide) -> bool {
+    fn allows(&self, push: DVec2) -> bool {
         push.dot(self.normal) >= self.need - push.size() * PARALLEL
     }
 }
 
 /// Returns a push that leaves a skin at every plane, or where there is no room for that, as much as it can.
-pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: Wide) -> Wide {
+pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: DVec2) -> DVec2 {
     for room in [skin, skin / 2.0, skin / 8.0] {
         planes.iter_mut().for_each(|plane| plane.need = room - plane.gap);
         if let Some(push) = straight_up(planes, up).or_else(|| shortest(planes)) {
@@ -38,7 +39,7 @@ pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: Wide) -> Wide {
     }
     // Squeezed. Nothing may get worse, and each plane in turn gets what the others allow.
     planes.iter_mut().for_each(|plane| plane.need = least(-plane.gap, 0.0));
-    let mut push = Wide::ZERO;
+    let mut push = DVec2::ZERO;
     for at in 0..planes.len() {
         for room in [0.0, skin] {
             let before = planes[at].need;
@@ -53,15 +54,15 @@ pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: Wide) -> Wide {
 }
 
 /// Floors lift a body without moving it downhill.
-fn straight_up(planes: &[Plane], up: Wide) -> Option<Wide> {
+fn straight_up(planes: &[Plane], up: DVec2) -> Option<DVec2> {
     let lifts = planes.iter().filter(|plane| plane.is_floor).map(|plane| plane.need / plane.normal.dot(up));
     let push = up * lifts.fold(0.0, most);
     planes.iter().all(|plane| plane.allows(push)).then_some(push)
 }
 
 /// Takes the planes one by one. If the push so far fails one, the new push lies on it, as near as the others allow.
-fn shortest(planes: &[Plane]) -> Option<Wide> {
-    let mut push = Wide::ZERO;
+fn shortest(planes: &[Plane]) -> Option<DVec2> {
+    let mut push = DVec2::ZERO;
     for (at, plane) in planes.iter().enumerate() {
         if plane.allows(push) {
             continue;

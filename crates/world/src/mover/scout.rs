@@ -1,7 +1,7 @@
 //! The moving body's view of what is around it. It gathers a little at a time, so a long move costs what it passes.
 
-use glam::Vec2;
-use jostle_narrow::internal::{Part, Wide, least, most, reach, smallest_extent};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{Part, least, local_bounds, most, smallest_extent};
 
 use super::Mover;
 use crate::broad::Bounds;
@@ -26,7 +26,7 @@ const SLACK: f64 = 0.25;
 #[derive(Clone, Copy)]
 pub(super) struct Met {
     pub touch: Touch,
-    pub point: Wide,
+    pub point: DVec2,
 }
 
 pub(super) struct Scout<'a> {
@@ -58,14 +58,14 @@ impl<'a> Scout<'a> {
             bodies,
             slot,
             part: part.moved(-pose.position()),
-            reach: reach(shape, pose.rotation()),
+            reach: local_bounds(shape, pose.rotation()),
             width: smallest_extent(shape).into(),
             chosen_skin: mover.skin(),
             sees_one_way: true,
             surface: Surface::new(buffer, pose.position(), 0.0),
             covered: None,
         };
-        let is_short = Wide::from(translation).length() <= scout.size() * LEG_SIZES;
+        let is_short = translation.as_dvec2().length() <= scout.size() * LEG_SIZES;
         scout.cover(pose.position().into(), if is_short { translation } else { Vec2::ZERO });
         scout
     }
@@ -88,7 +88,7 @@ impl<'a> Scout<'a> {
     }
 
     /// Returns how far the body reaches from its position along a unit direction.
-    pub fn support(&self, direction: Wide) -> f64 {
+    pub fn support(&self, direction: DVec2) -> f64 {
         support(&self.part, direction)
     }
 
@@ -102,13 +102,13 @@ impl<'a> Scout<'a> {
     }
 
     /// Visits all that the body at `at` overlaps or is within two skins of, with one-way parts undecided.
-    pub fn visit_touches(&mut self, at: Wide, mut visit: impl FnMut(&Self, Met)) {
+    pub fn visit_touches(&mut self, at: DVec2, mut visit: impl FnMut(&Self, Met)) {
         let body = self.cover(at, Vec2::ZERO);
         self.surface.touches(&body, self.resting_depth()).for_each(|touch| visit(self, self.met(touch)));
     }
 
     /// Returns the share of `motion` that the body can make from `at` and keep its skin, and what stops it there.
-    pub fn advance(&mut self, at: Wide, motion: Wide) -> Option<(f64, Met)> {
+    pub fn advance(&mut self, at: DVec2, motion: DVec2) -> Option<(f64, Met)> {
         let hit = self.cast(at, motion);
         let skin = self.skin();
         let backed_off = |share: f64, gap: f64, met: Met| {
@@ -124,7 +124,7 @@ impl<'a> Scout<'a> {
         self.visit_touches(at + motion, |scout, met @ Met { touch, .. }| {
             if f64::from(touch.gap) < skin * (1.0 + SLACK)
                 && touch.blocks(scout.resting_depth())
-                && scout.surface.heads_into(motion.rounded(), touch.normal)
+                && scout.surface.heads_into(motion.as_vec2(), touch.normal)
             {
                 let stop = backed_off(1.0, touch.gap.into(), met);
                 if stop.0 < first.map_or(1.0, |first| first.0) {
@@ -136,13 +136,13 @@ impl<'a> Scout<'a> {
     }
 
     /// Returns the share of `motion` after which the body itself, with no skin, meets something.
-    pub fn cast(&mut self, at: Wide, motion: Wide) -> Option<(f64, Met)> {
+    pub fn cast(&mut self, at: DVec2, motion: DVec2) -> Option<(f64, Met)> {
         let (length, mut done, mut leg) = (motion.length(), 0.0, 0.0);
         while done < length {
             let shortest = most(most(self.size() * LEG_SIZES, self.skin() * LEG_SKINS), length / MAX_LEGS);
             leg = most(if self.surface.len() <= FEW_PARTS { leg * 2.0 } else { leg / 2.0 }, shortest);
             let end = least(done + leg, length);
-            let translation = (motion * ((end - done) / length)).rounded();
+            let translation = (motion * ((end - done) / length)).as_vec2();
             let body = self.cover(at + motion * (done / length), translation);
             if let Some((distance, touch)) = self.surface.cast(&body, translation) {
                 return Some((least((done + f64::from(distance)) / length, 1.0), self.met(touch)));
@@ -153,38 +153,38 @@ impl<'a> Scout<'a> {
     }
 
     /// Returns whether the body at `at` touches nothing solid.
-    pub fn is_free(&mut self, at: Wide) -> bool {
+    pub fn is_free(&mut self, at: DVec2) -> bool {
         let body = self.cover(at, Vec2::ZERO);
         self.surface.solids_at(&body).next().is_none()
     }
 
     /// Returns whether a point of the body at `at` is inside a fixed solid.
-    pub fn is_buried(&mut self, at: Wide, offset: Wide) -> bool {
+    pub fn is_buried(&mut self, at: DVec2, offset: DVec2) -> bool {
         self.cover(at, Vec2::ZERO);
         let point = self.surface.local(Part::point(at + offset));
         self.surface.solids_at(&point).any(|slot| self.bodies.filter(slot).fixed)
     }
 
     /// Returns whether a point of the body at `at` enters a fixed solid from the open, if it goes all the `way`.
-    pub fn crosses_a_wall(&mut self, at: Wide, offset: Wide, way: Wide) -> bool {
-        self.cover(at, way.rounded());
+    pub fn crosses_a_wall(&mut self, at: DVec2, offset: DVec2, way: DVec2) -> bool {
+        self.cover(at, way.as_vec2());
         let point = self.surface.local(Part::point(at + offset));
-        self.surface.is_entered_from_the_open(&point, way.rounded(), |slot| self.bodies.filter(slot).fixed)
+        self.surface.is_entered_from_the_open(&point, way.as_vec2(), |slot| self.bodies.filter(slot).fixed)
     }
 
     /// Casts a point a short way, close to the body.
-    pub fn feel(&self, from: Wide, motion: Wide) -> Option<Touch> {
+    pub fn feel(&self, from: DVec2, motion: DVec2) -> Option<Touch> {
         let point = self.surface.local(Part::point(from));
-        self.surface.cast(&point, motion.rounded()).map(|(_, touch)| touch)
+        self.surface.cast(&point, motion.as_vec2()).map(|(_, touch)| touch)
     }
 
     fn met(&self, touch: Touch) -> Met {
-        Met { touch, point: Wide::from(self.surface.origin()) + touch.point.into() }
+        Met { touch, point: self.surface.origin().as_dvec2() + touch.point.as_dvec2() }
     }
 
     /// Makes sure that the surface holds all near a path, and returns the body at its start.
-    fn cover(&mut self, at: Wide, translation: Vec2) -> Part<'a> {
-        let (origin, [min_x, min_y, max_x, max_y]) = (at.rounded(), swept(self.reach, translation));
+    fn cover(&mut self, at: DVec2, translation: Vec2) -> Part<'a> {
+        let (origin, [min_x, min_y, max_x, max_y]) = (at.as_vec2(), swept(self.reach, translation));
         let path = [origin.x + min_x, origin.y + min_y, origin.x + max_x, origin.y + max_y];
         // Two skins for touches, and one for the rounding of these boxes.
         let needed = |skin: f32| padded(path, (RESTING_DEPTH + 1.0) * skin);
@@ -201,7 +201,7 @@ impl<'a> Scout<'a> {
                 .gather(bodies, self.slot, covered, |other| sees_one_way || bodies.traits(other).one_way.is_none());
             self.covered = Some(covered);
         }
-        self.part.moved(at - self.surface.origin().into())
+        self.part.moved(at - self.surface.origin().as_dvec2())
     }
 }
 

@@ -1,7 +1,7 @@
 //! What came of a move.
 
-use glam::Vec2;
-use jostle_narrow::internal::{Wide, most};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{Planar, most};
 use smallvec::SmallVec;
 
 use super::stance::{Side, Stance, leads_into};
@@ -75,11 +75,12 @@ impl Slide {
     ///
     /// A floor ends a fall and leaves the level speed as it is. Walls and ceilings take the part that leads into them.
     pub fn slide_velocity(&self, velocity: impl Into<Vec2>) -> Vec2 {
-        let (stance, mut velocity) = (&self.stance, Wide::from(velocity.into()));
+        let (stance, mut velocity) = (&self.stance, velocity.into().as_dvec2());
         let obstacles = || self.hits.iter().filter(|hit| !hit.is_floor());
         if self.on_floor() {
-            let free = |part: Wide| if obstacles().any(|hit| leads_into(part, hit.normal)) { Wide::ZERO } else { part };
-            return (free(stance.across(velocity)) + free(stance.up * most(stance.rise(velocity), 0.0))).rounded();
+            let free =
+                |part: DVec2| if obstacles().any(|hit| leads_into(part, hit.normal)) { DVec2::ZERO } else { part };
+            return (free(stance.across(velocity)) + free(stance.up * most(stance.rise(velocity), 0.0))).as_vec2();
         }
         let given = velocity;
         for hit in obstacles() {
@@ -88,7 +89,7 @@ impl Slide {
         // In a corner, sliding along one side leads into the other.
         let is_cornered =
             obstacles().any(|hit| -velocity.dot(hit.normal.into()) > given.size() * crate::surface::PARALLEL);
-        if is_cornered { Vec2::ZERO } else { velocity.rounded() }
+        if is_cornered { Vec2::ZERO } else { velocity.as_vec2() }
     }
 }
 

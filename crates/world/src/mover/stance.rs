@@ -1,7 +1,7 @@
 //! Which surfaces are floors, walls and ceilings, and how each turns a move aside.
 
-use glam::Vec2;
-use jostle_narrow::internal::{Wide, most};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{Planar, most};
 
 use super::Mover;
 use crate::surface::PARALLEL;
@@ -19,19 +19,19 @@ pub(super) enum Side {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Stance {
     /// A unit vector, or zero in a view from above. That makes every surface an upright wall.
-    pub up: Wide,
+    pub up: DVec2,
     /// The cosine of the steepest floor.
     flatness: f64,
 }
 
 impl Stance {
     pub fn of(mover: &Mover) -> Self {
-        let up = mover.up().map_or(Wide::ZERO, |up| Wide::from(up).direction());
+        let up = mover.up().map_or(DVec2::ZERO, |up| up.as_dvec2().direction());
         Self { up, flatness: most(libm::cos((mover.max_slope() + ANGLE_SLACK).into()), ANGLE_SLACK.into()) }
     }
 
     pub fn side(&self, normal: Vec2) -> Side {
-        match Wide::from(normal).direction().dot(self.up) {
+        match normal.as_dvec2().direction().dot(self.up) {
             lean if lean >= self.flatness => Side::Floor,
             lean if lean <= -self.flatness => Side::Ceiling,
             _ => Side::Wall,
@@ -44,25 +44,25 @@ impl Stance {
     }
 
     /// Returns how far a move goes up, with what is only rounding as 0.
-    pub fn rise(&self, motion: Wide) -> f64 {
+    pub fn rise(&self, motion: DVec2) -> f64 {
         let rise = motion.dot(self.up);
         if rise.abs() > motion.size() * PARALLEL { rise } else { 0.0 }
     }
 
     /// Returns the level part of a move, with what is only rounding as zero.
-    pub fn across(&self, motion: Wide) -> Wide {
+    pub fn across(&self, motion: DVec2) -> DVec2 {
         let across = motion - self.up * motion.dot(self.up);
-        if across.size() > motion.size() * PARALLEL { across } else { Wide::ZERO }
+        if across.size() > motion.size() * PARALLEL { across } else { DVec2::ZERO }
     }
 
     /// Returns what becomes of a move that meets a surface.
-    pub fn deflect(&self, motion: Wide, normal: Vec2, side: Side) -> Wide {
-        let normal = Wide::from(normal).direction();
+    pub fn deflect(&self, motion: DVec2, normal: Vec2, side: Side) -> DVec2 {
+        let normal = normal.as_dvec2().direction();
         if motion.dot(normal) >= 0.0 {
             return motion;
         }
         let tangent = normal.right();
-        let along = |motion: Wide| tangent * motion.dot(tangent);
+        let along = |motion: DVec2| tangent * motion.dot(tangent);
         let (rise, across) = (self.rise(motion), self.across(motion));
         match side {
             // The floor bears the weight, so nothing creeps downhill, and the pace along it is the level one.
@@ -78,6 +78,6 @@ impl Stance {
 }
 
 /// Returns whether a move leads into a face by more than rounding explains.
-pub(super) fn leads_into(motion: Wide, normal: Vec2) -> bool {
+pub(super) fn leads_into(motion: DVec2, normal: Vec2) -> bool {
     -motion.dot(normal.into()) > motion.size() * PARALLEL
 }

@@ -1,8 +1,8 @@
 //! One move: get clear, slide, snap to the floor, and see what the body stands on.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use jostle_narrow::MAX_LENGTH;
-use jostle_narrow::internal::{Wide, least, most};
+use jostle_narrow::internal::{Planar, least, most};
 
 use super::Mover;
 use super::push::Plane;
@@ -30,7 +30,7 @@ pub(super) struct Walk<'a> {
     pub planes: &'a mut Vec<Plane>,
     pub log: Log<'a>,
     /// The body's position, unrounded.
-    pub at: Wide,
+    pub at: DVec2,
     /// Once it has been on a floor in this move: how far above its lowest point it last touched one.
     pub foothold: Option<f64>,
 }
@@ -38,7 +38,7 @@ pub(super) struct Walk<'a> {
 impl Log<'_> {
     fn hit(&self, Met { touch, point }: Met, side: Side) -> SlideHit {
         let (body, tag) = (self.bodies.id(touch.slot), self.bodies.traits(touch.slot).tag);
-        SlideHit { body, tag, point: point.rounded(), normal: touch.normal, side }
+        SlideHit { body, tag, point: point.as_vec2(), normal: touch.normal, side }
     }
 
     pub fn note(&mut self, met: Met, side: Side) {
@@ -83,19 +83,19 @@ impl<'a> Walk<'a> {
                 || first_floor.is_some_and(|first| first.touch.slot == floor.touch.slot)
         };
         let floor = floor.filter(|floor| !is_rising || has_landed(floor)).map(|floor| self.log.hit(floor, Side::Floor));
-        let (position, translation) = (self.at.rounded(), (self.at - start).rounded());
+        let (position, translation) = (self.at.as_vec2(), (self.at - start).as_vec2());
         Slide { position, translation, floor, hits: std::mem::take(&mut self.log.hits), stance: self.stance }
     }
 
     /// Follows the surfaces. Each turns the original wish, not what the last left of it, so no turn outlasts its cause.
-    fn slide(&mut self, wish: Wide, is_rising: bool) {
+    fn slide(&mut self, wish: DVec2, is_rising: bool) {
         let (mut left, mut motion, mut leaning_on) = (1.0, wish, None);
         for _ in 0..MAX_TURNS {
             let Some((share, met)) = self.scout.advance(self.at, motion) else {
-                self.at = self.at + motion;
+                self.at += motion;
                 return;
             };
-            self.at = self.at + motion * share;
+            self.at += motion * share;
             left *= 1.0 - share;
             let (normal, across) = (met.touch.normal, self.stance.across(wish * left));
             let is_in_the_way = self.stance.side(normal) != Side::Floor && leads_into(across, normal);
@@ -115,7 +115,7 @@ impl<'a> Walk<'a> {
             motion = self.stance.deflect(wish * left, normal, side);
             let is_cornered =
                 share == 0.0 && leaning_on.is_some_and(|other| other == normal || leads_into(motion, other));
-            if is_cornered || motion == Wide::ZERO {
+            if is_cornered || motion == DVec2::ZERO {
                 return;
             }
             leaning_on = Some(normal);
@@ -123,7 +123,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Pulls the body down to a floor that is close enough, and returns whether there was one.
-    fn snap(&mut self, wish: Wide) -> bool {
+    fn snap(&mut self, wish: DVec2) -> bool {
         let distance = self.mover.snap().map_or_else(
             || {
                 // Over a ridge, the body went up one slope while the ground went down another.
@@ -148,11 +148,11 @@ impl<'a> Walk<'a> {
 }
 
 /// A push counts toward a move that goes the same way, so a rider that is told to follow its lift is not lifted twice.
-fn less_push(wish: Wide, push: Wide) -> Wide {
+fn less_push(wish: DVec2, push: DVec2) -> DVec2 {
     wish - push.direction() * least(most(wish.dot(push.direction()), 0.0), push.length())
 }
 
-fn stored(at: Wide) -> Wide {
+fn stored(at: DVec2) -> DVec2 {
     let clamped = |value: f64| least(most(value, (-MAX_LENGTH).into()), MAX_LENGTH.into());
-    Wide::new(clamped(at.x), clamped(at.y)).rounded().into()
+    DVec2::new(clamped(at.x), clamped(at.y)).as_vec2().into()
 }

@@ -1,7 +1,7 @@
 //! The questions. Each finds candidates in the trees and leaves the verdict to the narrow crate.
 
 use glam::{Vec2, Vec4};
-use jostle_narrow::internal::{covers_point, distance_to_point, parts_near, reach};
+use jostle_narrow::internal::{covers_point, distance_to_point, local_bounds, parts_near};
 use jostle_narrow::{Hit, Pose, Ray, Shape, cast_ray, cast_shape, overlaps};
 
 use super::found::{CastHit, Found, List, Nearby};
@@ -159,7 +159,7 @@ fn box_at(point: Vec2) -> Vec4 {
 
 #[inline]
 fn box_around(shape: &Shape, pose: Pose) -> Vec4 {
-    box_at(pose.position()) + Vec4::from_array(reach(shape, pose.rotation()))
+    box_at(pose.position()) + Vec4::from_array(local_bounds(shape, pose.rotation()))
 }
 
 #[inline]

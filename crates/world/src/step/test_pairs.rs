@@ -7,8 +7,8 @@ use jostle_narrow::internal::{Solid, Touch, V2, circle_circle, rect_and_circle, 
 use crate::buffer::exactly;
 use crate::frame::page::{ContactList, Slots};
 use crate::simd::{
-    MAX_LANES, VectorWidth, Wide, count_lanes, first_lanes, lane_numbers, load, load_records, store, store_interleaved,
-    store_records,
+    Floats, MAX_LANES, VectorWidth, count_lanes, first_lanes, lane_numbers, load, load_records, store,
+    store_interleaved, store_records,
 };
 use crate::store::Bodies;
 use crate::store::place::{Place, RECT, Turn};
@@ -201,11 +201,11 @@ fn gather<T: Copy>(records: &[T], slots: &[u32], block: &mut [T; BLOCK]) {
 impl Side {
     /// The compiler drops the loads for whatever a test does not use.
     #[inline(always)]
-    fn solids<S: Simd>(&self, simd: S, at: usize) -> Solid<Wide<S>> {
+    fn solids<S: Simd>(&self, simd: S, at: usize) -> Solid<Floats<S>> {
         let [x, y, radius, _]: [S::u32s; 4] = load_records(simd, &self.places, at);
-        let (center, radius) = (V2::new(Wide(x.bitcast()), Wide(y.bitcast())), Wide::<S>(radius.bitcast()));
+        let (center, radius) = (V2::new(Floats(x.bitcast()), Floats(y.bitcast())), Floats::<S>(radius.bitcast()));
         let [cos, sin, half_x, half_y]: [S::f32s; 4] = load_records(simd, &self.turns, at);
-        let (axis, half) = (V2::new(Wide(cos), Wide(sin)), V2::new(Wide(half_x), Wide(half_y)));
+        let (axis, half) = (V2::new(Floats(cos), Floats(sin)), V2::new(Floats(half_x), Floats(half_y)));
         Solid { is_rect: radius.0.simd_eq(RECT), center, radius, axis, half }
     }
 }

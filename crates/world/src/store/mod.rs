@@ -9,7 +9,7 @@ mod roster;
 mod turned;
 
 use glam::Vec2;
-use jostle_narrow::internal::{pose_from_parts, reach};
+use jostle_narrow::internal::{local_bounds, pose_from_parts};
 use jostle_narrow::{Pose, Shape};
 use slotmap::{Key, KeyData, SlotMap};
 
@@ -237,7 +237,7 @@ impl Bodies {
         let (shape, at) = (&self.traits[id].shape, slot_of(id) as usize);
         (self.places[at], self.turns[at]) = place::records(shape, pose.position(), pose.rotation(), version_of(id));
         self.fixed[at] = self.filters[at].fixed;
-        (self.forms[at], self.reaches[at]) = (place::form(shape), reach(shape, pose.rotation()));
+        (self.forms[at], self.reaches[at]) = (place::form(shape), local_bounds(shape, pose.rotation()));
     }
 
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
@@ -309,7 +309,7 @@ impl Bodies {
         self.motions[at].angle = angle;
         self.turns[at][..2].copy_from_slice(&rotation.to_array());
         if !place::is_round(&self.places[at]) {
-            self.reaches[at] = reach(self.shape(slot), rotation);
+            self.reaches[at] = local_bounds(self.shape(slot), rotation);
         }
     }
 

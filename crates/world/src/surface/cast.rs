@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use glam::Vec2;
 use jostle_narrow::Hit;
-use jostle_narrow::internal::{Part, Wide, least, part_cast, part_separation};
+use jostle_narrow::internal::{Part, Planar, least, part_cast, part_separation};
 
 use super::piece::Piece;
 use super::seams::{Seams, Verdict, middle};
@@ -50,11 +50,11 @@ impl Surface<'_> {
     /// Returns whether a point that starts in the ground comes out of it and then enters more. Ground is the solid parts
     /// of the slots that pass `keep`.
     pub fn is_entered_from_the_open(&self, point: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> bool {
-        let (skin, heading) = (f64::from(self.skin), Wide::from(translation).direction());
+        let (skin, heading) = (f64::from(self.skin), translation.as_dvec2().direction());
         self.entries(point, translation, &keep).any(|(distance, touch)| {
             // The first finds a narrow gap. In a wall's corner it lies on the other face, and the second is needed.
-            let back = [Wide::from(touch.normal) * skin, -heading * least(LOOK_BACK * skin, distance.into())];
-            back.into_iter().any(|back| !self.solids_at(&Part::point(Wide::from(touch.point) + back)).any(&keep))
+            let back = [touch.normal.as_dvec2() * skin, -heading * least(LOOK_BACK * skin, distance.into())];
+            back.into_iter().any(|back| !self.solids_at(&Part::point(touch.point.as_dvec2() + back)).any(&keep))
         })
     }
 
@@ -75,13 +75,13 @@ impl Surface<'_> {
 
     /// Returns whether a move leads into a face by more than rounding explains.
     pub fn heads_into(&self, translation: Vec2, normal: Vec2) -> bool {
-        let translation = Wide::from(translation);
+        let translation = translation.as_dvec2();
         // However long the move, what is let through stays well within the skin.
         -translation.dot(normal.into()) > least(translation.size() * PARALLEL, f64::from(self.skin) / 4.0)
     }
 
     fn stop(&self, start: &Seams, translation: Vec2, piece: &Piece, hit: Hit) -> Option<Touch> {
-        let body = start.body.moved(Wide::from(translation).direction() * hit.distance().into());
+        let body = start.body.moved(translation.as_dvec2().direction() * f64::from(hit.distance()));
         let (gap, point) = if hit.started_inside() {
             let nearest = part_separation(&piece.part, &body);
             (nearest.distance(), nearest.points()[0])
@@ -109,7 +109,7 @@ impl Surface<'_> {
             return Some(touch);
         }
         // What starts behind a face is not sliding along it: it is on its way through something thin.
-        let normal = Wide::from(touch.normal);
+        let normal = touch.normal.as_dvec2();
         let slides = hit.started_inside() || middle(start.body).dot(normal) > support(&piece.part, normal);
         (!slides && !raw.one_way).then_some(raw)
     }

@@ -26,8 +26,8 @@ mod tests;
 
 use std::cell::Cell;
 
-use glam::Vec2;
-use jostle_narrow::internal::{Part, Wide, part_separation, parts_near};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{Part, part_separation, parts_near};
 use jostle_narrow::{Pose, Shape};
 
 use crate::broad::{Bounds, bounds_meet};
@@ -196,7 +196,7 @@ impl<'a> Surface<'a> {
 }
 
 /// Returns the furthest that a part reaches along a unit direction.
-pub(crate) fn support(part: &Part, direction: Wide) -> f64 {
+pub(crate) fn support(part: &Part, direction: DVec2) -> f64 {
     let heights = part.corners().map(|corner| corner.dot(direction));
     heights.fold(f64::NEG_INFINITY, jostle_narrow::internal::most) + f64::from(part.radius())
 }

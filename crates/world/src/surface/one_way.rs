@@ -1,7 +1,7 @@
 //! From which side a one-way body blocks.
 
-use glam::Vec2;
-use jostle_narrow::internal::{Part, Wide};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{Part, Planar};
 
 use super::piece::face_along;
 use crate::store::Bodies;
@@ -14,8 +14,8 @@ const LEAST_LEAN_AT_CORNER: f32 = 0.5;
 
 /// Returns a one-way body's direction in the world, as a unit vector.
 pub(crate) fn one_way_direction(bodies: &Bodies, slot: u32) -> Option<Vec2> {
-    let local = Wide::from(bodies.traits(slot).one_way?);
-    Some(local.turned(bodies.pose(slot).rotation().into()).direction().rounded())
+    let local = DVec2::from(bodies.traits(slot).one_way?);
+    Some(local.turned(bodies.pose(slot).rotation().into()).direction().as_vec2())
 }
 
 /// Returns whether `normal`, which points out of `part`, is on the side that blocks.

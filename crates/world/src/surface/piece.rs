@@ -1,7 +1,7 @@
 //! One convex part of a surface, and its faces.
 
-use glam::Vec2;
-use jostle_narrow::internal::{Part, Wide};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{Part, Planar};
 
 use super::memo::Memo;
 use super::{Touch, one_way};
@@ -43,9 +43,9 @@ impl<'a> Piece<'a> {
 /// A flat stretch of a part's boundary.
 #[derive(Clone, Copy)]
 pub(super) struct Face {
-    pub from: Wide,
-    pub span: Wide,
-    pub normal: Wide,
+    pub from: DVec2,
+    pub span: DVec2,
+    pub normal: DVec2,
 }
 
 impl Face {
@@ -66,10 +66,10 @@ pub(super) fn faces(part: &Part) -> impl Iterator<Item = Face> {
 }
 
 /// Returns the face with this unit normal, if there is one.
-pub(super) fn face_along(part: &Part, normal: Wide) -> Option<Face> {
+pub(super) fn face_along(part: &Part, normal: DVec2) -> Option<Face> {
     let is_along = |&edge: &usize| {
         let outward = part.span(edge).right();
-        outward.cross(normal).abs() < outward.dot(normal) * SAME_FACE
+        outward.perp_dot(normal).abs() < outward.dot(normal) * SAME_FACE
     };
     edges(part).find(is_along).map(|edge| Face::of(part, edge))
 }

@@ -7,8 +7,8 @@
 
 use std::cell::{Cell, OnceCell};
 
-use glam::Vec2;
-use jostle_narrow::internal::{Part, Wide, least, most, part_cast, part_separation};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{Part, Planar, least, most, part_cast, part_separation};
 
 use super::piece::{Face, Piece, SAME_DIRECTION, face_along, faces, padded};
 use super::{Surface, skin, support};
@@ -51,7 +51,7 @@ pub(super) struct Plane {
 pub(super) struct Seams<'s> {
     pieces: &'s [Piece<'s>],
     pub body: &'s Part<'s>,
-    eye: Wide,
+    eye: DVec2,
     /// Parts closer than this are joined, and faces that differ by less are level.
     tolerance: f64,
     view: u32,
@@ -60,15 +60,15 @@ pub(super) struct Seams<'s> {
 }
 
 /// Returns a point well inside a part.
-pub(super) fn middle(part: &Part) -> Wide {
-    part.corners().fold(Wide::ZERO, |sum, corner| sum + corner) / part.corner_count() as f64
+pub(super) fn middle(part: &Part) -> DVec2 {
+    part.corners().fold(DVec2::ZERO, |sum, corner| sum + corner) / part.corner_count() as f64
 }
 
 impl<'s> Seams<'s> {
     pub fn new(surface: &'s Surface, body: &'s Part) -> Self {
         let eye = middle(body);
         // At the end of a long path, rounding is no longer what it was at the origin.
-        let rounding = skin(0.0, surface.origin.abs() + eye.rounded().abs());
+        let rounding = skin(0.0, surface.origin.abs() + eye.as_vec2().abs());
         let tolerance = 0.5 * most(surface.skin.into(), rounding.into());
         surface.views.update(|views| views.wrapping_add(1));
         let view = surface.views.get();
@@ -91,14 +91,14 @@ impl<'s> Seams<'s> {
             return Verdict::Open(normal);
         }
         if let Some(open) = self.open_normal(piece, normal.into(), point.into()) {
-            return Verdict::Open(open.rounded());
+            return Verdict::Open(open.as_vec2());
         }
         let Some(normal) = self.best_open_normal(piece, most(gap.into(), 0.0)) else { return Verdict::Buried };
         let gap = -support(self.body, -normal) - support(&piece.part, normal);
-        Verdict::Corrected(Plane { normal: normal.rounded(), gap: gap as f32 })
+        Verdict::Corrected(Plane { normal: normal.as_vec2(), gap: gap as f32 })
     }
 
-    fn open_normal(&self, piece: &Piece, normal: Wide, point: Wide) -> Option<Wide> {
+    fn open_normal(&self, piece: &Piece, normal: DVec2, point: DVec2) -> Option<DVec2> {
         match face_along(&piece.part, normal) {
             Some(face) => self.is_face_open(piece, face).then_some(face.normal),
             None => (!self.is_outflanked(piece, normal, point, true) && self.is_in_view(piece, point, normal))
@@ -108,7 +108,7 @@ impl<'s> Seams<'s> {
 
     /// Returns whether any of the face can be seen where the body is: at either end of that stretch, or between.
     fn is_face_open(&self, piece: &Piece, Face { from, span, normal }: Face) -> bool {
-        let along = Wide::new(-normal.y, normal.x);
+        let along = DVec2::new(-normal.y, normal.x);
         let (start, length, overhang) = (from.dot(along), span.dot(along), PROBE_OVERHANG * self.tolerance);
         let is_open_at = |place: f64| {
             let point = from + along * place;
@@ -122,12 +122,12 @@ impl<'s> Seams<'s> {
     }
 
     /// Returns whether a point just off the piece is clear of its neighbors, and not behind any part.
-    fn is_in_view(&self, piece: &Piece, point: Wide, normal: Wide) -> bool {
+    fn is_in_view(&self, piece: &Piece, point: DVec2, normal: DVec2) -> bool {
         let probe = point + normal * (PROBE_HEIGHT * self.tolerance);
         if self.neighbors(piece, around(probe, probe)).any(|other| distance(other, probe) <= self.tolerance) {
             return false;
         }
-        let (eye, sight, mut is_hidden) = (Part::point(self.eye), (probe - self.eye).rounded(), false);
+        let (eye, sight, mut is_hidden) = (Part::point(self.eye), (probe - self.eye).as_vec2(), false);
         for other in self.near(piece, around(self.eye, probe), 0.0) {
             match part_cast(&eye, sight, &other.part) {
                 // From inside the ground nothing can be seen, and any way out will do.
@@ -141,12 +141,13 @@ impl<'s> Seams<'s> {
     /// Returns whether a neighbor that meets the piece at `point` goes on from there to stand out along `normal`.
     ///
     /// With `by_any_tilt`, it need not stand out by a whole tolerance.
-    fn is_outflanked(&self, piece: &Piece, normal: Wide, point: Wide, by_any_tilt: bool) -> bool {
+    fn is_outflanked(&self, piece: &Piece, normal: DVec2, point: DVec2, by_any_tilt: bool) -> bool {
         self.neighbors(piece, around(point, point)).any(|other| {
             let nearest = part_separation(&other.part, &Part::point(point));
-            let on_core = Wide::from(nearest.points()[0]) - Wide::from(nearest.normal()) * other.part.radius().into();
+            let on_core =
+                DVec2::from(nearest.points()[0]) - nearest.normal().as_dvec2() * f64::from(other.part.radius());
             // A long neighbor shows the smallest tilt, where a height could not be told from rounding.
-            let rises = |corner: Wide| {
+            let rises = |corner: DVec2| {
                 let way = corner - on_core;
                 way.size() > PROBE_OVERHANG * self.tolerance
                     && way.dot(normal) > (way.size() + on_core.size()) * SAME_DIRECTION
@@ -160,9 +161,9 @@ impl<'s> Seams<'s> {
     /// Returns the open normal, of the piece or of a neighbor that it lies behind, with the widest gap.
     ///
     /// Neighbors are the parts that join the piece, or come within `reach` of the body.
-    fn best_open_normal(&self, piece: &Piece, reach: f64) -> Option<Wide> {
+    fn best_open_normal(&self, piece: &Piece, reach: f64) -> Option<DVec2> {
         let (mut best, mut widest) = (None, f64::NEG_INFINITY);
-        let lies_behind = |normal: Wide, height: f64| support(&piece.part, normal) <= height + self.tolerance;
+        let lies_behind = |normal: DVec2, height: f64| support(&piece.part, normal) <= height + self.tolerance;
         let body_bounds = padded(self.body.bounds(), (reach + self.tolerance) as f32);
         let joined = padded(piece.bounds, self.tolerance as f32);
         self.searches.update(|searches| searches.saturating_add(1));
@@ -185,7 +186,7 @@ impl<'s> Seams<'s> {
             // The body may rest on a neighbor's corner or curve, which no face stands for.
             if is_at_body && candidates & NEAREST != 0 && !std::ptr::eq(other, piece) {
                 let nearest = part_separation(&other.part, self.body);
-                let (normal, point) = (Wide::from(nearest.normal()), Wide::from(nearest.points()[0]));
+                let (normal, point) = (nearest.normal().as_dvec2(), DVec2::from(nearest.points()[0]));
                 let gap = f64::from(nearest.distance());
                 if gap > widest + self.tolerance * FACE_PREFERENCE
                     && lies_behind(normal, support(&other.part, normal))
@@ -228,10 +229,10 @@ fn face_bit(nth: usize) -> u32 {
     1 << nth.min(LAST_FACE)
 }
 
-fn around(a: Wide, b: Wide) -> Bounds {
+fn around(a: DVec2, b: DVec2) -> Bounds {
     [least(a.x, b.x), least(a.y, b.y), most(a.x, b.x), most(a.y, b.y)].map(|side| side as f32)
 }
 
-fn distance(piece: &Piece, point: Wide) -> f64 {
+fn distance(piece: &Piece, point: DVec2) -> f64 {
     part_separation(&piece.part, &Part::point(point)).distance().into()
 }
