@@ -1,5 +1,8 @@
 //! One body of a scene, in no engine's terms.
 
+use crate::Random;
+use std::f32::consts::TAU;
+
 /// An item's shape, centered on its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
@@ -13,6 +16,44 @@ pub enum Form {
         /// Half its width and height.
         half: [f32; 2],
     },
+    /// A capsule that lies along x before it is turned.
+    Capsule {
+        /// Half the length of its spine.
+        half_length: f32,
+        /// Its radius.
+        radius: f32,
+    },
+    /// A convex polygon with its [`corners`](Self::corners) unevenly spaced on an ellipse.
+    ///
+    /// It holds a seed and not the corners, since a larger item would slow every loop that reads positions.
+    Polygon {
+        /// The ellipse's half axes.
+        half: [f32; 2],
+        /// The number of corners, from 3 to 8.
+        count: u8,
+        /// Decides their spacing.
+        seed: u16,
+    },
+}
+
+impl Form {
+    /// Returns the unturned corners, counterclockwise, of the convex core that the form's radius is added to.
+    pub fn corners(self) -> Vec<[f32; 2]> {
+        match self {
+            Self::Circle { .. } => vec![[0.0; 2]],
+            Self::Rect { half: [x, y] } => vec![[-x, -y], [x, -y], [x, y], [-x, y]],
+            Self::Capsule { half_length, .. } => vec![[-half_length, 0.0], [half_length, 0.0]],
+            Self::Polygon { half, count, seed } => {
+                let mut random = Random::new(seed.into());
+                // With a fifth of a sector to each side, even a triangle holds its center.
+                let corner = |at: u8| {
+                    let (sin, cos) = libm::sincosf((f32::from(at) + random.range(-0.2, 0.2)) * TAU / f32::from(count));
+                    [half[0] * cos, half[1] * sin]
+                };
+                (0..count).map(corner).collect()
+            }
+        }
+    }
 }
 
 /// An axis-aligned part of the plane.

@@ -51,6 +51,11 @@ kinds! {
     Spin "spin" "Rects up to 2 long that spin as they move",
     Teleports "teleports" "Like `mixed`, but every frame a twentieth jump to any place in the world",
     Layers "layers" "Like `mixed`, but four times as dense, on 32 layers that each meet five",
+    Polygons "polygons" "Convex polygons of 3 to 8 corners, no two alike, at any angle",
+    Capsules "capsules" "Capsules up to 1.6 long, at any angle",
+    Agents "agents" "Like `discs`, but each steers for a goal nearby, and then for another at a new speed",
+    Jitter "jitter" "Like `mixed`, but each body moves up to 0.02 in a new direction every frame",
+    Slow "slow" "Like `discs`, but a tenth as fast",
 }
 
 impl Kind {

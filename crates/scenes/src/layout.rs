@@ -6,6 +6,8 @@ use crate::{Area, Form, Item, Kind, Random};
 pub(crate) const WALK: f32 = 6.0;
 /// The top speed in `erratic`: five units a frame.
 pub(crate) const DASH: f32 = 300.0;
+/// The top speed in `jitter`: a fiftieth of a unit a frame.
+pub(crate) const TREMBLE: f32 = 1.2;
 const ORIGIN: [f32; 2] = [0.0; 2];
 
 /// A form and its angle.
@@ -24,6 +26,17 @@ pub(crate) fn velocity(random: &mut Random, top_speed: f32) -> [f32; 2] {
     random.vector(speed)
 }
 
+/// Returns a polygon of about the area of a disc in `discs`.
+pub(crate) fn polygon(random: &mut Random) -> Form {
+    let half = [(); 2].map(|()| random.range(0.3, 0.6));
+    Form::Polygon { half, count: 3 + random.below(6) as u8, seed: random.below(1 << 16) as u16 }
+}
+
+/// Returns a capsule of about the area of a disc in `discs`.
+pub(crate) fn capsule(random: &mut Random) -> Form {
+    Form::Capsule { half_length: random.range(0.2, 0.5), radius: random.range(0.15, 0.3) }
+}
+
 struct Layout<'a> {
     random: &'a mut Random,
     count: f32,
@@ -34,8 +47,10 @@ impl Layout<'_> {
     fn item(&mut self, kind: Kind, index: usize) -> Item {
         let one_in = |period: usize| index.is_multiple_of(period);
         match kind {
-            Kind::Discs => self.disc(self.field(2.0)),
-            Kind::Mixed | Kind::Churn | Kind::Teleports | Kind::Erratic => self.any(1.0, self.field(2.0)),
+            Kind::Discs | Kind::Agents => self.disc(self.field(2.0)),
+            Kind::Mixed | Kind::Churn | Kind::Teleports | Kind::Erratic | Kind::Jitter => {
+                self.any(1.0, self.field(2.0))
+            }
             Kind::Sizes => {
                 let scale = (1.0 / self.random.unit().sqrt()).clamp(1.0, 256.0);
                 self.any(scale, self.field(20.0))
@@ -76,6 +91,18 @@ impl Layout<'_> {
                 let layer = self.random.below(32);
                 let mask = 0b11111_u32.rotate_left(layer).rotate_right(2);
                 Item { member: 1 << layer, mask: mask.into(), ..self.any(1.0, self.field(0.5)) }
+            }
+            Kind::Polygons => {
+                let outline = (polygon(self.random), self.random.angle());
+                self.mover(outline, self.field(2.0), WALK)
+            }
+            Kind::Capsules => {
+                let outline = (capsule(self.random), self.random.angle());
+                self.mover(outline, self.field(2.0), WALK)
+            }
+            Kind::Slow => {
+                let disc = self.disc(self.field(2.0));
+                Item { velocity: disc.velocity.map(|speed| speed / 10.0), ..disc }
             }
         }
     }

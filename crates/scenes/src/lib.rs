@@ -22,6 +22,7 @@ mod mirror;
 mod random;
 mod scene;
 mod specimen;
+mod steering;
 
 pub use bouncing::bouncing;
 pub use item::{Area, Form, Item};

@@ -12,6 +12,8 @@ impl Item {
         match self.form {
             Form::Circle { radius } => Shape::circle(radius),
             Form::Rect { half } => Shape::rect(half.map(|half| 2.0 * half)),
+            Form::Capsule { half_length, radius } => Shape::capsule([-half_length, 0.0], [half_length, 0.0], radius),
+            Form::Polygon { .. } => Shape::polygon(self.form.corners()),
         }
         .expect("an item has a valid size")
     }

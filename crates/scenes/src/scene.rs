@@ -1,6 +1,7 @@
 //! A scene from frame to frame.
 
-use crate::layout::{self, DASH, WALK};
+use crate::layout::{self, DASH, TREMBLE, WALK};
+use crate::steering::Goal;
 use crate::{DT, Item, Kind, Random};
 use std::f32::consts::TAU;
 
@@ -24,6 +25,8 @@ pub struct Changes {
 pub struct Scene {
     kind: Kind,
     items: Vec<Item>,
+    /// One for each item in `agents`; otherwise empty.
+    goals: Vec<Goal>,
     changes: Changes,
     random: Random,
 }
@@ -32,7 +35,10 @@ impl Scene {
     /// Builds the first frame, with `count` items in no spatial order.
     pub fn new(kind: Kind, count: usize, seed: u64) -> Self {
         let mut random = Random::new(seed);
-        Self { kind, items: layout::items(kind, count, &mut random), changes: Changes::default(), random }
+        let items = layout::items(kind, count, &mut random);
+        let agents = if kind == Kind::Agents { &items[..] } else { &[] };
+        let goals = agents.iter().map(|agent| Goal::near(agent, &mut random)).collect();
+        Self { kind, items, goals, changes: Changes::default(), random }
     }
 
     /// Returns which scene this is.
@@ -52,7 +58,7 @@ impl Scene {
 
     /// Moves on by one frame of [`DT`] seconds.
     pub fn advance(&mut self) {
-        let Self { kind, items, changes: Changes { moved, turned, teleported, replaced }, random } = self;
+        let Self { kind, items, goals, changes: Changes { moved, turned, teleported, replaced }, random } = self;
         [&mut *moved, turned, teleported, replaced].into_iter().for_each(Vec::clear);
         for (index, item) in (0..).zip(items) {
             match kind {
@@ -65,7 +71,16 @@ impl Scene {
                     teleported.push(index);
                 }
                 Kind::Erratic => {
-                    dash(item, random);
+                    dash(item, DASH, random);
+                    moved.push(index);
+                }
+                Kind::Jitter => {
+                    dash(item, TREMBLE, random);
+                    moved.push(index);
+                }
+                Kind::Agents => {
+                    goals[index as usize].steer(item, random);
+                    travel(item);
                     moved.push(index);
                 }
                 _ if item.moves() => {
@@ -95,8 +110,8 @@ fn travel(item: &mut Item) {
 }
 
 /// Jumps in a new direction, but not along an axis on which that would leave the item's home.
-fn dash(item: &mut Item, random: &mut Random) {
-    item.velocity = layout::velocity(random, DASH);
+fn dash(item: &mut Item, top_speed: f32, random: &mut Random) {
+    item.velocity = layout::velocity(random, top_speed);
     for axis in 0..2 {
         let next = item.position[axis] + item.velocity[axis] * DT;
         if (item.home.min[axis]..=item.home.max[axis]).contains(&next) {

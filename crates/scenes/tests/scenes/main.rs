@@ -1,7 +1,7 @@
 //! The scenes keep the promises that engines and benchmarks rely on.
 
-use jostle::World;
-use jostle_scenes::{DT, Kind, Mirror, Scene, bouncing};
+use jostle::{Vec2, World};
+use jostle_scenes::{DT, Form, Kind, Mirror, Scene, bouncing};
 
 fn after(kind: Kind, seed: u64, frames: usize) -> Scene {
     let mut scene = Scene::new(kind, 1000, seed);
@@ -86,4 +86,29 @@ fn bouncing_discs_start_apart() {
     }
     assert_eq!(world.len(), 1004);
     assert_eq!(world.step(0.0).unwrap().contacts().count(), 0);
+}
+
+#[test]
+fn polygons_are_convex_around_their_centers_with_three_to_eight_corners() {
+    let mut counts = Vec::new();
+    for item in after(Kind::Polygons, 1, 0).items() {
+        assert!(matches!(item.form, Form::Polygon { .. }));
+        let corners: Vec<_> = item.form.corners().into_iter().map(Vec2::from).collect();
+        for at in 0..corners.len() {
+            let [a, b, c] = [0, 1, 2].map(|ahead| corners[(at + ahead) % corners.len()]);
+            assert!((b - a).perp_dot(c - b) > 0.0 && a.perp_dot(b) > 0.0, "{item:?}");
+        }
+        counts.push(corners.len());
+    }
+    counts.sort_unstable();
+    counts.dedup();
+    assert_eq!(counts, [3, 4, 5, 6, 7, 8]);
+}
+
+#[test]
+fn agents_keep_changing_course() {
+    let [before, now] = [300, 400].map(|frames| after(Kind::Agents, 1, frames));
+    let courses = before.items().iter().zip(now.items()).map(|(old, new)| [old, new].map(|at| Vec2::from(at.velocity)));
+    let turned = courses.filter(|[old, new]| old.dot(*new) < 0.0).count();
+    assert!(turned > 250, "{turned} of 1,000 turned by more than a right angle");
 }
