@@ -1,7 +1,7 @@
 //! One body of a scene, in no engine's terms.
 
 use crate::Random;
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 /// An item's shape, centered on its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,19 @@ pub enum Form {
 }
 
 impl Form {
+    /// Returns the area that it covers.
+    pub fn area(self) -> f32 {
+        match self {
+            Self::Circle { radius } => PI * radius * radius,
+            Self::Capsule { half_length, radius } => (PI * radius + 4.0 * half_length) * radius,
+            Self::Rect { .. } | Self::Polygon { .. } => {
+                let corners = self.corners();
+                let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+                edges.map(|(from, to)| from[0] * to[1] - from[1] * to[0]).sum::<f32>() / 2.0
+            }
+        }
+    }
+
     /// Returns the unturned corners, counterclockwise, of the convex core that the form's radius is added to.
     pub fn corners(self) -> Vec<[f32; 2]> {
         match self {
@@ -69,6 +82,11 @@ impl Area {
     /// Returns the area that reaches `half` to each side of `center`.
     pub fn around([x, y]: [f32; 2], half: [f32; 2]) -> Self {
         Self { min: [x - half[0], y - half[1]], max: [x + half[0], y + half[1]] }
+    }
+
+    /// Returns whether the point is inside it or on its edge.
+    pub fn contains(self, point: [f32; 2]) -> bool {
+        (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
     }
 
     /// Returns the square around `center` that covers `size` square units.

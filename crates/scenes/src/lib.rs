@@ -3,6 +3,8 @@
 //! A [`Scene`] moves its own items and lists what changed, so that every engine sees the same frames. The same kind,
 //! count and seed give the same bits on every platform.
 //!
+//! The race builds this crate against earlier commits of jostle too, so it makes only calls that 0.1.0 has.
+//!
 //! ```
 //! use jostle_scenes::{Kind, Scene};
 //!
@@ -20,6 +22,7 @@ mod kind;
 mod layout;
 mod mirror;
 mod random;
+mod rigid;
 mod scene;
 mod specimen;
 mod steering;
@@ -29,6 +32,7 @@ pub use item::{Area, Form, Item};
 pub use kind::{Kind, UnknownScene};
 pub use mirror::Mirror;
 pub use random::Random;
+pub use rigid::{Overlap, RigidKind, RigidScene};
 pub use scene::{Changes, Scene};
 pub use specimen::{Placement, Specimen};
 

@@ -57,7 +57,7 @@ impl Mirror {
         let (items, changes) = (scene.items(), scene.changes());
         for list in [&changes.moved, &changes.teleported] {
             for &index in list {
-                world.set_position(self.ids[index as usize], items[index as usize].position)?;
+                world.set_position(self.ids[index as usize], scene.positions()[index as usize])?;
             }
         }
         for &index in &changes.replaced {

@@ -25,6 +25,7 @@ pub struct Changes {
 pub struct Scene {
     kind: Kind,
     items: Vec<Item>,
+    positions: Vec<[f32; 2]>,
     /// One for each item in `agents`; otherwise empty.
     goals: Vec<Goal>,
     changes: Changes,
@@ -38,7 +39,8 @@ impl Scene {
         let items = layout::items(kind, count, &mut random);
         let agents = if kind == Kind::Agents { &items[..] } else { &[] };
         let goals = agents.iter().map(|agent| Goal::near(agent, &mut random)).collect();
-        Self { kind, items, goals, changes: Changes::default(), random }
+        let positions = items.iter().map(|item| item.position).collect();
+        Self { kind, items, positions, goals, changes: Changes::default(), random }
     }
 
     /// Returns which scene this is.
@@ -51,6 +53,11 @@ impl Scene {
         &self.items
     }
 
+    /// Returns each item's position, in a column of its own as an entity-component system keeps them.
+    pub fn positions(&self) -> &[[f32; 2]] {
+        &self.positions
+    }
+
     /// Returns what the last [`Self::advance`] did.
     pub fn changes(&self) -> &Changes {
         &self.changes
@@ -58,7 +65,8 @@ impl Scene {
 
     /// Moves on by one frame of [`DT`] seconds.
     pub fn advance(&mut self) {
-        let Self { kind, items, goals, changes: Changes { moved, turned, teleported, replaced }, random } = self;
+        let Self { kind, items, positions, goals, changes: Changes { moved, turned, teleported, replaced }, random } =
+            self;
         [&mut *moved, turned, teleported, replaced].into_iter().for_each(Vec::clear);
         for (index, item) in (0..).zip(items) {
             match kind {
@@ -89,6 +97,7 @@ impl Scene {
                 }
                 _ => {}
             }
+            positions[index as usize] = item.position;
             if item.spin != 0.0 {
                 item.angle = (item.angle + item.spin * DT) % TAU;
                 turned.push(index);

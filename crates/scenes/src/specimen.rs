@@ -20,7 +20,7 @@ pub enum Specimen {
     Hexagon,
 }
 
-/// Where a specimen is.
+/// Where a shape is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     /// Its center.

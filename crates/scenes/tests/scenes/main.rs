@@ -1,7 +1,7 @@
 //! The scenes keep the promises that engines and benchmarks rely on.
 
 use jostle::{Vec2, World};
-use jostle_scenes::{DT, Form, Kind, Mirror, Scene, bouncing};
+use jostle_scenes::{DT, Form, Kind, Mirror, Overlap, Placement, RigidKind, RigidScene, Scene, bouncing};
 
 fn after(kind: Kind, seed: u64, frames: usize) -> Scene {
     let mut scene = Scene::new(kind, 1000, seed);
@@ -28,6 +28,7 @@ fn every_change_is_listed() {
             assert!(listed == 1 || listed == 0 && old.position == new.position, "{kind} {index}");
             assert_eq!(changes.turned.contains(&index), old.angle != new.angle, "{kind} {index}");
             assert_eq!((old.form, old.member, old.mask), (new.form, new.member, new.mask), "{kind} {index}");
+            assert_eq!(now.positions()[index as usize], new.position, "{kind} {index}");
             assert!(!old.fixed || old == new, "{kind} {index}");
         }
     }
@@ -111,4 +112,38 @@ fn agents_keep_changing_course() {
     let courses = before.items().iter().zip(now.items()).map(|(old, new)| [old, new].map(|at| Vec2::from(at.velocity)));
     let turned = courses.filter(|[old, new]| old.dot(*new) < 0.0).count();
     assert!(turned > 250, "{turned} of 1,000 turned by more than a right angle");
+}
+
+fn first_placements(scene: &RigidScene) -> Vec<Placement> {
+    scene.bodies.iter().map(|body| Placement { position: body.position, angle: body.angle }).collect()
+}
+
+#[test]
+fn rigid_bodies_start_apart_and_at_home() {
+    for kind in RigidKind::ALL {
+        for count in [1, 100, kind.count()] {
+            let scene = RigidScene::new(kind, count, 1);
+            assert_eq!(scene.bodies.len(), count, "{kind:?}");
+            assert!(scene.bodies.iter().all(|body| body.home.contains(body.position)), "{kind:?} {count}");
+            assert_eq!(scene.overlap(&first_placements(&scene), 0.0), Overlap::default(), "{kind:?} {count}");
+        }
+    }
+}
+
+#[test]
+fn overlap_counts_bodies_and_turned_walls() {
+    let scene = RigidScene::new(RigidKind::Pyramid, 3, 1);
+    let mut placements = first_placements(&scene);
+    placements[2].position[1] -= 0.125;
+    assert_eq!(scene.overlap(&placements, 0.0), Overlap { mean: 0.25 / 3.0, deepest: 0.125 });
+    // Half a turn brings the ground over the boxes.
+    assert!(scene.overlap(&placements, std::f32::consts::PI).deepest > 0.9);
+}
+
+#[test]
+fn areas_are_those_of_the_forms() {
+    let pi = std::f32::consts::PI;
+    assert_eq!(Form::Circle { radius: 2.0 }.area(), 4.0 * pi);
+    assert_eq!(Form::Rect { half: [1.0, 3.0] }.area(), 12.0);
+    assert_eq!(Form::Capsule { half_length: 2.0, radius: 1.0 }.area(), pi + 8.0);
 }
