@@ -3,7 +3,9 @@
 mod fixtures;
 #[path = "../../../world/tests/world/heap.rs"]
 mod heap;
+mod lone;
 mod rollback;
 mod saving;
 mod seeded;
+mod slotmap_assumptions;
 mod soak;

@@ -59,7 +59,7 @@ fn soak(steps: usize) -> [isize; 10] {
 }
 
 #[test]
-#[ignore = "takes minutes: cargo test --release -p jostle-trials -- --ignored --nocapture"]
+#[ignore = "takes long: bash scripts/soak.sh"]
 fn a_million_steps_leave_memory_flat() {
     let peaks = soak(1_000_000);
     // Buffers grow to their record use. A leak of one byte a step would still be far more.

@@ -54,7 +54,7 @@ mod tests {
                 paths.extend(entries(&path));
             } else if path.extension().is_some_and(|extension| extension == "md") {
                 let is_listed = PAGES.iter().any(|page| root.join(page) == path);
-                assert!(is_listed, "add {} to the pages in src/lib.rs", path.display());
+                assert!(is_listed, "add {} to the pages in docs/pages.rs", path.display());
             }
         }
     }
