@@ -40,7 +40,11 @@ fn a_warm_step_allocates_nothing_even_while_the_last_frame_is_held() {
                 for _ in 0..steps {
                     play(&mut world, &mut ids, rng, churn);
                     let frame = world.step(1.0 / 60.0).unwrap();
-                    assert!(frame.contacts_of(ids[0]).count() <= frame.contacts().count() + held.contacts().count());
+                    // Reading must not allocate either.
+                    let of_first = frame.contacts().filter(|contact| [contact.a(), contact.b()].contains(&ids[0]));
+                    assert_eq!(frame.contacts_of(ids[0]).count(), of_first.count());
+                    let kept = held.contacts().count() - frame.ended().count();
+                    assert_eq!(frame.contacts().count(), kept + frame.began().count());
                     held = frame;
                 }
             };

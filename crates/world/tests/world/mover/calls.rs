@@ -51,7 +51,7 @@ fn layers_and_groups_decide_what_blocks() {
 fn a_tile_that_is_no_obstacle_hides_no_wall() {
     for ghost in [METRES.tile(0, 0).sensor(), METRES.tile(0, 0).with_layers(0, 0)] {
         let mut game = METRES.game([ghost, METRES.tile(1, 0)], Figure::Box, [-1.0, 0.1]);
-        assert!(game.go([5.0, 0.0]).on_wall() && game.feet().x < 0.6);
+        assert!(game.go([5.0, 0.0]).on_wall() && (0.59..0.6).contains(&game.feet().x));
     }
 }
 
@@ -103,6 +103,7 @@ fn bad_input_is_refused_by_name_and_moves_nothing() {
 
 #[test]
 fn extreme_settings_and_sizes_end_in_range() {
+    let is_in_range = |position: Vec2| position.abs().cmple(Vec2::splat(1e9)).all();
     let lengths = [0.0, 1e-40, 1e-6, 1.0, 1e9];
     for (size, setting) in lengths[1..].iter().flat_map(|&size| lengths.map(|setting| (size, setting))) {
         let all = Mover::new([1e-40, 3e38]).with_step_height(setting).with_snap(setting);
@@ -110,11 +111,10 @@ fn extreme_settings_and_sizes_end_in_range() {
             let mut game = METRES.game([METRES.tile(0, -1), METRES.tile(1, 0)], Figure::Box, [0.5, 0.0]);
             game.world.set_shape(game.player, Shape::circle(size).unwrap()).unwrap();
             for by in [[0.0, -1.0], [1e8, -1.0], [1e-40, 0.0]] {
-                if let Ok(slide) = game.world.move_and_slide(game.player, by, &mover) {
-                    assert!(slide.position().abs().cmple(Vec2::splat(1e9)).all());
-                } else {
-                    assert!(game.feet().abs().max_element() > 8e8, "{game}");
-                }
+                let goal = game.world.body(game.player).unwrap().position() + Vec2::from(by);
+                let result = game.world.move_and_slide(game.player, by, &mover);
+                assert_eq!(result.is_ok(), is_in_range(goal), "{game}: {result:?}");
+                assert!(is_in_range(game.world.body(game.player).unwrap().position()), "{game}");
             }
         }
     }

@@ -39,13 +39,15 @@ fn a_platform_is_jumped_through_walked_on_and_dropped_from() {
 #[test]
 fn a_platform_does_not_block_from_the_side() {
     each_case(|stage, figure| {
-        for (platform, feet) in
-            platforms(stage).into_iter().flat_map(|one| [-0.3, -0.7].map(|feet| (one.clone(), feet)))
-        {
+        // Any shallower, and a round body meets the corner within 60 degrees of up, which blocks.
+        let depths = [-0.25, -0.3, -0.4, -0.5, -0.6, -0.7, -0.79];
+        for (platform, feet) in platforms(stage).into_iter().flat_map(|one| depths.map(|feet| (one.clone(), feet))) {
             let mut game = stage.game(platform, figure, [-1.0, feet]);
-            if figure != Figure::Hexagon {
-                assert!((0..100).all(|_| game.go([0.1, 0.0]).hits().is_empty()), "{game}");
+            for _ in 0..100 {
+                let slide = game.go([0.1, 0.0]);
+                assert!(slide.hits().is_empty() && !slide.on_floor(), "{game}: {slide:?}");
             }
+            assert!(game.feet().x > 8.5 && (game.feet().y - feet).abs() < game.skin(), "{game}");
         }
     });
 }
@@ -56,7 +58,7 @@ fn a_platform_hides_no_wall_and_turns_with_its_body() {
         let [platform, ..] = platforms(stage);
         let mut game =
             stage.game(platform.into_iter().chain([stage.block([8.0, 9.0], [-0.2, 0.0])]), figure, [6.0, -0.5]);
-        assert!(game.go([5.0, 0.0]).on_wall() && game.feet().x < 7.7, "{game}");
+        assert!(game.go([5.0, 0.0]).on_wall() && (7.55..7.7).contains(&game.feet().x), "{game}");
     });
     let door = METRES.block([-3.0, 3.0], [-0.1, 0.1]).with_one_way([0.0, 5.0]).with_angle(std::f32::consts::FRAC_PI_2);
     let mut game = METRES.game([door], Figure::Circle, [2.0, 0.0]);

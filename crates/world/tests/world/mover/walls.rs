@@ -19,7 +19,7 @@ fn a_tiled_wall_is_never_a_floor_or_a_ceiling() {
                 for _ in 0..((9.0 / speed.abs()) as usize).min(80) {
                     let (before, slide) = (game.feet(), game.go([push, speed]));
                     assert!(!slide.on_floor() && !slide.on_ceiling(), "{game}: {slide:?}");
-                    assert!(slide.on_wall() || push < game.skin(), "{game}: {slide:?}");
+                    assert!(slide.on_wall(), "{game}: {slide:?}");
                     assert!((game.feet().y - before.y - speed).abs() < 2.0 * game.ulp() + 1e-5, "{game}: {slide:?}");
                 }
                 assert!(!game.overlaps_anything(), "{game}");
@@ -198,7 +198,7 @@ fn a_top_down_mover_can_always_go_back_the_way_it_came() {
             trail.push(game.feet());
         }
         let end = game.feet();
-        let Some(&earlier) = trail.iter().rfind(|earlier| earlier.distance(end) > 0.05) else { continue };
+        let earlier = *trail.iter().rfind(|earlier| earlier.distance(end) > 0.05).expect("it starts in the open");
         game.go((earlier - end).into());
         assert!(game.feet().distance(end) > 0.02, "seed {seed}: {game}");
     }
