@@ -45,3 +45,15 @@ use_oldest_rust() {
     # Two compilers in one folder would rebuild each other's work.
     export CARGO_TARGET_DIR=$PWD/target/rust-$OLDEST_RUST
 }
+
+# Puts cargo-semver-checks on the path. It reads rustdoc's unstable JSON, so a newer Rust may need a newer version.
+need_semver_checks() {
+    local version=0.51.0
+    local home=$PWD/target/semver-checks-$version
+    if [[ ! -x $home/bin/cargo-semver-checks ]]; then
+        # Optimising it would take far longer than it ever runs.
+        cargo install cargo-semver-checks --version "$version" --locked --quiet --root "$home" --debug \
+            --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug=false
+    fi
+    PATH=$home/bin:$PATH
+}
