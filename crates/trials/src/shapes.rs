@@ -1,6 +1,6 @@
 //! The constructors and the exact tests, given any floats.
 
-use jostle::narrow::internal::{distance_to_point, reach};
+use jostle::narrow::internal::{distance_to_point, local_bounds};
 use jostle::narrow::{self, Hit};
 use jostle::{Pose, Ray, Shape, ShapeView, Vec2};
 
@@ -44,7 +44,7 @@ pub fn is_unit(normal: Vec2) -> bool {
 }
 
 fn padded_box(shape: &Shape, pose: Pose) -> [Vec2; 2] {
-    let [min_x, min_y, max_x, max_y] = reach(shape, pose.rotation());
+    let [min_x, min_y, max_x, max_y] = local_bounds(shape, pose.rotation());
     [pose.position() + Vec2::new(min_x, min_y), pose.position() + Vec2::new(max_x, max_y)]
 }
 
@@ -63,7 +63,7 @@ fn largest_length(shape: &Shape) -> f32 {
         ShapeView::Compound { parts } => {
             parts.iter().map(|(part, pose)| pose.position().length() + largest_length(part)).fold(0.0, f32::max)
         }
-        _ => reach(shape, Vec2::X).into_iter().map(f32::abs).fold(0.0, f32::max),
+        _ => local_bounds(shape, Vec2::X).into_iter().map(f32::abs).fold(0.0, f32::max),
     }
 }
 
