@@ -12,6 +12,8 @@ done
 
 set -x
 
+bash scripts/layers.sh
+
 for package in . benches/race fuzz; do
     (cd "$package" && cargo fmt --all --check)
 done

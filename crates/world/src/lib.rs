@@ -28,44 +28,37 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod body;
-mod body_ref;
+mod base;
+mod bodies;
 mod broad;
-mod buffer;
-mod crew;
+mod bvh;
+mod ccd;
+mod contacts;
 pub mod draw;
-mod error;
-mod filter;
-mod frame;
 mod mover;
 mod query;
-mod response;
 #[cfg(feature = "serde")]
 mod save;
-mod simd;
-mod stats;
-mod step;
-mod store;
+mod scene;
+mod solver;
 mod surface;
-mod sweep;
 mod world;
 
-pub use body::{Body, BodyId};
-pub use body_ref::BodyRef;
+pub use base::{BodyId, Error};
+pub use bodies::{Body, BodyRef};
 pub use broad::BroadPhase;
-pub use error::Error;
-pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair};
+pub use contacts::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair, SweptHit};
 pub use glam::Vec2;
 pub use jostle_narrow as narrow;
 pub use jostle_narrow::{Bounds, Pose, Ray, Shape, ShapeView};
 pub use mover::{Mover, Slide, SlideHit};
 pub use query::{CastHit, Found, Nearby, Query};
-pub use stats::{Stage, Stats};
-pub use sweep::SweptHit;
-pub use world::{World, WorldBuilder};
+pub use world::{Stage, Stats, World, WorldBuilder};
 
 /// What jostle's own tests need. Not part of the API: it changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::simd::{VectorWidth, vector_widths};
+    pub use crate::base::simd::{VectorWidth, vector_widths};
+    #[cfg(feature = "_instrument")]
+    pub use crate::base::work::{Work, measure};
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::items::Bounds;
 use super::sink::{Overflow, SLOT, Search, Sink};
-use crate::buffer::first;
-use crate::simd::{MAX_LANES, first_lanes, load};
+use crate::base::buffer::first;
+use crate::base::simd::{MAX_LANES, first_lanes, load};
+use crate::base::{Aabb, work};
 
 #[derive(Default)]
 pub(super) struct Boxes {
@@ -19,7 +19,7 @@ pub(super) struct Boxes {
 
 impl Boxes {
     #[inline(always)]
-    pub fn fill(&mut self, boxes: impl ExactSizeIterator<Item = (Bounds, u32)>) {
+    pub fn fill(&mut self, boxes: impl ExactSizeIterator<Item = (Aabb, u32)>) {
         let (len, room) = (boxes.len(), boxes.len() + MAX_LANES);
         let [min_x, min_y, max_x, max_y] = self.sides.each_mut().map(|side| &mut first(side, room)[..len]);
         let slots = &mut first(&mut self.slots, room)[..len];
@@ -39,7 +39,7 @@ impl Boxes {
     pub fn test<S: Simd>(
         &self,
         simd: S,
-        ([left, bottom, right, top], slot): (Bounds, u32),
+        ([left, bottom, right, top], slot): (Aabb, u32),
         others: Range<usize>,
         sorted: bool,
         mut found: impl FnMut(S::u32s, S::mask32s),
@@ -61,6 +61,7 @@ impl Boxes {
                 break;
             }
         }
+        work::count(|work| work.boxes_compared += next - others.start);
         next - others.start
     }
 

@@ -1,18 +1,22 @@
 //! An index for each value of the layers, for when most neighbors are bodies that cannot meet.
 //!
-//! One index for all is quicker as a rule, and drops the pairs that do not count after finding them. Once it has
-//! dropped more than separate indexes would cost, those take over, and never form such pairs.
+//! One index for all drops the pairs that do not count after finding them. Separate indexes never form such pairs, and a
+//! class that does not meet itself, such as bullets, needs none: it only probes. Whichever costs less is used.
 
-use super::index::{Index, Tools};
+use super::BroadPhase;
+use super::index::{Index, Workspace};
 use super::sink::Search;
-use super::{BroadPhase, Items};
-use crate::buffer::exactly;
-use crate::filter::Filter;
+use crate::base::buffer::exactly;
+use crate::base::{Filter, Proxies};
 
 /// 64 values of the layers, each fixed or not.
 const MAX_CLASSES: usize = 128;
-/// Sorting a body into its class, or having it probe another, takes about as long as finding and dropping this many pairs.
-const COST_IN_PAIRS: usize = 2;
+// What each job takes, in units of finding and dropping one pair.
+const SORTING_COST: usize = 1;
+const INDEXING_COST: usize = 4;
+const PROBING_COST: usize = 2;
+/// To build or probe an index at all.
+const SETUP_COST: usize = 128;
 /// The single index is tried again this often, so that under one step in a hundred is slow for it.
 const RETRY_STEPS: usize = 128;
 
@@ -36,18 +40,24 @@ impl Classes {
         self.dropped = dropped;
     }
 
-    /// Finds the pairs among `awake`, or returns false if the single index should.
-    pub fn pair_up(&mut self, broad_phase: BroadPhase, search: &Search<'_>, awake: &[u32], tools: &mut Tools) -> bool {
+    /// Finds the pairs among `slots`, or returns false if the single index should.
+    pub fn pair_up(
+        &mut self,
+        broad_phase: BroadPhase,
+        search: &Search<'_>,
+        slots: &[u32],
+        workspace: &mut Workspace,
+    ) -> bool {
         self.steps = (self.steps + 1) % RETRY_STEPS;
         if self.steps == 0 {
             (self.dropped, self.too_costly) = (0, 0);
         }
-        if self.dropped <= self.too_costly.max(2 * COST_IN_PAIRS * awake.len()) {
+        let single_cost = INDEXING_COST * slots.len() + self.dropped;
+        if single_cost <= self.too_costly {
             return false;
         }
-        let cost =
-            if self.sort(search.items, awake) { COST_IN_PAIRS * (2 * awake.len() + self.probes()) } else { usize::MAX };
-        if cost >= self.dropped {
+        let cost = if self.sort(search.proxies, slots) { SORTING_COST * slots.len() + self.cost() } else { usize::MAX };
+        if cost >= single_cost {
             self.too_costly = cost;
             return false;
         }
@@ -58,22 +68,22 @@ impl Classes {
             let is_probed = probers.clone().next().is_some();
             index.start_over().extend_from_slice(&self.slots[class]);
             if filter.meets(filter) {
-                index.pair_up(broad_phase, search, tools, is_probed);
+                index.pair_up(broad_phase, search, workspace, is_probed);
             } else if is_probed {
-                index.build(broad_phase, search, tools, false);
+                index.build(broad_phase, search, workspace, false);
             }
-            probers.for_each(|&later| index.probe(search, &self.slots[later], tools));
+            probers.for_each(|&later| index.probe(search, &self.slots[later], workspace));
         }
         true
     }
 
     /// Sorts the bodies into classes. Returns false if there is only one, or too many.
-    fn sort(&mut self, items: Items<'_>, awake: &[u32]) -> bool {
+    fn sort(&mut self, proxies: Proxies<'_>, slots: &[u32]) -> bool {
         const EMPTY: u8 = u8::MAX;
         let mut table = [EMPTY; 4 * MAX_CLASSES];
         self.filters.clear();
-        for &slot in awake {
-            let filter = Filter { group: 0, ..*items.filter(slot) };
+        for &slot in slots {
+            let filter = Filter { group: 0, ..*proxies.filter(slot) };
             let mut at = hash(&filter) % table.len();
             while table[at] != EMPTY && self.filters[usize::from(table[at])] != filter {
                 at = (at + 1) % table.len();
@@ -101,12 +111,16 @@ impl Classes {
         self.filters.len() > 1
     }
 
-    /// Returns how many times a body would probe an index.
-    fn probes(&self) -> usize {
-        let probed = |nth: usize, class: usize| {
-            self.order[..nth].iter().filter(|&&earlier| self.filters[earlier].meets(&self.filters[class])).count()
+    /// Returns what the classes' indexes and probes would cost.
+    fn cost(&self) -> usize {
+        let meet = |a: usize, b: usize| self.filters[a].meets(&self.filters[b]);
+        let cost_of = |(nth, &class): (usize, &usize)| {
+            let len = self.slots[class].len();
+            let is_indexed = self.order[nth..].iter().any(|&later| meet(class, later));
+            let probed = self.order[..nth].iter().filter(|&&earlier| meet(earlier, class)).count();
+            usize::from(is_indexed) * (SETUP_COST + INDEXING_COST * len) + probed * (SETUP_COST + PROBING_COST * len)
         };
-        self.order.iter().enumerate().map(|(nth, &class)| probed(nth, class) * self.slots[class].len()).sum()
+        self.order.iter().enumerate().map(cost_of).sum()
     }
 }
 

@@ -3,13 +3,13 @@
 //! Bodies that are too large for the cells or strips go to a second index, and so on, the last being a tree.
 
 use super::boxes::Boxes;
-use super::grid::{Grid, GridBench, Scatter};
+use super::grid::{Grid, GridScratch, Scatter};
 use super::sample::are_compact;
 use super::sink::{Search, Sink};
 use super::strips::Strips;
-use super::tree::Tree;
-use super::tree_search::{Keep, search_tree};
-use super::{BroadPhase, Found, Items};
+use super::tree_search::{Keep, SlotTree};
+use super::{BroadPhase, Candidates};
+use crate::base::{Proxies, Slot};
 
 /// Up to this many bodies are quicker to test outright than to find in a grid.
 const FEW: usize = 8;
@@ -20,32 +20,32 @@ const TRIES: usize = 8;
 
 /// Working space that every index shares.
 #[derive(Default)]
-pub(super) struct Tools {
-    pub found: Found,
-    pub benches: Vec<Bench>,
+pub(super) struct Workspace {
+    pub candidates: Candidates,
+    pub threads: Vec<ThreadScratch>,
     pub scatter: Scatter,
     pub strips: Strips,
     /// The bodies that the last use of cells or strips left out, in the order in which they were given.
     pub left_out: Vec<u32>,
-    spare_tree: Tree,
+    spare_tree: SlotTree,
 }
 
 /// One thread's working space.
 #[derive(Default)]
-pub(super) struct Bench {
+pub(super) struct ThreadScratch {
     pub sink: Sink,
-    pub grid: GridBench,
-    pub tree: Tree,
+    pub grid: GridScratch,
+    pub tree: SlotTree,
     pub boxes: Boxes,
 }
 
 #[derive(Default)]
-pub(crate) struct Index {
+pub(super) struct Index {
     /// Once it is built, only those that are not in `larger`.
     members: Vec<u32>,
     /// Holds the members, or else the tree does.
     grid: Grid,
-    tree: Tree,
+    tree: SlotTree,
     larger: Option<Box<Index>>,
     /// How many indexes lead to this one.
     level: u8,
@@ -54,6 +54,12 @@ pub(crate) struct Index {
 impl Index {
     pub fn len(&self) -> usize {
         self.members.len() + self.larger.as_ref().map_or(0, |larger| larger.len())
+    }
+
+    #[cfg(feature = "_instrument")]
+    pub fn each_member(&self, visit: &mut impl FnMut(Slot)) {
+        self.members.iter().copied().for_each(&mut *visit);
+        self.larger.iter().for_each(|larger| larger.each_member(visit));
     }
 
     /// Empties the index, and returns the list of members to build it from next.
@@ -67,64 +73,69 @@ impl Index {
     }
 
     /// Builds the index to be probed.
-    pub(super) fn build(&mut self, broad_phase: BroadPhase, search: &Search<'_>, tools: &mut Tools, lasting: bool) {
-        if broad_phase == BroadPhase::Grid && self.suits_a_grid(search.items) {
-            self.grid.build(search, &self.members, tools, if lasting { TRIES } else { 1 });
-            if let Some((larger, _)) = self.pass_on(&tools.left_out) {
-                larger.build(broad_phase, search, tools, lasting);
+    pub fn build(&mut self, broad_phase: BroadPhase, search: &Search<'_>, workspace: &mut Workspace, lasting: bool) {
+        if broad_phase == BroadPhase::Grid && self.suits_a_grid(search.proxies) {
+            self.grid.build(search, &self.members, workspace, if lasting { TRIES } else { 1 });
+            if let Some((larger, _)) = self.pass_on(&workspace.left_out) {
+                larger.build(broad_phase, search, workspace, lasting);
             }
         } else {
-            self.tree.build_over(search.items, &self.members);
+            self.tree.build_over(search.proxies, &self.members);
         }
     }
 
     /// Finds the pairs among the members. Afterwards the index can be probed, if `keep` is set.
-    pub(super) fn pair_up(&mut self, broad_phase: BroadPhase, search: &Search<'_>, tools: &mut Tools, keep: bool) {
+    pub fn pair_up(&mut self, broad_phase: BroadPhase, search: &Search<'_>, workspace: &mut Workspace, keep: bool) {
         match broad_phase {
-            BroadPhase::Grid if self.suits_a_grid(search.items) => {
-                self.grid.pair_up(search, &self.members, tools, keep)
+            BroadPhase::Grid if self.suits_a_grid(search.proxies) => {
+                self.grid.pair_up(search, &self.members, workspace, keep)
             }
-            BroadPhase::SweepAndPrune if self.level == 0 => Strips::pair_up(search, &self.members, tools),
+            BroadPhase::SweepAndPrune if self.level == 0 => Strips::pair_up(search, &self.members, workspace),
             _ => {
-                self.tree.build_over(search.items, &self.members);
-                return search_tree(
-                    &self.tree,
+                self.tree.build_over(search.proxies, &self.members);
+                return self.tree.pair(
                     search,
                     &self.members,
                     Keep::Ordered,
-                    &mut tools.found,
-                    &mut tools.benches,
+                    &mut workspace.candidates,
+                    &mut workspace.threads,
                 );
             }
         }
-        if let Some((larger, smaller)) = self.pass_on(&tools.left_out) {
-            larger.pair_up(broad_phase, search, tools, true);
-            larger.probe(search, smaller, tools);
+        if let Some((larger, smaller)) = self.pass_on(&workspace.left_out) {
+            larger.pair_up(broad_phase, search, workspace, true);
+            larger.probe(search, smaller, workspace);
         }
         // Strips only find the pairs within a set.
         if keep && broad_phase == BroadPhase::SweepAndPrune {
-            self.tree.build_over(search.items, &self.members);
+            self.tree.build_over(search.proxies, &self.members);
         }
     }
 
     /// Finds the pairs of a prober and a member, in that order.
-    pub(super) fn probe(&self, search: &Search<'_>, probers: &[u32], tools: &mut Tools) {
+    pub fn probe(&self, search: &Search<'_>, probers: &[u32], workspace: &mut Workspace) {
         if !self.grid.is_empty() {
-            self.grid.probe(search, probers, self.members.len(), tools);
+            self.grid.probe(search, probers, self.members.len(), workspace);
             // These cover more cells than there are members, so the members look for them.
-            tools.spare_tree.build_over(search.items, &tools.left_out);
-            search_tree(&tools.spare_tree, search, &self.members, Keep::Swapped, &mut tools.found, &mut tools.benches);
+            workspace.spare_tree.build_over(search.proxies, &workspace.left_out);
+            workspace.spare_tree.pair(
+                search,
+                &self.members,
+                Keep::Swapped,
+                &mut workspace.candidates,
+                &mut workspace.threads,
+            );
         } else if !self.members.is_empty() {
-            search_tree(&self.tree, search, probers, Keep::All, &mut tools.found, &mut tools.benches);
+            self.tree.pair(search, probers, Keep::All, &mut workspace.candidates, &mut workspace.threads);
         }
         if let Some(larger) = &self.larger {
-            larger.probe(search, probers, tools);
+            larger.probe(search, probers, workspace);
         }
     }
 
     /// A cell that fits a long wall is too coarse to tell which small bodies are near it.
-    fn suits_a_grid(&self, items: Items<'_>) -> bool {
-        self.members.len() > FEW && (self.level == 0 || self.level < MAX_GRIDS && are_compact(items, &self.members))
+    fn suits_a_grid(&self, proxies: Proxies<'_>) -> bool {
+        self.members.len() > FEW && (self.level == 0 || self.level < MAX_GRIDS && are_compact(proxies, &self.members))
     }
 
     /// Moves some members, given in their order, to the next index. Returns that and the rest, unless there are none.

@@ -1,30 +1,27 @@
 //! The broad phase: finds the pairs whose bounds may overlap. It knows boxes, filters and slots, never shapes.
 
 mod boxes;
+mod candidates;
 mod classes;
-mod found;
 mod grid;
 mod index;
-mod items;
-mod probers;
 mod sample;
 mod sink;
+mod still;
 mod strips;
-mod tree;
 mod tree_search;
 
 use fearless_simd::dispatch;
 
-use crate::buffer::exactly;
-use crate::world::Settings;
+use crate::base::buffer::{Scratch, clone_in_place, exactly};
+use crate::base::simd::VectorWidth;
+use crate::base::{BitSet, DirtySet, Proxies, Slot};
+pub(crate) use candidates::Candidates;
 use classes::Classes;
-pub(crate) use found::Found;
-pub(crate) use index::Index;
-use index::{Bench, Tools};
-pub(crate) use items::{Bounds, Items, bounds_meet};
-use probers::Probers;
-pub(crate) use sink::{Exclusions, Overflow};
-use sink::{Search, Tally};
+use index::{Index, ThreadScratch, Workspace};
+pub(crate) use sink::Overflow;
+use sink::{Counts, Exclusions, Search};
+use still::Stills;
 
 /// How a world finds the pairs that may touch. Both ways give the same results, to the bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,84 +36,117 @@ pub enum BroadPhase {
 
 /// The bodies in one task. Their working data fits in a core's own cache.
 const BATCH: usize = 1 << 14;
-/// Up to this many awake bodies, testing every pair is quicker than sorting them.
+/// Up to this many moving bodies, testing every pair is quicker than sorting them.
 const FEW: usize = 64;
 
+/// The bodies and the settings, for one step.
+#[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
-    pub items: Items<'a>,
-    pub awake: &'a [u32],
-    /// The index of the resting bodies, and each slot's state if some of its members have woken since.
-    pub resting: Option<(&'a Index, Option<&'a [u8]>)>,
-    pub exclusions: Exclusions<'a>,
-    /// Whether to drop the pairs whose bounds only nearly overlap.
-    pub exact: bool,
-    pub limit: usize,
-    pub settings: &'a Settings,
+    pub proxies: Proxies<'a>,
+    pub occupied: &'a BitSet,
+    pub fixed: &'a BitSet,
+    /// The bodies whose box or filter may differ from the last step's.
+    pub changed: &'a DirtySet,
+    /// The slots that a body has entered or left, or whose body has a new shape or filter.
+    pub replaced: &'a BitSet,
+    /// Whether any body's layers or group can rule a pair out.
+    pub has_layers: bool,
+    pub method: BroadPhase,
+    pub width: VectorWidth,
+    pub max_pairs: usize,
 }
 
+/// Finds each step's candidate pairs. What it keeps between steps steers only its speed.
 #[derive(Default)]
 pub(crate) struct PairFinder {
+    stills: Stills,
+    scratch: Scratch<Buffers>,
+}
+clone_in_place!(PairFinder { stills, scratch });
+
+#[derive(Default)]
+struct Buffers {
+    /// The bodies that are not still, as a set and as a list.
+    moving: BitSet,
+    slots: Vec<Slot>,
     classes: Classes,
-    probers: Probers,
-    /// The awake bodies that are not probers.
-    moving: Index,
-    tools: Tools,
+    index: Index,
+    workspace: Workspace,
 }
 
 impl PairFinder {
-    /// Finds, once each, the pairs that count and have an awake body, and returns how many.
-    pub fn find(&mut self, request: Request<'_>) -> Result<usize, Overflow> {
-        let Request { items, awake, resting, exclusions, exact, limit, settings } = request;
-        let (tally, width) = (&Tally::default(), settings.width);
-        let search = Search { items, width, exclusions, check_bounds: exact, states: None, tally, limit };
-        self.tools.found.clear(items.slot_count());
-        if awake.len() <= FEW {
-            self.test_every_pair(&search, awake);
-        } else if matches!(exclusions, Exclusions::None)
-            || !self.classes.pair_up(settings.broad_phase, &search, awake, &mut self.tools)
+    /// Finds, once each, the pairs that count, may overlap and are not of two still bodies. Returns how many.
+    pub fn find(&mut self, request: &Request<'_>) -> Result<usize, Overflow> {
+        self.stills.wake_changed(request);
+        // The quick search may overcount, so only an exact one over all bodies can refuse a step.
+        let found = self.search(request, false).or_else(|Overflow| {
+            self.stills.wake_all();
+            self.search(request, true)
+        });
+        if found.is_err() {
+            // The buffers have grown to hold the limit.
+            self.scratch = Scratch::default();
+        }
+        found
+    }
+
+    pub fn candidates(&self) -> &Candidates {
+        &self.scratch.0.workspace.candidates
+    }
+
+    /// Returns the bodies that have not changed, and whose pairs with each other are left out of the candidates.
+    pub fn still(&self) -> &BitSet {
+        self.stills.members()
+    }
+
+    /// Returns how many bodies the last search looked at.
+    pub fn active(&self) -> usize {
+        self.scratch.0.slots.len()
+    }
+
+    /// Ends a step that found `pairs` pairs.
+    pub fn settle(&mut self, request: &Request<'_>, pairs: usize) {
+        self.stills.settle(request, pairs, &mut self.scratch.0.workspace);
+    }
+
+    fn search(&mut self, request: &Request<'_>, exact: bool) -> Result<usize, Overflow> {
+        let Buffers { moving, slots, classes, index, workspace } = &mut self.scratch.0;
+        moving.clone_from(request.occupied);
+        moving.remove_all(self.stills.members());
+        moving.list(slots);
+        let exclusions = match request.has_layers {
+            true => Exclusions::Any,
+            false if moving.count_shared(request.fixed) > 0 => Exclusions::Fixed(request.fixed),
+            false => Exclusions::None,
+        };
+        let counts = &Counts::default();
+        let limit = request.max_pairs.checked_sub(self.stills.hidden_pairs()).ok_or(Overflow)?;
+        let search = Search { exclusions, check_bounds: exact, limit, ..Search::new(request, counts) };
+        workspace.candidates.clear(request.proxies.slot_count());
+        if slots.len() <= FEW {
+            test_every_pair(&search, slots, workspace);
+        } else if matches!(exclusions, Exclusions::None) || !classes.pair_up(request.method, &search, slots, workspace)
         {
-            self.find_among(settings.broad_phase, &search, awake);
-            self.classes.note_dropped(tally.dropped());
+            index.start_over().extend_from_slice(slots);
+            index.pair_up(request.method, &search, workspace, false);
+            classes.note_dropped(counts.dropped());
         }
-        if let Some((index, states)) = resting.filter(|_| !awake.is_empty()) {
-            index.probe(&Search { states, ..search }, awake, &mut self.tools);
-        }
+        self.stills.probe(&search, slots, workspace);
         search.within_limit()
     }
 
-    pub fn found(&self) -> &Found {
-        &self.tools.found
+    #[cfg(feature = "_instrument")]
+    pub fn validate(&self, request: &Request<'_>) {
+        self.stills.validate(request);
     }
+}
 
-    /// Builds an index over its members, to be probed for many steps.
-    pub fn index_resting(&mut self, index: &mut Index, items: Items<'_>, settings: &Settings) {
-        let (tally, width) = (&Tally::default(), settings.width);
-        let search =
-            Search { items, width, exclusions: Exclusions::None, check_bounds: false, states: None, tally, limit: 0 };
-        index.build(settings.broad_phase, &search, &mut self.tools, true);
-    }
-
-    fn find_among(&mut self, broad_phase: BroadPhase, search: &Search<'_>, awake: &[u32]) {
-        let has_layers = matches!(search.exclusions, Exclusions::Any);
-        let others_meet = self.probers.split(search.items, awake, has_layers, self.moving.start_over());
-        let probers = self.probers.slots();
-        if others_meet {
-            self.moving.pair_up(broad_phase, search, &mut self.tools, !probers.is_empty());
-        } else {
-            self.moving.build(broad_phase, search, &mut self.tools, false);
-        }
-        if !probers.is_empty() {
-            self.moving.probe(search, probers, &mut self.tools);
-        }
-    }
-
-    fn test_every_pair(&mut self, search: &Search<'_>, awake: &[u32]) {
-        let Bench { sink, boxes, .. } = &mut exactly(&mut self.tools.benches, 1)[0];
-        boxes.fill(awake.iter().map(|&slot| (search.items.bounds(slot), slot)));
-        sink.collect(
-            search,
-            &mut self.tools.found.parcels(1)[0],
-            |sink| dispatch!(search.width.0, simd => boxes.test_all(simd, search, awake.len(), sink)),
-        );
-    }
+fn test_every_pair(search: &Search<'_>, slots: &[Slot], workspace: &mut Workspace) {
+    let ThreadScratch { sink, boxes, .. } = &mut exactly(&mut workspace.threads, 1)[0];
+    boxes.fill(slots.iter().map(|&slot| (search.proxies.bounds(slot), slot)));
+    sink.collect(
+        search,
+        &mut workspace.candidates.outputs(1)[0],
+        |sink| dispatch!(search.width.0, simd => boxes.test_all(simd, search, slots.len(), sink)),
+    );
 }

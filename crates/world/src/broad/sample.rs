@@ -1,12 +1,12 @@
 //! Estimates from a few of the bodies. They steer how pairs are found, never which.
 
-use super::Items;
+use crate::base::{Proxies, Slot};
 
 /// Enough to estimate a mean to about a tenth.
 const MAX_SAMPLES: usize = 128;
 
 /// Yields a few of `slots`, picked by the golden ratio so that no pattern in their order shows.
-pub(super) fn sample(slots: &[u32]) -> impl Iterator<Item = u32> + Clone {
+pub(super) fn sample(slots: &[Slot]) -> impl Iterator<Item = u32> + Clone {
     let count = (slots.len() / 32).clamp(16, MAX_SAMPLES).min(slots.len()) as u32;
     (0..count).map(|nth| slots[((u64::from(nth.wrapping_mul(0x9E37_79B9)) * slots.len() as u64) >> 32) as usize])
 }
@@ -23,9 +23,9 @@ pub(super) struct Spread {
     pub small_size: f32,
 }
 
-pub(super) fn spreads(items: Items<'_>, slots: &[u32]) -> [Spread; 2] {
+pub(super) fn spreads(proxies: Proxies<'_>, slots: &[Slot]) -> [Spread; 2] {
     let (mut lows, mut sizes, mut count) = ([[0.0; MAX_SAMPLES]; 2], [[0.0; MAX_SAMPLES]; 2], 0);
-    for bounds in sample(slots).map(|slot| items.bounds(slot)) {
+    for bounds in sample(slots).map(|slot| proxies.bounds(slot)) {
         for axis in 0..2 {
             (lows[axis][count], sizes[axis][count]) = (bounds[axis], bounds[axis + 2] - bounds[axis]);
         }
@@ -45,10 +45,10 @@ pub(super) fn spreads(items: Items<'_>, slots: &[u32]) -> [Spread; 2] {
 }
 
 /// Returns whether the boxes are, on the whole, not many times as long as they are wide.
-pub(super) fn are_compact(items: Items<'_>, slots: &[u32]) -> bool {
+pub(super) fn are_compact(proxies: Proxies<'_>, slots: &[Slot]) -> bool {
     /// A grid's tick is then at most a quarter of a box's width.
     const MOST_ELONGATION: f32 = 16.0;
     let sizes =
-        sample(slots).map(|slot| items.bounds(slot)).map(|[left, bottom, right, top]| (right - left, top - bottom));
+        sample(slots).map(|slot| proxies.bounds(slot)).map(|[left, bottom, right, top]| (right - left, top - bottom));
     sizes.map(|(width, height)| MOST_ELONGATION * width.min(height) - width.max(height)).sum::<f32>() >= 0.0
 }

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::found::Parcel;
-use super::items::{Items, bounds_meet};
-use crate::buffer::make_room;
-use crate::simd::{VectorWidth, count_lanes};
-use crate::store::RESTING;
+use super::Request;
+use super::candidates::TaskPairs;
+use crate::base::buffer::make_room;
+use crate::base::simd::{VectorWidth, count_lanes};
+use crate::base::{BitSet, Proxies, aabb, work};
 
 /// The low bits of what a search hands over are a slot. The grid keeps flags in the rest.
 pub(super) const SLOT: u32 = (1 << 30) - 1;
@@ -21,21 +21,21 @@ pub(crate) struct Overflow;
 
 /// What may rule out a pair that a search finds.
 #[derive(Clone, Copy)]
-pub(crate) enum Exclusions<'a> {
+pub(super) enum Exclusions<'a> {
     None,
-    /// Only that both bodies are fixed, which this tells by slot.
-    Fixed(&'a [bool]),
+    /// Only that both bodies are fixed.
+    Fixed(&'a BitSet),
     Any,
 }
 
 /// How many pairs a search has kept, and how many it has dropped for their filters.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Counts {
     kept: AtomicUsize,
     dropped: AtomicUsize,
 }
 
-impl Tally {
+impl Counts {
     pub fn dropped(&self) -> usize {
         self.dropped.load(Ordering::Relaxed)
     }
@@ -44,19 +44,33 @@ impl Tally {
 /// What all the tasks of a search share.
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
-    pub items: Items<'a>,
+    pub proxies: Proxies<'a>,
     pub width: VectorWidth,
     pub exclusions: Exclusions<'a>,
+    /// Whether to drop the pairs whose bounds only nearly overlap.
     pub check_bounds: bool,
-    /// Each slot's state, if a pair counts only while its second body still rests.
-    pub states: Option<&'a [u8]>,
-    pub tally: &'a Tally,
+    /// The bodies that count as the second of a pair, if the index that is probed lists others too.
+    pub members: Option<&'a BitSet>,
+    pub counts: &'a Counts,
     pub limit: usize,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    /// Returns a search that drops nothing and has no limit.
+    pub fn new(&Request { proxies, width, .. }: &Request<'a>, counts: &'a Counts) -> Self {
+        Self {
+            proxies,
+            width,
+            exclusions: Exclusions::None,
+            check_bounds: false,
+            members: None,
+            counts,
+            limit: usize::MAX,
+        }
+    }
+
     pub fn within_limit(&self) -> Result<usize, Overflow> {
-        let total = self.tally.kept.load(Ordering::Relaxed);
+        let total = self.counts.kept.load(Ordering::Relaxed);
         if total <= self.limit { Ok(total) } else { Err(Overflow) }
     }
 }
@@ -70,19 +84,19 @@ pub(super) struct Sink {
 }
 
 impl Sink {
-    /// Runs one task of a search, and leaves its pairs in `parcel`.
+    /// Runs one task of a search, and leaves its pairs in `output`.
     #[inline(always)]
     pub fn collect(
         &mut self,
         search: &Search<'_>,
-        parcel: &mut Parcel,
+        output: &mut TaskPairs,
         task: impl FnOnce(&mut Self) -> Result<(), Overflow>,
     ) {
         (self.len, self.sifted) = (0, 0);
-        // An overflow shows in the search's tally, which the caller checks.
+        // An overflow shows in the search's counts, which the caller checks.
         let kept =
             search.within_limit().and_then(|_| task(self)).and_then(|()| self.sift(search)).map_or(0, |()| self.len);
-        fearless_simd::dispatch!(search.width.0, _simd => parcel.fill(&self.a[..kept], &self.b[..kept], search.items.slot_count()));
+        fearless_simd::dispatch!(search.width.0, _simd => output.fill(&self.a[..kept], &self.b[..kept], search.proxies.slot_count()));
     }
 
     /// Adds `count` pairs, and returns their two sides to be filled in.
@@ -121,21 +135,22 @@ impl Sink {
 
     #[inline(never)]
     fn sift(&mut self, search: &Search<'_>) -> Result<(), Overflow> {
-        let items = search.items;
-        if let Some(states) = search.states {
-            self.retain(|_, b| states[b as usize] == RESTING);
+        let proxies = search.proxies;
+        work::count(|work| work.pairs_formed += self.len - self.sifted);
+        if let Some(members) = search.members {
+            self.retain(|_, b| members.contains(b));
         }
         let before = self.len;
         match search.exclusions {
             Exclusions::None => {}
-            Exclusions::Fixed(fixed) => self.retain(|a, b| !(fixed[a as usize] & fixed[b as usize])),
-            Exclusions::Any => self.retain(|a, b| items.filter(a).meets(items.filter(b))),
+            Exclusions::Fixed(fixed) => self.retain(|a, b| !(fixed.contains(a) & fixed.contains(b))),
+            Exclusions::Any => self.retain(|a, b| proxies.filter(a).meets(proxies.filter(b))),
         }
-        search.tally.dropped.fetch_add(before - self.len, Ordering::Relaxed);
+        search.counts.dropped.fetch_add(before - self.len, Ordering::Relaxed);
         if search.check_bounds {
-            self.retain(|a, b| bounds_meet(items.bounds(a), items.bounds(b)));
+            self.retain(|a, b| aabb::overlap(proxies.bounds(a), proxies.bounds(b)));
         }
-        search.tally.kept.fetch_add(self.len - self.sifted, Ordering::Relaxed);
+        search.counts.kept.fetch_add(self.len - self.sifted, Ordering::Relaxed);
         self.sifted = self.len;
         search.within_limit().map(drop)
     }

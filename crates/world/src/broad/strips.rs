@@ -1,28 +1,28 @@
 //! Sweep-and-prune: boxes are sorted by their left sides, and each is tested against those that start within it.
 //!
-//! One sweep over the whole world is quadratic for a tall column of bodies, so the world is cut into horizontal strips
-//! and each is swept alone. A body is in every strip that it crosses, and a pair counts in the lowest that it shares.
+//! One scan over the whole world is quadratic for a tall column of bodies, so the world is cut into horizontal strips
+//! and each is scanned alone. A body is in every strip that it crosses, and a pair counts in the lowest that it shares.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 
+use super::BATCH;
 use super::boxes::Boxes;
-use super::index::Tools;
+use super::index::Workspace;
 use super::sample::spreads;
 use super::sink::{Overflow, SLOT, Search, Sink};
-use super::tree::{Stack, Tree};
-use super::{BATCH, Items};
-use crate::buffer::{counts_to_starts, first};
-use crate::crew;
+use super::tree_search::SlotTree;
+use crate::base::buffer::first;
+use crate::base::{Proxies, counting_sort, parallel_for};
 
-/// A strip's height, in typical bodies. Lower strips repeat more bodies; higher ones make longer sweeps.
+/// A strip's height, in typical bodies. Lower strips repeat more bodies; higher ones make longer scans.
 const STRIP_HEIGHT: f32 = 12.0;
 /// A body that crosses more strips than this is left to the tree.
 const MAX_CROSSED: i64 = 16;
 /// Set on a body's entries in all but its lowest strip.
 const FROM_BELOW: u32 = 1 << 31;
-/// A sweep that looks at more boxes than this for each of its own is no longer pruning, and the tree takes over.
+/// A scan that looks at more boxes than this for each of its own is no longer pruning, and the tree takes over.
 const MAX_LOOKS: usize = 512;
 
 #[derive(Clone, Copy, Default)]
@@ -49,12 +49,12 @@ pub(super) struct Strips {
 
 impl Strips {
     /// Finds the pairs among `slots`, but for those that it lists as left out.
-    pub fn pair_up(search: &Search<'_>, slots: &[u32], tools: &mut Tools) {
-        let Tools { strips, left_out, found, benches, .. } = tools;
-        let len = strips.enter(search.items, slots, left_out);
+    pub fn pair_up(search: &Search<'_>, slots: &[u32], workspace: &mut Workspace) {
+        let Workspace { strips, left_out, candidates, threads, .. } = workspace;
+        let len = strips.enter(search.proxies, slots, left_out);
         strips.sort(len);
         let entries = &strips.entries[..len];
-        strips.boxes.fill(entries.iter().map(|entry| (search.items.bounds(entry.slot & SLOT), entry.slot)));
+        strips.boxes.fill(entries.iter().map(|entry| (search.proxies.bounds(entry.slot & SLOT), entry.slot)));
 
         strips.runs.clear();
         let mut start = 0;
@@ -63,17 +63,17 @@ impl Strips {
             let end = entries.partition_point(|entry| entry.strip() <= last);
             strips.runs.push(std::mem::replace(&mut start, end)..end);
         }
-        let tasks = strips.runs.iter().zip(found.parcels(strips.runs.len()));
-        crew::run(benches, tasks, true, |bench, (run, parcel)| {
-            bench.sink.collect(search, parcel, |sink| {
-                dispatch!(search.width.0, simd => strips.sweep(simd, search, run.clone(), &mut bench.tree, sink))
+        let tasks = strips.runs.iter().zip(candidates.outputs(strips.runs.len()));
+        parallel_for(threads, tasks, true, |thread, (run, output)| {
+            thread.sink.collect(search, output, |sink| {
+                dispatch!(search.width.0, simd => strips.prune(simd, search, run.clone(), &mut thread.tree, sink))
             });
         });
     }
 
     /// Makes an entry for each strip of each body, and returns how many.
-    fn enter(&mut self, items: Items<'_>, slots: &[u32], left_out: &mut Vec<u32>) -> usize {
-        let [_, spread] = spreads(items, slots);
+    fn enter(&mut self, proxies: Proxies<'_>, slots: &[u32], left_out: &mut Vec<u32>) -> usize {
+        let [_, spread] = spreads(proxies, slots);
         // Small bodies far apart need no more strips than the root of their number.
         let height = (STRIP_HEIGHT * spread.size).max(spread.span / (slots.len() as f32).sqrt());
         let per_length = 1.0 / height.max(f32::MIN_POSITIVE);
@@ -81,7 +81,7 @@ impl Strips {
         left_out.clear();
         let mut len = 0;
         for &slot in slots {
-            let [left, bottom, _, top] = items.bounds(slot);
+            let [left, bottom, _, top] = proxies.bounds(slot);
             let (lowest, highest) = (strip(bottom), strip(top));
             if highest - lowest >= MAX_CROSSED {
                 left_out.push(slot);
@@ -107,25 +107,19 @@ impl Strips {
         let (base, bits) = (u64::from(least) << 32, 64 - most.saturating_sub(least).leading_zeros());
         for shift in (0..bits).step_by(DIGIT_BITS) {
             let digit = |entry: &Entry| ((entry.order - base) >> shift) as usize % (1 << DIGIT_BITS);
-            let (entries, spare, mut starts) =
-                (&self.entries[..len], first(&mut self.spare, len), [0; 1 << DIGIT_BITS]);
-            entries.iter().for_each(|entry| starts[digit(entry)] += 1);
-            counts_to_starts(&mut starts);
-            for entry in entries {
-                spare[starts[digit(entry)] as usize] = *entry;
-                starts[digit(entry)] += 1;
-            }
+            let starts = &mut [0; (1 << DIGIT_BITS) + 1];
+            counting_sort(self.entries[..len].iter().copied(), digit, starts, first(&mut self.spare, len));
             std::mem::swap(&mut self.entries, &mut self.spare);
         }
     }
 
     #[inline(always)]
-    fn sweep<S: Simd>(
+    fn prune<S: Simd>(
         &self,
         simd: S,
         search: &Search<'_>,
         run: Range<usize>,
-        tree: &mut Tree,
+        tree: &mut SlotTree,
         sink: &mut Sink,
     ) -> Result<(), Overflow> {
         let mut start = run.start;
@@ -136,28 +130,25 @@ impl Strips {
                 start += 1;
             }
             if start < end {
-                self.search_rest(simd, search, start..end, tree, sink)?;
+                self.search_rest(search, start..end, tree, sink)?;
             }
             start = end;
         }
         Ok(())
     }
 
-    /// Finds the pairs in the part of a strip that the sweep gave up on.
-    #[inline(always)]
-    fn search_rest<S: Simd>(
+    /// Finds the pairs in the part of a strip that the scan gave up on.
+    fn search_rest(
         &self,
-        simd: S,
         search: &Search<'_>,
         rest: Range<usize>,
-        tree: &mut Tree,
+        tree: &mut SlotTree,
         sink: &mut Sink,
     ) -> Result<(), Overflow> {
-        let (items, mut stack) = (search.items, Stack::new());
-        tree.build(items, rest.clone().map(|at| (self.boxes.slot(at) & SLOT, at as u32)));
+        tree.build(search.proxies, rest.start as u32..rest.end as u32, |at| self.boxes.slot(at as usize) & SLOT);
         for at in rest {
             let slot = self.boxes.slot(at);
-            tree.search(simd, &mut stack, items.bounds(slot & SLOT), items.filter(slot & SLOT), |other| {
+            tree.near(search.proxies, slot & SLOT, |other| {
                 if other as usize > at && slot & self.boxes.slot(other as usize) & FROM_BELOW == 0 {
                     sink.push(slot, self.boxes.slot(other as usize));
                 }

@@ -1,13 +1,15 @@
-//! Pairs a list of bodies with those in a tree.
+//! A tree takes whatever cells and strips cannot sort out: giants, and crowds of very small bodies.
+//!
+//! It is slower than they are, but assumes nothing about sizes or places, and skips what layers exclude.
 
 use fearless_simd::{Simd, dispatch};
 
 use super::boxes::Boxes;
-use super::index::Bench;
+use super::index::ThreadScratch;
 use super::sink::{Overflow, Search, Sink};
-use super::tree::{Stack, Tree};
-use super::{BATCH, Found};
-use crate::crew;
+use super::{BATCH, Candidates};
+use crate::base::{Proxies, Slot, parallel_for};
+use crate::bvh::{Entry, Inside, Tree};
 
 /// Up to this many leaves, testing each against a vector of bodies is quicker than having each body search.
 const FEW_LEAVES: usize = 24;
@@ -24,74 +26,101 @@ pub(super) enum Keep {
     Swapped,
 }
 
-pub(super) fn search_tree(
-    tree: &Tree,
-    search: &Search<'_>,
-    slots: &[u32],
-    keep: Keep,
-    found: &mut Found,
-    benches: &mut Vec<Bench>,
-) {
-    let leaves = tree.leaves().len();
-    if leaves == 0 {
-        return;
-    }
-    let tasks = slots.chunks(BATCH).zip(found.parcels(slots.len().div_ceil(BATCH)));
-    crew::run(benches, tasks, true, |Bench { sink, boxes, .. }, (slots, parcel)| {
-        sink.collect(search, parcel, |sink| {
-            if leaves <= FEW_LEAVES && keep != Keep::Ordered {
-                dispatch!(search.width.0, simd => test_leaves(simd, tree, search, slots, keep, boxes, sink))
-            } else {
-                dispatch!(search.width.0, simd => search_each(simd, tree, search, slots, keep, sink))
-            }
-        });
-    });
+#[derive(Default)]
+pub(super) struct SlotTree {
+    tree: Tree<1>,
+    /// Only if they are few do they survive the build.
+    leaves: Vec<Entry<1>>,
 }
 
-#[inline(always)]
-fn search_each<S: Simd>(
-    simd: S,
-    tree: &Tree,
-    search: &Search<'_>,
-    slots: &[u32],
-    keep: Keep,
-    sink: &mut Sink,
-) -> Result<(), Overflow> {
-    let mut stack = Stack::new();
-    for &slot in slots {
-        tree.search(simd, &mut stack, search.items.bounds(slot), search.items.filter(slot), |leaf| match keep {
-            Keep::Swapped => sink.push(leaf, slot),
-            Keep::Ordered if leaf <= slot => {}
-            _ => sink.push(slot, leaf),
-        });
-        sink.pause(search)?;
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn test_leaves<S: Simd>(
-    simd: S,
-    tree: &Tree,
-    search: &Search<'_>,
-    slots: &[u32],
-    keep: Keep,
-    boxes: &mut Boxes,
-    sink: &mut Sink,
-) -> Result<(), Overflow> {
-    for block in slots.chunks(BLOCK) {
-        boxes.fill(block.iter().map(|&slot| (search.items.bounds(slot), slot)));
-        for leaf in tree.leaves() {
-            boxes.test(
-                simd,
-                leaf,
-                0..block.len(),
-                false,
-                #[inline(always)]
-                |others, hit| sink.push_lanes::<S>(leaf.1, others, hit, keep == Keep::All),
-            );
-            sink.pause(search)?;
+impl SlotTree {
+    /// Builds a tree whose searches give slots.
+    pub fn build_over(&mut self, proxies: Proxies<'_>, slots: &[Slot]) {
+        self.build(proxies, slots.iter().copied(), |slot| slot);
+        if slots.len() <= FEW_LEAVES {
+            self.fill(proxies, slots.iter().copied(), |slot| slot);
         }
     }
-    Ok(())
+
+    /// Builds a tree whose searches give numbers, each of which stands for a slot.
+    pub fn build(&mut self, proxies: Proxies<'_>, numbers: impl Iterator<Item = u32>, slot: impl Fn(u32) -> Slot) {
+        self.fill(proxies, numbers, &slot);
+        self.tree.build(&mut self.leaves, &|number| proxies.filter(slot(number)));
+    }
+
+    fn fill(&mut self, proxies: Proxies<'_>, numbers: impl Iterator<Item = u32>, slot: impl Fn(u32) -> Slot) {
+        self.leaves.clear();
+        self.leaves.extend(numbers.map(|number| Entry::leaf(number, [proxies.bounds(slot(number))])));
+    }
+
+    /// Visits each leaf whose box meets a body's. It may skip those that the body's filter does not meet.
+    #[inline]
+    pub fn near(&self, proxies: Proxies<'_>, slot: Slot, mut visit: impl FnMut(u32)) {
+        let filter = proxies.filter(slot);
+        let mut visit = |leaves: &[u32]| leaves.iter().copied().for_each(&mut visit);
+        self.tree.each(&Inside::new(proxies.bounds(slot)), &|other| filter.meets(other), &mut visit);
+    }
+
+    /// Pairs each of `slots` with the leaves, which are slots too.
+    pub fn pair(
+        &self,
+        search: &Search<'_>,
+        slots: &[Slot],
+        keep: Keep,
+        candidates: &mut Candidates,
+        threads: &mut Vec<ThreadScratch>,
+    ) {
+        if self.leaves.is_empty() {
+            return;
+        }
+        let tasks = slots.chunks(BATCH).zip(candidates.outputs(slots.len().div_ceil(BATCH)));
+        parallel_for(threads, tasks, true, |ThreadScratch { sink, boxes, .. }, (slots, output)| {
+            sink.collect(search, output, |sink| {
+                if self.leaves.len() <= FEW_LEAVES && keep != Keep::Ordered {
+                    dispatch!(search.width.0, simd => self.test_leaves(simd, search, slots, keep, boxes, sink))
+                } else {
+                    self.search_each(search, slots, keep, sink)
+                }
+            });
+        });
+    }
+
+    fn search_each(&self, search: &Search<'_>, slots: &[Slot], keep: Keep, sink: &mut Sink) -> Result<(), Overflow> {
+        for &slot in slots {
+            self.near(search.proxies, slot, |leaf| match keep {
+                Keep::Swapped => sink.push(leaf, slot),
+                Keep::Ordered if leaf <= slot => {}
+                _ => sink.push(slot, leaf),
+            });
+            sink.pause(search)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn test_leaves<S: Simd>(
+        &self,
+        simd: S,
+        search: &Search<'_>,
+        slots: &[Slot],
+        keep: Keep,
+        boxes: &mut Boxes,
+        sink: &mut Sink,
+    ) -> Result<(), Overflow> {
+        for block in slots.chunks(BLOCK) {
+            boxes.fill(block.iter().map(|&slot| (search.proxies.bounds(slot), slot)));
+            for leaf in &self.leaves {
+                boxes.test(
+                    simd,
+                    (leaf.boxes[0], leaf.slot()),
+                    0..block.len(),
+                    false,
+                    #[inline(always)]
+                    |others, hit| sink.push_lanes::<S>(leaf.slot(), others, hit, keep == Keep::All),
+                );
+                sink.pause(search)?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -26,7 +26,9 @@ mod figure;
 mod outline;
 mod svg;
 
-use crate::{BodyRef, Contact, World};
+use crate::bodies::BodyRef;
+use crate::contacts::Contact;
+use crate::world::World;
 use outline::Tracer;
 pub use outline::{Outline, outlines};
 pub use svg::Svg;

@@ -7,7 +7,9 @@ use std::fmt::{self, Formatter};
 use glam::Vec2;
 
 use super::figure::{Figure, Placement, direction, each_figure};
-use crate::{BodyRef, Contact, World};
+use crate::bodies::BodyRef;
+use crate::contacts::Contact;
+use crate::world::World;
 
 /// The picture's longer side in pixels, which fits a laptop's screen.
 const DEFAULT_PIXELS: u32 = 1000;

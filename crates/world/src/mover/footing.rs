@@ -3,8 +3,8 @@
 use glam::DVec2;
 use jostle_narrow::internal::{Planar, least, most};
 
-use super::scout::{Met, Scout};
-use super::stance::Side;
+use super::collector::{Collector, Hit};
+use super::slopes::Side;
 use super::walk::Walk;
 
 /// A step goes at least this many skins forward, to cross the skin and land on the tread however slow the body is.
@@ -19,58 +19,58 @@ const IN_TOUCH: f64 = 1.5;
 
 impl Walk<'_> {
     /// Returns the most level floor that the body stands on.
-    pub fn floor(&mut self) -> Option<Met> {
-        let (judge, mut best) = (self.judge(self.at), None::<Met>);
-        let lean = |met: &Met| self.stance.up.dot(met.touch.normal.into());
+    pub fn floor(&mut self) -> Option<Hit> {
+        let (judge, mut best) = (self.judge(self.at), None::<Hit>);
+        let lean = |hit: &Hit| self.slopes.up.dot(hit.touch.normal.into());
         if self.mover.up().is_some() {
-            self.scout.visit_touches(self.at, |scout, met| {
-                let is_better = best.is_none_or(|best| lean(&met) > lean(&best));
-                if is_better && met.touch.blocks(scout.resting_depth()) && judge(scout, met) {
-                    best = Some(met);
+            self.collector.visit_touches(self.at, |collector, hit| {
+                let is_better = best.is_none_or(|best| lean(&hit) > lean(&best));
+                if is_better && hit.touch.blocks(collector.resting_depth()) && judge(collector, hit) {
+                    best = Some(hit);
                 }
             });
         }
         best
     }
 
-    pub fn is_floor(&self, met: Met) -> bool {
-        self.judge(self.at)(&self.scout, met)
+    pub fn is_floor(&self, hit: Hit) -> bool {
+        self.judge(self.at)(&self.collector, hit)
     }
 
     /// Returns how far above the body's lowest point something is met.
-    pub fn height_of(&self, met: Met) -> f64 {
-        most((met.point - self.at).dot(self.stance.up) + self.scout.support(-self.stance.up), 0.0)
+    pub fn height_of(&self, hit: Hit) -> f64 {
+        most((hit.point - self.at).dot(self.slopes.up) + self.collector.support(-self.slopes.up), 0.0)
     }
 
     /// Returns where the body comes to stand if it goes down from `from` by at most `distance`, and on what.
-    pub fn land(&mut self, from: DVec2, distance: f64) -> Option<(DVec2, Met)> {
-        let (up, reach) = (self.stance.up, distance + self.scout.skin());
-        let (share, met) = self.scout.cast(from, up * -reach)?;
-        let (skin, lean) = (self.scout.skin(), up.dot(met.touch.normal.into()));
+    pub fn land(&mut self, from: DVec2, distance: f64) -> Option<(DVec2, Hit)> {
+        let (up, reach) = (self.slopes.up, distance + self.collector.skin());
+        let (share, hit) = self.collector.cast(from, up * -reach)?;
+        let (skin, lean) = (self.collector.skin(), up.dot(hit.touch.normal.into()));
         if lean <= 0.0 {
             return None;
         }
         let backed_off = |by: f64| from - up * most(reach * share - by, 0.0);
-        let (mut at, mut is_in_touch) = (backed_off(skin / lean), self.stance.side(met.touch.normal) == Side::Floor);
+        let (mut at, mut is_in_touch) = (backed_off(skin / lean), self.slopes.side(hit.touch.normal) == Side::Floor);
         if !is_in_touch {
             // An edge that is only grazed falls away from its tangent, so a skin along its normal may be far from it.
-            self.scout.visit_touches(at, |_, Met { touch, .. }| {
-                is_in_touch |= touch.slot == met.touch.slot && f64::from(touch.gap) < IN_TOUCH * skin
+            self.collector.visit_touches(at, |_, Hit { touch, .. }| {
+                is_in_touch |= touch.slot == hit.touch.slot && f64::from(touch.gap) < IN_TOUCH * skin
             });
             at = if is_in_touch { at } else { backed_off(skin) };
         }
-        self.judge(at)(&self.scout, met).then_some((at, met))
+        self.judge(at)(&self.collector, hit).then_some((at, hit))
     }
 
     /// Tries to go up, forward and down again. Returns the share of `across` that the body has then made.
     pub fn step_up(&mut self, across: DVec2) -> Option<f64> {
-        let (up, skin) = (self.stance.up, self.scout.skin());
+        let (up, skin) = (self.slopes.up, self.collector.skin());
         let highest = self.foothold.filter(|_| self.mover.step_height() > 0.0)? + f64::from(self.mover.step_height());
         // Two skins over the highest step, so that it passes well clear of the edge.
         let rise = highest + 2.0 * skin;
         let rise = rise * self.free_share(self.at, up * rise);
         let (top, least_stride) = (self.at + up * rise, LEAST_STRIDE * skin);
-        let mut stride = most(least(across.length(), self.scout.width / 2.0), least_stride);
+        let mut stride = most(least(across.length(), self.collector.width / 2.0), least_stride);
         stride *= self.free_share(top, across.direction() * stride);
         // A round body that goes too far at once comes down on the step after this one.
         while stride > skin {
@@ -87,28 +87,28 @@ impl Walk<'_> {
     }
 
     fn free_share(&mut self, from: DVec2, motion: DVec2) -> f64 {
-        self.scout.advance(from, motion).map_or(1.0, |(share, _)| share)
+        self.collector.advance(from, motion).map_or(1.0, |(share, _)| share)
     }
 
     /// Returns a test for whether the body can stand at `at` on what it meets.
     ///
     /// A round body meets the edge of a step at a steep angle, so that is judged by the tread behind the edge.
-    fn judge(&self, at: DVec2) -> impl Fn(&Scout, Met) -> bool + use<> {
-        let (stance, up, step_height) = (self.stance, self.stance.up, f64::from(self.mover.step_height()));
-        move |scout, Met { touch, point }| {
+    fn judge(&self, at: DVec2) -> impl Fn(&Collector, Hit) -> bool + use<> {
+        let (slopes, up, step_height) = (self.slopes, self.slopes.up, f64::from(self.mover.step_height()));
+        move |collector, Hit { touch, point }| {
             let is_low_edge = || {
-                let height = (point - at).dot(up) + scout.support(-up);
+                let height = (point - at).dot(up) + collector.support(-up);
                 step_height > 0.0
-                    && stance.rise(touch.normal.into()) > 0.0
-                    && height <= step_height + scout.skin() / 2.0
+                    && slopes.rise(touch.normal.into()) > 0.0
+                    && height <= step_height + collector.skin() / 2.0
             };
             let has_tread = || {
-                let inward = -stance.across(touch.normal.into()).direction();
-                let above = point + (inward * TREAD_DEPTH + up * TREAD_RANGE) * scout.skin();
-                let tread = scout.feel(above, up * (-2.0 * TREAD_RANGE * scout.skin()));
-                tread.is_some_and(|tread| stance.side(tread.normal) == Side::Floor)
+                let inward = -slopes.across(touch.normal.into()).direction();
+                let above = point + (inward * TREAD_DEPTH + up * TREAD_RANGE) * collector.skin();
+                let tread = collector.feel(above, up * (-2.0 * TREAD_RANGE * collector.skin()));
+                tread.is_some_and(|tread| slopes.side(tread.normal) == Side::Floor)
             };
-            stance.side(touch.normal) == Side::Floor || (is_low_edge() && has_tread())
+            slopes.side(touch.normal) == Side::Floor || (is_low_edge() && has_tread())
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use jostle_narrow::internal::{Planar, least, most};
 
-use crate::surface::PARALLEL;
+use crate::surface::{HalfPlane, PARALLEL, nearest_allowed};
 
 /// A push may be this many times what any one plane needs, which gets a body out of a wedge of 4 degrees. Walls that
 /// are closer to parallel are a corridor, and must not throw it along.
@@ -24,8 +24,8 @@ impl Plane {
         Self { normal, gap, is_floor, need: 0.0 }
     }
 
-    fn allows(&self, push: DVec2) -> bool {
-        push.dot(self.normal) >= self.need - push.size() * PARALLEL
+    fn half_plane(&self) -> HalfPlane {
+        HalfPlane { normal: self.normal, offset: self.need }
     }
 }
 
@@ -57,28 +57,10 @@ pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: DVec2) -> DVec2 {
 fn straight_up(planes: &[Plane], up: DVec2) -> Option<DVec2> {
     let lifts = planes.iter().filter(|plane| plane.is_floor).map(|plane| plane.need / plane.normal.dot(up));
     let push = up * lifts.fold(0.0, most);
-    planes.iter().all(|plane| plane.allows(push)).then_some(push)
+    planes.iter().all(|plane| plane.half_plane().allows(push, push.size() * PARALLEL)).then_some(push)
 }
 
-/// Takes the planes one by one. If the push so far fails one, the new push lies on it, as near as the others allow.
 fn shortest(planes: &[Plane]) -> Option<DVec2> {
-    let mut push = DVec2::ZERO;
-    for (at, plane) in planes.iter().enumerate() {
-        if plane.allows(push) {
-            continue;
-        }
-        let (foot, along) = (plane.normal * plane.need, plane.normal.right());
-        let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
-        for earlier in &planes[..at] {
-            let (lacking, gain) = (earlier.need - foot.dot(earlier.normal), along.dot(earlier.normal));
-            if gain > PARALLEL {
-                low = most(low, lacking / gain);
-            } else if gain < -PARALLEL {
-                high = least(high, lacking / gain);
-            }
-        }
-        push = foot + along * least(most(0.0, low), high);
-    }
     let longest = planes.iter().map(|plane| plane.need).fold(0.0, most) * LEVERAGE;
-    (push.length() <= longest && planes.iter().all(|plane| plane.allows(push))).then_some(push)
+    nearest_allowed(planes.iter().map(Plane::half_plane), DVec2::ZERO, PARALLEL).filter(|push| push.length() <= longest)
 }

@@ -5,7 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use glam::Vec2;
 use jostle_narrow::MAX_LENGTH;
 
-use crate::error::{Error, check_direction, check_number};
+use crate::base::Error;
+use crate::base::error::{check_direction, check_number};
 
 /// 50 degrees: the 45-degree slopes of tile maps are walkable however their corners were rounded, and 60 is not.
 const DEFAULT_MAX_SLOPE: f32 = 0.872_664_6;

@@ -4,8 +4,9 @@ use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Planar, most};
 use smallvec::SmallVec;
 
-use super::stance::{Side, Stance, leads_into};
-use crate::BodyId;
+use super::slopes::{Side, SlopeLimits, leads_into};
+use crate::base::BodyId;
+use crate::surface::PARALLEL;
 
 /// A floor, a wall, a ceiling and one more: all but the rarest moves need no allocation.
 pub(super) type Hits = SmallVec<[SlideHit; 4]>;
@@ -17,7 +18,7 @@ pub struct Slide {
     pub(super) translation: Vec2,
     pub(super) floor: Option<SlideHit>,
     pub(super) hits: Hits,
-    pub(super) stance: Stance,
+    pub(super) slopes: SlopeLimits,
 }
 
 /// A surface that a move met.
@@ -75,20 +76,19 @@ impl Slide {
     ///
     /// A floor ends a fall and leaves the level speed as it is. Walls and ceilings take the part that leads into them.
     pub fn slide_velocity(&self, velocity: impl Into<Vec2>) -> Vec2 {
-        let (stance, mut velocity) = (&self.stance, velocity.into().as_dvec2());
+        let (slopes, mut velocity) = (&self.slopes, velocity.into().as_dvec2());
         let obstacles = || self.hits.iter().filter(|hit| !hit.is_floor());
         if self.on_floor() {
             let free =
                 |part: DVec2| if obstacles().any(|hit| leads_into(part, hit.normal)) { DVec2::ZERO } else { part };
-            return (free(stance.across(velocity)) + free(stance.up * most(stance.rise(velocity), 0.0))).as_vec2();
+            return (free(slopes.across(velocity)) + free(slopes.up * most(slopes.rise(velocity), 0.0))).as_vec2();
         }
         let given = velocity;
         for hit in obstacles() {
-            velocity = stance.deflect(velocity, hit.normal, hit.side);
+            velocity = slopes.deflect(velocity, hit.normal, hit.side);
         }
         // In a corner, sliding along one side leads into the other.
-        let is_cornered =
-            obstacles().any(|hit| -velocity.dot(hit.normal.into()) > given.size() * crate::surface::PARALLEL);
+        let is_cornered = obstacles().any(|hit| -velocity.dot(hit.normal.into()) > given.size() * PARALLEL);
         if is_cornered { Vec2::ZERO } else { velocity.as_vec2() }
     }
 }

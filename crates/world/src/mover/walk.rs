@@ -5,11 +5,11 @@ use jostle_narrow::MAX_LENGTH;
 use jostle_narrow::internal::{Planar, least, most};
 
 use super::Mover;
+use super::collector::{Collector, Hit};
 use super::push::Plane;
-use super::scout::{Met, Scout};
 use super::slide::{Hits, Slide, SlideHit};
-use super::stance::{Side, Stance, leads_into};
-use crate::store::Bodies;
+use super::slopes::{Side, SlopeLimits, leads_into};
+use crate::scene::Scene;
 
 /// How often one move may be turned aside. It bounds the cost; only hundreds of facets in one move come near it.
 const MAX_TURNS: usize = 256;
@@ -19,14 +19,14 @@ const DROP_SKINS: f64 = 5.0;
 
 /// What a move has hit.
 pub(super) struct Log<'a> {
-    bodies: &'a Bodies,
+    scene: &'a Scene,
     pub hits: Hits,
 }
 
 pub(super) struct Walk<'a> {
-    pub scout: Scout<'a>,
+    pub collector: Collector<'a>,
     pub mover: &'a Mover,
-    pub stance: Stance,
+    pub slopes: SlopeLimits,
     pub planes: &'a mut Vec<Plane>,
     pub log: Log<'a>,
     /// The body's position, unrounded.
@@ -36,13 +36,13 @@ pub(super) struct Walk<'a> {
 }
 
 impl Log<'_> {
-    fn hit(&self, Met { touch, point }: Met, side: Side) -> SlideHit {
-        let (body, tag) = (self.bodies.id(touch.slot), self.bodies.traits(touch.slot).tag);
+    fn entry(&self, Hit { touch, point }: Hit, side: Side) -> SlideHit {
+        let (body, tag) = (self.scene.id(touch.slot), self.scene.cold(touch.slot).tag);
         SlideHit { body, tag, point: point.as_vec2(), normal: touch.normal, side }
     }
 
-    pub fn note(&mut self, met: Met, side: Side) {
-        let hit = self.hit(met, side);
+    pub fn note(&mut self, hit: Hit, side: Side) {
+        let hit = self.entry(hit, side);
         if !self.hits.iter().any(|old| (old.body, old.normal) == (hit.body, hit.normal)) {
             self.hits.push(hit);
         }
@@ -50,24 +50,24 @@ impl Log<'_> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(scout: Scout<'a>, mover: &'a Mover, planes: &'a mut Vec<Plane>, position: Vec2) -> Self {
-        let log = Log { bodies: scout.bodies, hits: Hits::new() };
-        Self { scout, mover, stance: Stance::of(mover), planes, log, at: position.into(), foothold: None }
+    pub fn new(collector: Collector<'a>, mover: &'a Mover, planes: &'a mut Vec<Plane>, position: Vec2) -> Self {
+        let log = Log { scene: collector.scene, hits: Hits::new() };
+        Self { collector, mover, slopes: SlopeLimits::of(mover), planes, log, at: position.into(), foothold: None }
     }
 
     /// Makes the move. `approach` tells how far a one-way body has come toward this one since its last move.
-    pub fn run(&mut self, translation: Vec2, approach: impl Fn(Met) -> f32) -> Slide {
+    pub fn run(&mut self, translation: Vec2, approach: impl Fn(Hit) -> f32) -> Slide {
         let start = self.at;
-        if !self.clear(0.0, approach) {
+        if !self.depenetrate(0.0, approach) {
             self.escape(start);
         }
         let mut wish = less_push(translation.into(), self.at - start);
-        let is_rising = self.stance.rise(wish) > 0.0;
+        let is_rising = self.slopes.rise(wish) > 0.0;
         let mut first_floor = self.floor();
         if self.mover.drops_through() {
-            self.scout.ignore_one_way();
+            self.collector.ignore_one_way();
             if first_floor.take_if(|floor| floor.touch.one_way).is_some() && !is_rising {
-                wish = wish - self.stance.up * most(DROP_SKINS * self.scout.skin() + self.stance.rise(wish), 0.0);
+                wish = wish - self.slopes.up * most(DROP_SKINS * self.collector.skin() + self.slopes.rise(wish), 0.0);
             }
         }
         self.foothold = first_floor.map(|floor| self.height_of(floor));
@@ -78,27 +78,28 @@ impl<'a> Walk<'a> {
             floor = self.settle();
         }
         // A jump that happens to end beside a ledge, or just through a platform, has not landed.
-        let has_landed = |floor: &Met| {
+        let has_landed = |floor: &Hit| {
             self.log.hits.iter().any(SlideHit::is_floor)
                 || first_floor.is_some_and(|first| first.touch.slot == floor.touch.slot)
         };
-        let floor = floor.filter(|floor| !is_rising || has_landed(floor)).map(|floor| self.log.hit(floor, Side::Floor));
+        let floor =
+            floor.filter(|floor| !is_rising || has_landed(floor)).map(|floor| self.log.entry(floor, Side::Floor));
         let (position, translation) = (self.at.as_vec2(), (self.at - start).as_vec2());
-        Slide { position, translation, floor, hits: std::mem::take(&mut self.log.hits), stance: self.stance }
+        Slide { position, translation, floor, hits: std::mem::take(&mut self.log.hits), slopes: self.slopes }
     }
 
     /// Follows the surfaces. Each turns the original wish, not what the last left of it, so no turn outlasts its cause.
     fn slide(&mut self, wish: DVec2, is_rising: bool) {
         let (mut left, mut motion, mut leaning_on) = (1.0, wish, None);
         for _ in 0..MAX_TURNS {
-            let Some((share, met)) = self.scout.advance(self.at, motion) else {
+            let Some((share, hit)) = self.collector.advance(self.at, motion) else {
                 self.at += motion;
                 return;
             };
             self.at += motion * share;
             left *= 1.0 - share;
-            let (normal, across) = (met.touch.normal, self.stance.across(wish * left));
-            let is_in_the_way = self.stance.side(normal) != Side::Floor && leads_into(across, normal);
+            let (normal, across) = (hit.touch.normal, self.slopes.across(wish * left));
+            let is_in_the_way = self.slopes.side(normal) != Side::Floor && leads_into(across, normal);
             if is_in_the_way
                 && !is_rising
                 && let Some(share) = self.step_up(across)
@@ -107,12 +108,12 @@ impl<'a> Walk<'a> {
                 (motion, leaning_on) = (wish * left, None);
                 continue;
             }
-            let side = if self.is_floor(met) && !is_in_the_way { Side::Floor } else { self.stance.side(normal) };
+            let side = if self.is_floor(hit) && !is_in_the_way { Side::Floor } else { self.slopes.side(normal) };
             if side == Side::Floor {
-                self.foothold = Some(self.height_of(met));
+                self.foothold = Some(self.height_of(hit));
             }
-            self.log.note(met, side);
-            motion = self.stance.deflect(wish * left, normal, side);
+            self.log.note(hit, side);
+            motion = self.slopes.deflect(wish * left, normal, side);
             let is_cornered =
                 share == 0.0 && leaning_on.is_some_and(|other| other == normal || leads_into(motion, other));
             if is_cornered || motion == DVec2::ZERO {
@@ -127,8 +128,8 @@ impl<'a> Walk<'a> {
         let distance = self.mover.snap().map_or_else(
             || {
                 // Over a ridge, the body went up one slope while the ground went down another.
-                let slopes = 2.0 * self.stance.across(wish).length() * self.stance.steepest_grade();
-                most(least(slopes, self.scout.width / 2.0), self.mover.step_height().into())
+                let slopes = 2.0 * self.slopes.across(wish).length() * self.slopes.steepest_grade();
+                most(least(slopes, self.collector.width / 2.0), self.mover.step_height().into())
             },
             f64::from,
         );
@@ -139,9 +140,9 @@ impl<'a> Walk<'a> {
     }
 
     /// Rounds the position as it will be stored, restores the skin, and returns the floor there.
-    fn settle(&mut self) -> Option<Met> {
+    fn settle(&mut self) -> Option<Hit> {
         self.at = stored(self.at);
-        self.clear(self.scout.skin() / 2.0, |_| 0.0);
+        self.depenetrate(self.collector.skin() / 2.0, |_| 0.0);
         self.at = stored(self.at);
         self.floor()
     }

@@ -1,15 +1,16 @@
 //! The questions. Each finds candidates in the trees and leaves the verdict to the narrow crate.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use jostle_narrow::internal::{covers_point, distance_to_point, local_bounds, parts_near};
 use jostle_narrow::{Hit, Pose, Ray, Shape, cast_ray, cast_shape, overlaps};
 
+use super::Query;
 use super::found::{CastHit, Found, List, Nearby};
-use super::tree::{Around, Beam, Inside, Probe, grown, padded};
-use super::{Query, Tier};
-use crate::store::slot_of;
-use crate::surface::{faces, one_way_direction};
-use crate::{BodyId, BodyRef};
+use crate::base::{Aabb, BodyId, Slot, aabb, slot_of};
+use crate::bodies::BodyRef;
+use crate::bvh::{Around, Beam, Inside, Probe};
+use crate::scene::Tier;
+use crate::surface::one_way;
 
 /// 2^-20. The part that was hit lies within this share of its body's size of the rounded point.
 const NEAR: f32 = 1.0 / (1 << 20) as f32;
@@ -38,7 +39,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     pub fn ray_all(&self, ray: Ray) -> Found<CastHit> {
         let mut hits = List::new();
         self.each(&beam_of(ray), |slot| {
-            let hit = self.bodies.with_shape(slot, |shape, pose| cast_ray(shape, pose, ray));
+            let hit = self.scene.with_shape(slot, |shape, pose| cast_ray(shape, pose, ray));
             hits.extend(hit.filter(|hit| self.is_stopped(slot, hit)).map(|hit| self.label(slot, hit)));
         });
         hits.sort_unstable_by_key(|hit| rank(hit.distance(), hit.body));
@@ -51,7 +52,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
         if !(pose.is_finite() && translation.is_finite()) {
             return None;
         }
-        let beam = Beam::by(padded(box_around(shape, pose)), translation.to_array().map(f64::from));
+        let beam = Beam::by(aabb::padded(box_around(shape, pose)), translation.to_array().map(f64::from));
         self.first_hit(&beam, |other, other_pose| cast_shape(shape, pose, translation, other, other_pose))
     }
 
@@ -61,9 +62,9 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
         let order = |near: &Nearby| rank(near.distance, near.body);
         if point.is_finite() && count > 0 {
             self.nearest_first(&Around(point), |slot, limit| {
-                let distance = self.bodies.with_shape(slot, |shape, pose| distance_to_point(shape, pose, point));
+                let distance = self.scene.with_shape(slot, |shape, pose| distance_to_point(shape, pose, point));
                 if distance <= *limit {
-                    found.push(Nearby { body: self.bodies.id(slot), tag: 0, distance });
+                    found.push(Nearby { body: self.scene.id(slot), tag: 0, distance });
                     // Letting a quarter more gather first keeps the selecting linear.
                     if found.len() >= count.saturating_add(count / 4) {
                         *limit = found.select_nth_unstable_by_key(count - 1, order).1.distance;
@@ -74,16 +75,16 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
         }
         found.sort_unstable_by_key(order);
         found.truncate(count);
-        found.iter_mut().for_each(|near| near.tag = self.bodies.traits(slot_of(near.body)).tag);
+        found.iter_mut().for_each(|near| near.tag = self.scene.cold(slot_of(near.body)).tag);
         Found::new(found)
     }
 
     #[inline]
-    fn ids_in(&self, bounds: Vec4, test: impl Fn(&Shape, Pose) -> bool) -> Found<BodyId> {
+    fn ids_in(&self, bounds: Aabb, test: impl Fn(&Shape, Pose) -> bool) -> Found<BodyId> {
         let mut ids = List::new();
         self.each(&Inside::new(bounds), |slot| {
-            if self.bodies.with_shape(slot, &test) {
-                ids.push(self.bodies.id(slot));
+            if self.scene.with_shape(slot, &test) {
+                ids.push(self.scene.id(slot));
             }
         });
         ids.sort_unstable_by_key(|&id| slot_of(id));
@@ -94,7 +95,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     fn first_hit(&self, beam: &Beam, cast: impl Fn(&Shape, Pose) -> Option<Hit>) -> Option<CastHit> {
         let mut first = None::<(u32, Hit)>;
         self.nearest_first(beam, |slot, limit| {
-            if let Some(hit) = self.bodies.with_shape(slot, &cast)
+            if let Some(hit) = self.scene.with_shape(slot, &cast)
                 && first.is_none_or(|(first_slot, _)| (hit.distance(), slot) < (*limit, first_slot))
                 && self.is_stopped(slot, &hit)
             {
@@ -106,27 +107,28 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
 
     /// Returns whether a hit counts, which one on a one-way body may not.
     #[inline]
-    fn is_stopped(&self, slot: u32, hit: &Hit) -> bool {
-        let Some(direction) = self.solid.then(|| one_way_direction(self.bodies, slot)).flatten() else { return true };
-        let [min_x, min_y, max_x, max_y] = self.bodies.items().bounds_at(slot, Vec2::ZERO);
-        let near = padded(grown(box_at(hit.point()), (max_x - min_x + max_y - min_y) * NEAR));
-        let mut blocks = false;
-        parts_near(self.bodies.shape(slot), self.bodies.pose(slot), near.to_array(), |part| {
-            blocks |= faces(&part, direction, hit.normal());
+    fn is_stopped(&self, slot: Slot, hit: &Hit) -> bool {
+        let Some(direction) = self.solid.then(|| one_way::direction(self.scene, slot)).flatten() else { return true };
+        let [min_x, min_y, max_x, max_y] = self.scene.bounds_at(slot, Vec2::ZERO);
+        let near = aabb::padded(aabb::grown(box_at(hit.point()), (max_x - min_x + max_y - min_y) * NEAR));
+        let mut faces = false;
+        parts_near(self.scene.shape(slot), self.scene.pose(slot), near, |part| {
+            faces |= one_way::faces(&part, direction, hit.normal());
         });
-        blocks && !hit.started_inside()
+        // A query has no past, so it may not start inside at all.
+        one_way::blocks(faces, hit.started_inside().into(), 0.0)
     }
 
     #[inline]
-    fn label(&self, slot: u32, hit: Hit) -> CastHit {
-        CastHit { body: self.bodies.id(slot), tag: self.bodies.traits(slot).tag, hit }
+    fn label(&self, slot: Slot, hit: Hit) -> CastHit {
+        CastHit { body: self.scene.id(slot), tag: self.scene.cold(slot).tag, hit }
     }
 
     #[inline]
     fn each(&self, probe: &impl Probe<1>, mut visit: impl FnMut(u32)) {
         for tier in Tier::ALL {
-            self.bodies.tree(tier).tree.each(probe, &|filter| self.may_keep(filter), &mut |slots| {
-                self.bodies.fetch_shapes(slots);
+            self.scene.tree(tier).tree.each(probe, &|filter| self.may_keep(filter), &mut |slots| {
+                self.scene.fetch_shapes(slots);
                 slots.iter().filter(|&&slot| self.keeps(slot)).for_each(|&slot| visit(slot));
             });
         }
@@ -136,7 +138,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     fn nearest_first(&self, probe: &impl Probe<1>, mut visit: impl FnMut(u32, &mut f32)) {
         let mut limit = f32::INFINITY;
         for tier in Tier::ALL {
-            let tree = &self.bodies.tree(tier).tree;
+            let tree = &self.scene.tree(tier).tree;
             tree.nearest_first(probe, &|filter| self.may_keep(filter), &mut limit, &mut |slot, limit| {
                 if self.keeps(slot) {
                     visit(slot, limit);
@@ -153,13 +155,13 @@ fn rank(distance: f32, id: BodyId) -> (u32, BodyId) {
 }
 
 #[inline]
-fn box_at(point: Vec2) -> Vec4 {
-    Vec4::new(point.x, point.y, point.x, point.y)
+fn box_at(point: Vec2) -> Aabb {
+    [point.x, point.y, point.x, point.y]
 }
 
 #[inline]
-fn box_around(shape: &Shape, pose: Pose) -> Vec4 {
-    box_at(pose.position()) + Vec4::from_array(local_bounds(shape, pose.rotation()))
+fn box_around(shape: &Shape, pose: Pose) -> Aabb {
+    aabb::moved(local_bounds(shape, pose.rotation()), pose.position())
 }
 
 #[inline]

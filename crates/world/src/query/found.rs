@@ -7,7 +7,7 @@ use glam::Vec2;
 use jostle_narrow::Hit;
 use smallvec::SmallVec;
 
-use crate::BodyId;
+use crate::base::BodyId;
 
 /// Most queries find fewer bodies than this, and then allocate nothing.
 const FEW: usize = 32;

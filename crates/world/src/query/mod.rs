@@ -2,27 +2,23 @@
 
 mod ask;
 mod found;
-mod index;
-pub(crate) mod tree;
-mod visit;
 
 use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::filter::Filter;
-use crate::store::Bodies;
-use crate::{BodyId, BodyRef, World};
+use crate::base::{BodyId, Filter, Slot};
+use crate::bodies::BodyRef;
+use crate::scene::Scene;
 pub use found::{CastHit, Found, Nearby};
-pub(crate) use index::{Index, Tier};
 
-/// A choice of bodies to ask questions of, from [`World::query`]. One query can answer any number of them.
+/// A choice of bodies to ask questions of, from [`World::query`](crate::World::query). One query can answer any number of them.
 ///
 /// A question with a value that is not finite finds nothing.
 #[derive(Clone)]
 #[must_use]
 pub struct Query<'w, F = fn(BodyRef<'_>) -> bool> {
-    bodies: &'w Bodies,
+    scene: &'w Scene,
     mask: Option<u64>,
     /// Sorted. A caller, its weapon and its mount fit without allocating.
     except: SmallVec<[BodyId; 4]>,
@@ -30,22 +26,10 @@ pub struct Query<'w, F = fn(BodyRef<'_>) -> bool> {
     keep: Option<F>,
 }
 
-impl World {
-    /// Starts a query over all bodies, which sees every edit so far.
-    ///
-    /// ```
-    /// # use jostle::{Body, Ray, Shape, World};
-    /// let mut world = World::new();
-    /// let player = world.insert(Body::new(Shape::circle(0.5)?))?;
-    /// let wall = world.insert(Body::new(Shape::rect([2.0, 8.0])?).at([5.0, 0.0]).fixed())?;
-    ///
-    /// let hit = world.query().except(player).ray(Ray::new([0.0, 0.0], [1.0, 0.0])?).unwrap();
-    /// assert_eq!((hit.body(), hit.distance()), (wall, 4.0));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+impl<'w> Query<'w> {
     #[inline]
-    pub fn query(&self) -> Query<'_> {
-        Query { bodies: &self.bodies, mask: None, except: SmallVec::new(), solid: false, keep: None }
+    pub(crate) fn new(scene: &'w Scene) -> Self {
+        Self { scene, mask: None, except: SmallVec::new(), solid: false, keep: None }
     }
 }
 
@@ -77,9 +61,9 @@ impl<'w, F: Fn(BodyRef<'_>) -> bool> Query<'w, F> {
         self,
         keep: G,
     ) -> Query<'w, impl Fn(BodyRef<'_>) -> bool + use<'w, F, G>> {
-        let Self { bodies, mask, except, solid, keep: before } = self;
+        let Self { scene, mask, except, solid, keep: before } = self;
         let both = move |body: BodyRef<'_>| before.as_ref().is_none_or(|before| before(body)) && keep(body);
-        Query { bodies, mask, except, solid, keep: Some(both) }
+        Query { scene, mask, except, solid, keep: Some(both) }
     }
 
     /// Returns whether a body, or any of the bodies that a filter stands for, may be in the query.
@@ -89,11 +73,11 @@ impl<'w, F: Fn(BodyRef<'_>) -> bool> Query<'w, F> {
     }
 
     #[inline(always)]
-    fn keeps(&self, slot: u32) -> bool {
-        self.may_keep(self.bodies.filter(slot))
-            && (self.except.is_empty() || self.except.binary_search(&self.bodies.id(slot)).is_err())
-            && !(self.solid && self.bodies.traits(slot).sensor)
-            && self.keep.as_ref().is_none_or(|keep| keep(BodyRef::new(self.bodies, slot)))
+    fn keeps(&self, slot: Slot) -> bool {
+        self.may_keep(self.scene.filter(slot))
+            && (self.except.is_empty() || self.except.binary_search(&self.scene.id(slot)).is_err())
+            && !(self.solid && self.scene.cold(slot).sensor)
+            && self.keep.as_ref().is_none_or(|keep| keep(BodyRef::new(self.scene, slot)))
     }
 }
 

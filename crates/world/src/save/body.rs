@@ -4,9 +4,8 @@ use glam::Vec2;
 use jostle_narrow::Shape;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::body::{Motion, Traits};
-use crate::filter::Filter;
-use crate::{Body, Error};
+use crate::base::{Error, Filter};
+use crate::bodies::{Body, ColdData, Motion};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Body", deny_unknown_fields)]
@@ -39,9 +38,9 @@ enum Kind {
 impl From<Body> for SavedBody {
     fn from(body: Body) -> Self {
         // Every field is named, so that a new one cannot be forgotten.
-        let Body { position, motion: Motion { velocity, angle, spin }, filter, traits } = body;
+        let Body { position, motion: Motion { velocity, angle, spin }, filter, cold } = body;
         let Filter { member, mask, group, fixed } = filter;
-        let Traits { shape, tag, one_way, mass, restitution, friction, sensor, swept } = traits;
+        let ColdData { shape, tag, one_way, mass, restitution, friction, sensor, swept } = cold;
         let kind = match mass {
             Some(mass) => Kind::Dynamic { mass },
             None if fixed => Kind::Fixed,
@@ -83,7 +82,7 @@ impl TryFrom<SavedBody> for Body {
             position: saved.position.into(),
             motion: Motion { velocity: saved.velocity.into(), angle, spin },
             filter: Filter { member, mask, group, fixed },
-            traits: Traits { shape, tag, one_way, mass, restitution, friction, sensor, swept },
+            cold: ColdData { shape, tag, one_way, mass, restitution, friction, sensor, swept },
         };
         body.check()?;
         Ok(body)

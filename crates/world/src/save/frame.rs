@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::id::{Issued, SavedId};
 use super::{Fault, check_order};
-use crate::frame::page::{PAGE_BITS, Page, Slots};
-use crate::frame::{Findings, Label, LabelTable};
-use crate::store::place::NO_VERSION;
-use crate::{Error, Frame, Pair, SweptHit, error};
+use crate::base::{Error, NO_VERSION, PAGE_BITS, error};
+use crate::contacts::page::{Page, Slots};
+use crate::contacts::{Frame, FrameData, Label, LabelTable, Pair, SweptHit};
 
 /// Far more than rounding takes a unit vector's squared length from 1, and far less than damage does.
 const UNIT_SLACK: f32 = 1.0 / 4096.0;
@@ -88,7 +87,7 @@ impl SavedFrame {
         check_order("ended", self.ended.iter().map(|pair| pair.ids))?;
         check_order("out_of_range", self.out_of_range.iter())?;
 
-        let mut findings = Findings::default();
+        let mut findings = FrameData::default();
         findings.pages.resize_with(issued.slot_count().div_ceil(1 << PAGE_BITS), Page::default);
         let mut labels = LabelTable::default();
         labels.resize(issued.slot_count());

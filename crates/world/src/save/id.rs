@@ -5,9 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
-use crate::BodyId;
-use crate::store::place::NO_VERSION;
-use crate::store::{id_from, slot_of, version_of};
+use crate::base::{BodyId, NO_VERSION, id_from, slot_of, version_of};
 
 /// A slot and its version, which order as ids do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

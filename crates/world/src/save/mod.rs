@@ -4,16 +4,18 @@
 //! this module never change. A later format gets types of its own, and the next version number.
 
 mod body;
+mod cached_point;
 mod frame;
 mod id;
-mod link;
-mod sighting;
+mod one_way_pose;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::error::{check_angle, check_vector};
-use crate::store::{Bodies, slot_of};
-use crate::{BroadPhase, World};
+use crate::base::error::{check_angle, check_vector};
+use crate::base::{Error, slot_of};
+use crate::bodies::{Bodies, Body, BodyRef};
+use crate::broad::BroadPhase;
+use crate::world::World;
 use body::SavedBody;
 use frame::SavedFrame;
 use id::{Issued, SavedId};
@@ -67,9 +69,9 @@ struct SavedWorld {
     /// The last id of each empty slot, in the order in which they were emptied.
     removed: Vec<SavedId>,
     frame: SavedFrame,
-    links: Vec<link::SavedLink>,
+    links: Vec<cached_point::SavedLink>,
     /// In order of mover and then platform.
-    sightings: Vec<sighting::SavedSighting>,
+    sightings: Vec<one_way_pose::SavedSighting>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,11 +109,11 @@ impl<'de> Deserialize<'de> for World {
 
 impl SavedWorld {
     fn describe(world: &World) -> Self {
-        let resident = |body: crate::BodyRef<'_>| {
-            let start = world.bodies.start(slot_of(body.id())).to_array();
+        let resident = |body: BodyRef<'_>| {
+            let start = world.scene.start(slot_of(body.id())).to_array();
             let has_left = start.map(f32::to_bits) != body.position().to_array().map(f32::to_bits);
             let slot = slot_of(body.id());
-            let start_angle = world.bodies.has_turned(slot).then(|| world.bodies.start_angle(slot));
+            let start_angle = world.scene.has_turned(slot).then(|| world.scene.start_angle(slot));
             Resident {
                 id: body.id().into(),
                 body: body.to_body().into(),
@@ -127,10 +129,10 @@ impl SavedWorld {
             gravity: world.gravity().into(),
             max_pairs: world.max_pairs() as u64,
             bodies: world.bodies().map(resident).collect(),
-            removed: world.bodies.vacated().iter().map(|&id| id.into()).collect(),
+            removed: world.scene.vacated().iter().map(|&id| id.into()).collect(),
             frame: SavedFrame::describe(world.frame()),
-            links: link::describe(&world.links),
-            sightings: sighting::describe(&world.platforms),
+            links: cached_point::describe(&world.cache.points),
+            sightings: one_way_pose::describe(&world.cache.one_way_poses),
         }
     }
 
@@ -146,30 +148,27 @@ impl SavedWorld {
 
         check_order("bodies", self.bodies.iter().map(|resident| resident.id))?;
         let issued = Issued::new(self.bodies.iter().map(|resident| resident.id), &self.removed)?;
-        world.bodies = Bodies::with_versions(issued.versions())?;
+        let mut bodies = Bodies::with_versions(issued.versions())?;
         for &id in &self.removed {
-            world.bodies.remove(id.into());
+            bodies.remove(id.into());
         }
         for resident in self.bodies {
             let id = resident.id;
-            resident.move_in(&mut world).map_err(|error| format!("body {id}: {error}"))?;
+            resident.move_in(&mut bodies).map_err(|error| format!("body {id}: {error}"))?;
         }
-        world.frame = self.frame.load(&issued).map_err(|fault| format!("frame: {fault}"))?;
-        world.links = link::load(&self.links, &issued)?;
-        world.platforms = sighting::load(&self.sightings, &issued)?;
+        world.scene = bodies.into();
+        world.cache.frame = self.frame.load(&issued).map_err(|fault| format!("frame: {fault}"))?;
+        world.cache.points = cached_point::load(&self.links, &issued)?;
+        world.cache.one_way_poses = one_way_pose::load(&self.sightings, &issued)?;
         Ok(world)
     }
 }
 
 impl Resident {
-    fn move_in(self, world: &mut World) -> Result<(), crate::Error> {
-        let (id, body) = (self.id.into(), crate::Body::try_from(self.body)?);
+    fn move_in(self, bodies: &mut Bodies) -> Result<(), Error> {
+        let (id, body) = (self.id.into(), Body::try_from(self.body)?);
         let start = self.path_start.map_or(Ok(body.position), |start| check_vector("path start", start.into()))?;
-        world.bodies.replace(id, body, start);
-        if let Some(angle) = self.start_angle {
-            world.bodies.turned.note(slot_of(id), check_angle(angle)?);
-        }
-        world.labels.relabel(slot_of(id), world.bodies.slot_count());
+        bodies.replace(id, body, start, self.start_angle.map(check_angle).transpose()?);
         Ok(())
     }
 }

@@ -8,8 +8,8 @@ use jostle_narrow::internal::{Part, Planar, least, part_cast, part_separation};
 
 use super::piece::Piece;
 use super::seams::{Seams, Verdict, middle};
-use super::{Surface, Touch, support, swept};
-use crate::broad::bounds_meet;
+use super::{Surface, Touch, support};
+use crate::base::{aabb, work};
 
 /// 2^-18, or 32 ulps. A move that was projected onto a face still leans into it by a few.
 pub(crate) const PARALLEL: f64 = 1.0 / (1 << 18) as f64;
@@ -23,17 +23,18 @@ const LOOK_BACK: f64 = 16.0;
 impl Surface<'_> {
     /// Returns how far `body` goes along `translation`, as a length, and what stops it there.
     ///
-    /// A part that it overlaps at the start stops it at 0 only if it would sink deeper. A buried face stops it only if
+    /// A part that it overlaps at the start stops it at 0 only if it would sink deeper. An internal edge stops it only if
     /// it is heading into the open surface there, and an undecided one-way part only from the side that blocks.
     pub fn cast(&self, body: &Part, translation: Vec2) -> Option<(f32, Touch)> {
         self.cast_among(body, translation, |_| true)
     }
 
-    /// Is [`cast`](Self::cast) against the slots that pass `keep`. The others still bury faces.
+    /// Is [`cast`](Self::cast) against the slots that pass `keep`. The others still hide faces.
     pub fn cast_among(&self, body: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> Option<(f32, Touch)> {
-        let (path, mut first) = (swept(body.bounds(), translation), None::<(f32, Touch)>);
+        let (path, mut first) = (aabb::swept(body.bounds(), translation), None::<(f32, Touch)>);
         let start = LazyCell::new(|| Seams::new(self, body));
-        for piece in self.pieces.iter().filter(|piece| bounds_meet(piece.bounds, path) && keep(piece.slot)) {
+        for piece in self.pieces.iter().filter(|piece| aabb::overlap(piece.bounds, path) && keep(piece.slot)) {
+            work::count(|work| work.parts_tested += 1);
             let Some(hit) = part_cast(body, translation, &piece.part) else { continue };
             if first.is_none_or(|(distance, _)| hit.distance() < distance) {
                 first = self.stop(&start, translation, piece, hit).map(|touch| (hit.distance(), touch)).or(first);
@@ -65,8 +66,9 @@ impl Surface<'_> {
         translation: Vec2,
         keep: impl Fn(u32) -> bool,
     ) -> impl Iterator<Item = (f32, Touch)> {
-        let path = swept(body.bounds(), translation);
-        let solids = self.pieces.iter().filter(move |piece| piece.one_way.is_none() && bounds_meet(piece.bounds, path));
+        let path = aabb::swept(body.bounds(), translation);
+        let solids =
+            self.pieces.iter().filter(move |piece| piece.one_way.is_none() && aabb::overlap(piece.bounds, path));
         solids.filter(move |piece| keep(piece.slot)).filter_map(move |piece| {
             let hit = part_cast(body, translation, &piece.part).filter(|hit| !hit.started_inside())?;
             Some((hit.distance(), piece.touch(hit.normal(), 0.0, hit.point())))
@@ -100,7 +102,7 @@ impl Surface<'_> {
                 let is_shallow = -plane.gap <= RESTING_DEPTH * self.skin || -plane.gap <= 2.0 * start.sunk();
                 if raw.one_way || is_shallow { corrected } else { raw }
             }
-            Verdict::Buried => Touch { faces: false, ..raw },
+            Verdict::Internal => Touch { faces: false, ..raw },
         };
         if !touch.blocks(RESTING_DEPTH * self.skin) {
             return None;

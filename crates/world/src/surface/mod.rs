@@ -4,20 +4,22 @@
 //!
 //! 1. Make it with [`Surface::new`] from a reused [`SurfaceBuffer`], about an origin near the body.
 //! 2. Fill it with [`Surface::gather`], or body by body with [`Surface::add`]. Cover the body's bounds, its path and the
-//!    margin; the seams' own padding is added. Every part in it buries its neighbors' faces, so add only what may
+//!    margin; the seams' own padding is added. Every part in it hides its neighbors' faces, so add only what may
 //!    block this body.
 //! 3. Bring each convex part of the body into its frame with [`Surface::local`], and ask for its
 //!    [`touches`](Surface::touches) or [`cast`](Surface::cast) it. Each gives [`Touch`]es, whose normals are those of the
-//!    whole surface: out of it, and never that of a buried face or corner.
+//!    whole surface: out of it, and never that of an internal edge or corner.
 //! 4. Hand the buffer back with [`Surface::into_buffer`], and nothing is allocated once it is warm.
 //!
 //! A one-way body that is known to block is added with no direction, and one that is known to let the body pass is
-//! left out. One added with its direction is undecided: it buries no solid's face, a cast decides it by itself, and
+//! left out. One added with its direction is undecided: it hides no solid's face, a cast decides it by itself, and
 //! [`Touch::blocks`] decides it for a touch.
 
 mod cast;
+mod half_planes;
+mod material;
 mod memo;
-mod one_way;
+pub(crate) mod one_way;
 mod piece;
 mod seams;
 mod skin;
@@ -30,14 +32,15 @@ use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, part_separation, parts_near};
 use jostle_narrow::{Pose, Shape};
 
-use crate::broad::{Bounds, bounds_meet};
-use crate::store::Bodies;
+use crate::base::{Aabb, Filter, Slot, aabb, work};
+use crate::scene::{Scene, Tier};
 pub(crate) use cast::{PARALLEL, RESTING_DEPTH};
-pub(crate) use one_way::{faces, one_way_direction};
+pub(crate) use half_planes::{HalfPlane, nearest_allowed};
+pub(crate) use material::{Material, RESTING_FALLS, held_within, rebound, unit};
 use piece::Piece;
-pub(crate) use piece::{SAME_DIRECTION, padded, swept};
+pub(crate) use piece::SAME_DIRECTION;
 use seams::{Seams, Verdict};
-pub(crate) use skin::skin;
+pub(crate) use skin::{SLACK, skin};
 
 /// How many skins beyond a box the seam filter looks for neighbors: its probes go 2 along a face and 1 out from it.
 const SEAM_REACH: f32 = 4.0;
@@ -55,11 +58,20 @@ pub(crate) struct Surface<'a> {
     views: Cell<u32>,
 }
 
+/// How a body takes part in a surface.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Role {
+    /// From [`one_way::direction`], if it is undecided whether the body blocks.
+    pub one_way: Option<Vec2>,
+    /// Whether it may press the body that meets it into the others. Then it hides no face of one that does not.
+    pub moves: bool,
+}
+
 /// Where a part of the body meets one part of a surface.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Touch {
     /// The body that was met.
-    pub slot: u32,
+    pub slot: Slot,
     /// Which of its parts.
     pub part: u32,
     /// Out of the surface, toward the body. Moving `-gap` along it brings the two parts into touch.
@@ -78,7 +90,7 @@ impl Touch {
     /// Returns whether the part blocks. An undecided one-way part does if it is met from the side that blocks, and the
     /// body is at most `allowance` deep in it: as deep as it could have come since they were last apart.
     pub fn blocks(&self, allowance: f32) -> bool {
-        !self.one_way || (self.faces && -self.gap <= allowance)
+        !self.one_way || one_way::blocks(self.faces, -self.gap, allowance)
     }
 }
 
@@ -122,8 +134,9 @@ impl<'a> Surface<'a> {
 
     /// Yields the slot of each solid part that `body` overlaps, or is a mere seam away from.
     pub fn solids_at<'s>(&'s self, body: &'s Part<'s>) -> impl Iterator<Item = u32> {
-        let near = padded(body.bounds(), self.skin);
-        let solids = self.pieces.iter().filter(move |piece| piece.one_way.is_none() && bounds_meet(piece.bounds, near));
+        let near = aabb::grown(body.bounds(), self.skin);
+        let solids =
+            self.pieces.iter().filter(move |piece| piece.one_way.is_none() && aabb::overlap(piece.bounds, near));
         solids
             .filter(move |piece| part_separation(&piece.part, body).distance() <= self.skin / 2.0)
             .map(|piece| piece.slot)
@@ -136,34 +149,28 @@ impl<'a> Surface<'a> {
 
     /// Adds what lies in the world's box `near` of each body that passes `keep` and may block the one in `slot`: all
     /// that it may meet, except sensors. One-way bodies are undecided.
-    pub fn gather(&mut self, bodies: &'a Bodies, slot: u32, near: Bounds, mut keep: impl FnMut(u32) -> bool) {
+    pub fn gather(&mut self, scene: &'a Scene, slot: Slot, near: Aabb, mut keep: impl FnMut(u32) -> bool) {
         // A fixed body is moved by its user like any other, and must not go through walls.
-        let filter = crate::filter::Filter { fixed: false, ..*bodies.filter(slot) };
-        let first = self.len();
-        bodies.visit_bounds(padded(near, SEAM_REACH * self.skin), |other| {
-            if other != slot && filter.meets(bodies.filter(other)) && !bodies.traits(other).sensor && keep(other) {
-                self.add(other, bodies.shape(other), bodies.pose(other), one_way_direction(bodies, other), near);
+        let filter = Filter { fixed: false, ..*scene.filter(slot) };
+        scene.visit_bounds(&Tier::ALL, aabb::grown(near, SEAM_REACH * self.skin), &filter, |other| {
+            if other != slot && !scene.cold(other).sensor && keep(other) {
+                let role = Role { one_way: one_way::direction(scene, other), moves: !scene.filter(other).fixed };
+                self.add(other, scene.shape(other), scene.pose(other), role, near);
             }
         });
-        self.pieces[first..].iter_mut().for_each(|piece| piece.is_fixed = bodies.filter(piece.slot).fixed);
         self.sort();
     }
 
-    /// Adds the parts of a shape that lie in the world's box `near`. `one_way` is from [`one_way_direction`].
+    /// Adds the parts of a shape that lie in the world's box `near`.
     ///
     /// Ties go to the first part added, so add bodies in a fixed order or [`sort`](Self::sort) afterwards.
-    pub fn add(&mut self, slot: u32, shape: &'a Shape, pose: Pose, one_way: Option<Vec2>, near: Bounds) {
-        let near = padded(near, SEAM_REACH * self.skin);
+    pub fn add(&mut self, slot: Slot, shape: &'a Shape, pose: Pose, role: Role, near: Aabb) {
+        let near = aabb::grown(near, SEAM_REACH * self.skin);
         parts_near(shape, pose, near, |part| {
-            if bounds_meet(part.bounds(), near) {
-                self.pieces.push(Piece::new(slot, self.local(part), one_way));
+            if aabb::overlap(part.bounds(), near) {
+                self.pieces.push(Piece::new(slot, self.local(part), role));
             }
         });
-    }
-
-    /// Marks the parts of the bodies that move, which bury no face of one that does not.
-    pub fn mark_moving(&mut self, moves: impl Fn(u32) -> bool) {
-        self.pieces.iter_mut().for_each(|piece| piece.is_fixed = !moves(piece.slot));
     }
 
     /// Puts the parts in order of slot and number, so that no result depends on the shape of a tree.
@@ -173,11 +180,12 @@ impl<'a> Surface<'a> {
 
     /// Yields a touch for each part that `body` overlaps or is at most `margin` from.
     ///
-    /// Where the nearest face or corner is buried, the touch is measured from the open surface next to it instead. It
+    /// Where the nearest face or corner is internal, the touch is measured from the open surface next to it instead. It
     /// is left out if that says nothing true, which happens only across a gap, where a neighbor is nearer.
     pub fn touches<'s>(&'s self, body: &'s Part<'s>, margin: f32) -> impl Iterator<Item = Touch> {
-        let (near, seams) = (padded(body.bounds(), margin), Seams::new(self, body));
-        self.pieces.iter().filter(move |piece| bounds_meet(piece.bounds, near)).filter_map(move |piece| {
+        let (near, seams) = (aabb::grown(body.bounds(), margin), Seams::new(self, body));
+        self.pieces.iter().filter(move |piece| aabb::overlap(piece.bounds, near)).filter_map(move |piece| {
+            work::count(|work| work.parts_tested += 1);
             let nearest = part_separation(&piece.part, body);
             let (normal, gap, point) = (nearest.normal(), nearest.distance(), nearest.points()[0]);
             if gap > margin {
@@ -188,8 +196,8 @@ impl<'a> Surface<'a> {
                 Verdict::Corrected(plane) if gap <= 0.0 || plane.gap >= 0.0 || plane.gap >= -2.0 * seams.sunk() => {
                     Some(piece.touch(plane.normal, plane.gap, point))
                 }
-                Verdict::Buried if gap < 0.0 => Some(Touch { faces: false, ..piece.touch(normal, gap, point) }),
-                Verdict::Corrected(_) | Verdict::Buried => None,
+                Verdict::Internal if gap < 0.0 => Some(Touch { faces: false, ..piece.touch(normal, gap, point) }),
+                Verdict::Corrected(_) | Verdict::Internal => None,
             }
         })
     }

@@ -4,8 +4,8 @@ use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, Planar};
 
 use super::memo::Memo;
-use super::{Touch, one_way};
-use crate::broad::Bounds;
+use super::{Role, Touch, one_way};
+use crate::base::{Aabb, Slot};
 
 /// 2^-20, a few `f32` ulps. Unit vectors that differ by less are one direction, rounded in two ways.
 pub(crate) const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
@@ -16,16 +16,16 @@ const SAME_FACE: f64 = 1.0 / (1 << 16) as f64;
 /// A part, placed about the surface's origin.
 pub(super) struct Piece<'a> {
     pub part: Part<'a>,
-    pub bounds: Bounds,
-    pub slot: u32,
+    pub bounds: Aabb,
+    pub slot: Slot,
     pub one_way: Option<Vec2>,
-    pub is_fixed: bool,
+    pub moves: bool,
     pub openings: Memo,
 }
 
 impl<'a> Piece<'a> {
-    pub fn new(slot: u32, part: Part<'a>, one_way: Option<Vec2>) -> Self {
-        Self { part, bounds: part.bounds(), slot, one_way, is_fixed: true, openings: Memo::default() }
+    pub fn new(slot: Slot, part: Part<'a>, Role { one_way, moves }: Role) -> Self {
+        Self { part, bounds: part.bounds(), slot, one_way, moves, openings: Memo::default() }
     }
 
     pub fn touch(&self, normal: Vec2, gap: f32, point: Vec2) -> Touch {
@@ -34,9 +34,9 @@ impl<'a> Piece<'a> {
     }
 
     /// Returns whether this piece can hide a face of `other`. What the body may be passing through hides no solid,
-    /// and what moves hides nothing fixed: it could press the body through it.
-    pub fn can_bury(&self, other: &Self) -> bool {
-        (self.one_way.is_none() || other.one_way.is_some()) && (self.is_fixed || !other.is_fixed)
+    /// and what moves hides nothing that does not: it could press the body through it.
+    pub fn can_hide(&self, other: &Self) -> bool {
+        (self.one_way.is_none() || other.one_way.is_some()) && (!self.moves || other.moves)
     }
 }
 
@@ -72,17 +72,4 @@ pub(super) fn face_along(part: &Part, normal: DVec2) -> Option<Face> {
         outward.perp_dot(normal).abs() < outward.dot(normal) * SAME_FACE
     };
     edges(part).find(is_along).map(|edge| Face::of(part, edge))
-}
-
-#[inline]
-pub(crate) fn padded([min_x, min_y, max_x, max_y]: Bounds, by: f32) -> Bounds {
-    [min_x - by, min_y - by, max_x + by, max_y + by]
-}
-
-/// Returns the box that holds `bounds` all the way along `translation`.
-#[inline]
-pub(crate) fn swept([min_x, min_y, max_x, max_y]: Bounds, translation: Vec2) -> Bounds {
-    let stretched = |min: f32, max: f32, by: f32| if by < 0.0 { (min + by, max) } else { (min, max + by) };
-    let (x, y) = (stretched(min_x, max_x, translation.x), stretched(min_y, max_y, translation.y));
-    [x.0, y.0, x.1, y.1]
 }

@@ -1,7 +1,7 @@
-//! The seam filter: whether a normal found against one part is a normal of the whole surface, and if not, what is.
+//! The seam filter, against ghost collisions: whether a normal found against one part is a normal of the whole surface.
 //!
 //! A face is open if the body can see a point just off it. A corner is open if, besides, no neighbor that meets it
-//! there stands further out along the normal. A buried normal is replaced by the open one that the body is least deep
+//! there stands further out along the normal. The normal of an internal edge is replaced by the open one that the body is least deep
 //! along. Any direction separates two convex parts if they move far enough along it, so a replaced normal with its own
 //! gap is still a true way out of the part.
 
@@ -10,9 +10,9 @@ use std::cell::{Cell, OnceCell};
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, Planar, least, most, part_cast, part_separation};
 
-use super::piece::{Face, Piece, SAME_DIRECTION, face_along, faces, padded};
+use super::piece::{Face, Piece, SAME_DIRECTION, face_along, faces};
 use super::{Surface, skin, support};
-use crate::broad::{Bounds, bounds_meet};
+use crate::base::{Aabb, aabb, work};
 
 /// How many tolerances off a face it is probed: enough to clear a level neighbor that is itself grown by one.
 const PROBE_HEIGHT: f64 = 2.0;
@@ -36,8 +36,8 @@ pub(super) enum Verdict {
     /// With the normal, which is the face's own if it differed only by rounding.
     Open(Vec2),
     Corrected(Plane),
-    /// Buried, with no open surface next to it.
-    Buried,
+    /// An internal edge, with no open surface next to it.
+    Internal,
 }
 
 /// A way out of a part, and the gap along it.
@@ -79,7 +79,8 @@ impl<'s> Seams<'s> {
     pub fn sunk(&self) -> f32 {
         *self.sunk.get_or_init(|| {
             let bounds = self.body.bounds();
-            let near = self.pieces.iter().filter(|piece| piece.one_way.is_none() && bounds_meet(piece.bounds, bounds));
+            let near =
+                self.pieces.iter().filter(|piece| piece.one_way.is_none() && aabb::overlap(piece.bounds, bounds));
             let depths = near.map(|piece| -part_separation(&piece.part, self.body).distance());
             depths.fold(0.0, |a, b| if b > a { b } else { a })
         })
@@ -93,7 +94,7 @@ impl<'s> Seams<'s> {
         if let Some(open) = self.open_normal(piece, normal.into(), point.into()) {
             return Verdict::Open(open.as_vec2());
         }
-        let Some(normal) = self.best_open_normal(piece, most(gap.into(), 0.0)) else { return Verdict::Buried };
+        let Some(normal) = self.best_open_normal(piece, most(gap.into(), 0.0)) else { return Verdict::Internal };
         let gap = -support(self.body, -normal) - support(&piece.part, normal);
         Verdict::Corrected(Plane { normal: normal.as_vec2(), gap: gap as f32 })
     }
@@ -101,8 +102,9 @@ impl<'s> Seams<'s> {
     fn open_normal(&self, piece: &Piece, normal: DVec2, point: DVec2) -> Option<DVec2> {
         match face_along(&piece.part, normal) {
             Some(face) => self.is_face_open(piece, face).then_some(face.normal),
-            None => (!self.is_outflanked(piece, normal, point, true) && self.is_in_view(piece, point, normal))
-                .then_some(normal),
+            None => {
+                (!self.is_ghost(piece, normal, point, true) && self.is_in_view(piece, point, normal)).then_some(normal)
+            }
         }
     }
 
@@ -114,7 +116,7 @@ impl<'s> Seams<'s> {
             let point = from + along * place;
             // A neighbor that slopes away from the face's end covers it, though it leaves the probe clear.
             let is_at_end = least(place, length - place) < overhang / 2.0;
-            !(is_at_end && self.is_outflanked(piece, normal, point, false)) && self.is_in_view(piece, point, normal)
+            !(is_at_end && self.is_ghost(piece, normal, point, false)) && self.is_in_view(piece, point, normal)
         };
         let low = most(least(-support(self.body, -along) - start, length) - overhang, 0.0);
         let high = least(most(support(self.body, along) - start, 0.0) + overhang, length);
@@ -141,7 +143,7 @@ impl<'s> Seams<'s> {
     /// Returns whether a neighbor that meets the piece at `point` goes on from there to stand out along `normal`.
     ///
     /// With `by_any_tilt`, it need not stand out by a whole tolerance.
-    fn is_outflanked(&self, piece: &Piece, normal: DVec2, point: DVec2, by_any_tilt: bool) -> bool {
+    fn is_ghost(&self, piece: &Piece, normal: DVec2, point: DVec2, by_any_tilt: bool) -> bool {
         self.neighbors(piece, around(point, point)).any(|other| {
             let nearest = part_separation(&other.part, &Part::point(point));
             let on_core =
@@ -164,12 +166,12 @@ impl<'s> Seams<'s> {
     fn best_open_normal(&self, piece: &Piece, reach: f64) -> Option<DVec2> {
         let (mut best, mut widest) = (None, f64::NEG_INFINITY);
         let lies_behind = |normal: DVec2, height: f64| support(&piece.part, normal) <= height + self.tolerance;
-        let body_bounds = padded(self.body.bounds(), (reach + self.tolerance) as f32);
-        let joined = padded(piece.bounds, self.tolerance as f32);
+        let body_bounds = aabb::grown(self.body.bounds(), (reach + self.tolerance) as f32);
+        let joined = aabb::grown(piece.bounds, self.tolerance as f32);
         self.searches.update(|searches| searches.saturating_add(1));
-        for other in self.pieces.iter().filter(|other| other.can_bury(piece)) {
-            let is_at_body = bounds_meet(other.bounds, body_bounds);
-            if !is_at_body && !bounds_meet(other.bounds, joined) {
+        for other in self.pieces.iter().filter(|other| other.can_hide(piece)) {
+            let is_at_body = aabb::overlap(other.bounds, body_bounds);
+            if !is_at_body && !aabb::overlap(other.bounds, joined) {
                 continue;
             }
             let candidates = self.maybe_open(other);
@@ -214,13 +216,14 @@ impl<'s> Seams<'s> {
         })
     }
 
-    /// Yields the piece and those that can bury it, if they come within `margin` of a box.
-    fn near(&self, piece: &Piece, bounds: Bounds, margin: f64) -> impl Iterator<Item = &Piece<'s>> {
-        let bounds = padded(bounds, margin as f32);
-        self.pieces.iter().filter(move |other| bounds_meet(other.bounds, bounds) && other.can_bury(piece))
+    /// Yields the piece and those that can hide it, if they come within `margin` of a box.
+    fn near(&self, piece: &Piece, bounds: Aabb, margin: f64) -> impl Iterator<Item = &Piece<'s>> {
+        work::count(|work| work.boxes_compared += self.pieces.len());
+        let bounds = aabb::grown(bounds, margin as f32);
+        self.pieces.iter().filter(move |other| aabb::overlap(other.bounds, bounds) && other.can_hide(piece))
     }
 
-    fn neighbors(&self, piece: &Piece, bounds: Bounds) -> impl Iterator<Item = &Piece<'s>> {
+    fn neighbors(&self, piece: &Piece, bounds: Aabb) -> impl Iterator<Item = &Piece<'s>> {
         self.near(piece, bounds, self.tolerance).filter(move |other| !std::ptr::eq(*other, piece))
     }
 }
@@ -229,7 +232,7 @@ fn face_bit(nth: usize) -> u32 {
     1 << nth.min(LAST_FACE)
 }
 
-fn around(a: DVec2, b: DVec2) -> Bounds {
+fn around(a: DVec2, b: DVec2) -> Aabb {
     [least(a.x, b.x), least(a.y, b.y), most(a.x, b.x), most(a.y, b.y)].map(|side| side as f32)
 }
 

@@ -8,6 +8,9 @@ const SHARE_OF_EXTENT: f32 = 1.0 / 256.0;
 /// The body's position and that of what it rests on are each off by half an ulp; the rest is room to spare.
 const ULPS: f32 = 4.0;
 
+/// Bodies rest within this share of a skin of one skin less that share, so never deeper than a skin.
+pub(crate) const SLACK: f64 = 1.0 / 16.0;
+
 /// Returns the skin of a body at `position` whose shape has this `smallest_extent`.
 #[inline]
 pub(crate) fn skin(smallest_extent: f32, position: Vec2) -> f32 {

@@ -3,8 +3,6 @@
 use super::*;
 use jostle_narrow::internal::{only_part, smallest_extent};
 
-const EVERYWHERE: Bounds = [f32::NEG_INFINITY, f32::NEG_INFINITY, f32::INFINITY, f32::INFINITY];
-
 type Ground = Vec<(Shape, Vec2)>;
 
 fn bodies() -> [(Shape, f32); 3] {
@@ -39,7 +37,7 @@ fn with(ground: &Ground, shape: &Shape, at: Vec2, (offset, angle): (Vec2, f32), 
     let origin = place(at).position();
     let mut surface = Surface::new(SurfaceBuffer::default(), origin, skin(smallest_extent(shape), origin));
     for (slot, (shape, at)) in ground.iter().enumerate() {
-        surface.add(slot as u32, shape, place(*at), None, EVERYWHERE);
+        surface.add(slot as u32, shape, place(*at), Role::default(), aabb::EVERYWHERE);
     }
     check(&surface, &surface.local(only_part(shape, place(at)).unwrap()));
 }
@@ -133,7 +131,7 @@ fn a_point_cannot_leave_through_a_corner() {
 #[test]
 fn the_buffer_keeps_its_storage() {
     let (shape, mut surface) = (Shape::point(), Surface::new(SurfaceBuffer::default(), Vec2::ZERO, 1.0));
-    surface.add(0, &shape, Pose::IDENTITY, None, EVERYWHERE);
+    surface.add(0, &shape, Pose::IDENTITY, Role::default(), aabb::EVERYWHERE);
     assert!(surface.into_buffer().0.capacity() > 0);
 }
 
@@ -144,7 +142,7 @@ fn what_is_remembered_of_a_deep_body_changes_no_verdict() {
     let plain = |verdict| match verdict {
         Verdict::Open(normal) => Some((normal, None)),
         Verdict::Corrected(plane) => Some((plane.normal, Some(plane.gap))),
-        Verdict::Buried => None,
+        Verdict::Internal => None,
     };
     for shape in [Shape::rect([6.0, 5.0]).unwrap(), Shape::circle(3.0).unwrap()] {
         for step in 0..20 {

@@ -7,10 +7,11 @@ use std::time::Duration;
 use glam::Vec2;
 
 use super::World;
+use super::stats::Clock;
+use crate::base::Error;
+use crate::base::error::check_vector;
+use crate::base::simd::VectorWidth;
 use crate::broad::BroadPhase;
-use crate::error::{Error, check_vector};
-use crate::simd::VectorWidth;
-use crate::stats::Clock;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -93,9 +94,7 @@ impl World {
 
     /// Changes how pairs are found, which changes no result.
     pub fn set_broad_phase(&mut self, broad_phase: BroadPhase) {
-        if std::mem::replace(&mut self.settings.broad_phase, broad_phase) != broad_phase {
-            self.rest.wake_all(&mut self.bodies.activity);
-        }
+        self.settings.broad_phase = broad_phase;
     }
 
     /// Returns the acceleration of dynamic bodies.

@@ -1,19 +1,26 @@
 //! The world, and putting bodies in it and taking them out.
 
+mod advance;
 mod builder;
 mod edit;
+mod journal;
+mod motion;
+mod stats;
+mod step;
 
 use std::fmt;
 
-use crate::buffer::{Scratch, clone_in_place};
-use crate::frame::Labels;
-use crate::mover::Platforms;
-use crate::response::Link;
-use crate::step::{Rest, Workshop};
-use crate::store::{Bodies, slot_of};
-use crate::{Body, BodyId, BodyRef, Error, Frame, Stats};
-pub(crate) use builder::Settings;
+use crate::base::buffer::{Scratch, clone_in_place};
+use crate::base::{BodyId, Error, slot_of};
+use crate::bodies::{Body, BodyRef};
+use crate::broad::PairFinder;
+use crate::contacts::{Frame, PairCache};
+use crate::query::Query;
+use crate::scene::Scene;
+use builder::Settings;
 pub use builder::WorldBuilder;
+pub use stats::{Stage, Stats};
+use step::StepScratch;
 
 /// Holds bodies, moves them, and finds what touches what.
 ///
@@ -21,17 +28,14 @@ pub use builder::WorldBuilder;
 /// same ids, contacts and events. `clone_from` reuses the buffers that it overwrites.
 #[derive(Default)]
 pub struct World {
-    pub(crate) settings: Settings,
-    pub(crate) bodies: Bodies,
-    pub(crate) labels: Labels,
-    pub(crate) frame: Frame,
-    pub(crate) links: Vec<Link>,
-    pub(crate) rest: Rest,
-    pub(crate) platforms: Platforms,
-    pub(crate) stats: Stats,
-    pub(crate) workshop: Scratch<Workshop>,
+    settings: Settings,
+    pub(crate) scene: Scene,
+    pub(crate) cache: PairCache,
+    finder: PairFinder,
+    stats: Stats,
+    scratch: Scratch<StepScratch>,
 }
-clone_in_place!(World { settings, bodies, labels, frame, links, rest, platforms, stats, workshop });
+clone_in_place!(World { settings, scene, cache, finder, stats, scratch });
 
 impl World {
     /// Returns an empty world with no gravity.
@@ -47,21 +51,19 @@ impl World {
     /// Adds a body, if all its values are valid. Queries see it at once, and frames from the next step.
     pub fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
         body.check()?;
-        let id = self.bodies.insert(body)?;
-        self.labels.relabel(slot_of(id), self.bodies.slot_count());
-        Ok(id)
+        self.scene.insert(body)
     }
 
     /// Takes a body out and returns it, or `None` if the id is stale. The next step ends its contacts.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
-        self.bodies.remove(id)
+        self.scene.remove(id)
     }
 
     /// Removes every body for which `keep` returns false, in order of id.
     pub fn retain(&mut self, mut keep: impl FnMut(BodyRef<'_>) -> bool) {
-        for slot in 0..self.bodies.slot_count() as u32 {
-            if self.bodies.is_occupied(slot) && !keep(BodyRef::new(&self.bodies, slot)) {
-                self.remove(self.bodies.id(slot));
+        for slot in 0..self.scene.slot_count() as u32 {
+            if self.scene.is_occupied(slot) && !keep(BodyRef::new(&self.scene, slot)) {
+                self.remove(self.scene.id(slot));
             }
         }
     }
@@ -73,7 +75,7 @@ impl World {
 
     /// Returns how many bodies there are.
     pub fn len(&self) -> usize {
-        self.bodies.len()
+        self.scene.len()
     }
 
     /// Returns whether there are no bodies.
@@ -84,28 +86,54 @@ impl World {
     /// Returns whether the id names a body.
     #[inline]
     pub fn contains(&self, id: BodyId) -> bool {
-        self.bodies.find(id).is_ok()
+        self.scene.find(id).is_ok()
     }
 
     /// Returns a body, or `None` if the id is stale.
     #[inline]
     pub fn body(&self, id: BodyId) -> Option<BodyRef<'_>> {
-        Some(BodyRef::new(&self.bodies, self.bodies.find(id).ok()?))
+        Some(BodyRef::new(&self.scene, self.scene.find(id).ok()?))
     }
 
     /// Yields every body, in order of id.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> + Clone {
-        self.bodies.ids().map(|id| BodyRef::new(&self.bodies, slot_of(id)))
+        self.scene.ids().map(|id| BodyRef::new(&self.scene, slot_of(id)))
+    }
+
+    /// Starts a query over all bodies, which sees every edit so far.
+    ///
+    /// ```
+    /// # use jostle::{Body, Ray, Shape, World};
+    /// let mut world = World::new();
+    /// let player = world.insert(Body::new(Shape::circle(0.5)?))?;
+    /// let wall = world.insert(Body::new(Shape::rect([2.0, 8.0])?).at([5.0, 0.0]).fixed())?;
+    ///
+    /// let hit = world.query().except(player).ray(Ray::new([0.0, 0.0], [1.0, 0.0])?).unwrap();
+    /// assert_eq!((hit.body(), hit.distance()), (wall, 4.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn query(&self) -> Query<'_> {
+        Query::new(&self.scene)
     }
 
     /// Returns what the latest step found. Before the first step it is empty.
     pub fn frame(&self) -> &Frame {
-        &self.frame
+        &self.cache.frame
     }
 
     /// Returns how much work the latest step did.
     pub fn stats(&self) -> Stats {
         self.stats
+    }
+
+    /// Panics if two copies of one fact differ anywhere in the world. For jostle's own tests; not part of the API.
+    #[cfg(feature = "_instrument")]
+    #[doc(hidden)]
+    pub fn validate(&self) {
+        self.scene.validate();
+        self.cache.validate(&self.scene);
+        self.finder.validate(&step::request(&self.scene, &self.settings));
     }
 }
 

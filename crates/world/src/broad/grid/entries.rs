@@ -4,9 +4,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::lattice::{Lattice, TICK_BITS};
-use crate::broad::Items;
-use crate::buffer::make_room;
-use crate::simd::{MAX_LANES, count_lanes, first_lanes, load, load_records, set_bits, store};
+use crate::base::Proxies;
+use crate::base::buffer::make_room;
+use crate::base::simd::{MAX_LANES, count_lanes, first_lanes, load, load_records, set_bits, store};
 
 /// Set on an entry whose body starts in a column further left. Two such entries have already met there.
 const FROM_LEFT: u32 = 1 << 30;
@@ -22,7 +22,7 @@ const MAX_SPAN: u32 = 4096;
 const LAST_TICK: u32 = (1 << TICK_BITS) - 1;
 /// The top bit of each byte of a patch.
 pub(super) const CARRIES: u32 = 0x8080_8080;
-/// Bounds are gathered this many at a time, so that their stores land before they are loaded as vectors.
+/// Aabb are gathered this many at a time, so that their stores land before they are loaded as vectors.
 const BLOCK: usize = 256;
 
 /// The buffers are longer than `len`.
@@ -83,7 +83,7 @@ impl Entries {
         &mut self,
         simd: S,
         lattice: Lattice,
-        items: Items<'_>,
+        proxies: Proxies<'_>,
         slots: &[u32],
         large: &mut Vec<Large>,
     ) {
@@ -93,7 +93,7 @@ impl Entries {
         large.reserve(BLOCK);
         for block in slots.chunks(BLOCK) {
             block_slots[..block.len()].copy_from_slice(block);
-            block_bounds.iter_mut().zip(block).for_each(|(bounds, &slot)| *bounds = items.bounds(slot));
+            block_bounds.iter_mut().zip(block).for_each(|(bounds, &slot)| *bounds = proxies.bounds(slot));
             let mut out = Block { columns: self.columns(self.len, 4 * BLOCK + MAX_LANES), len: 0 };
             for at in (0..block.len()).step_by(S::u32s::LEN) {
                 let [left, bottom, right, top]: [S::f32s; 4] = load_records(simd, &block_bounds, at);

@@ -4,8 +4,8 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::shard::CROWD;
+use crate::base::simd::{count_lanes, store};
 use crate::broad::sink::{Overflow, SLOT, Search, Sink};
-use crate::simd::{count_lanes, store};
 
 const CAPACITY: usize = 1024;
 /// Leaves room for what a vector of entries, or one probe, can add.

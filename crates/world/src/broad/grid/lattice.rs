@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use crate::broad::Items;
+use crate::base::Proxies;
 use crate::broad::sample::spreads;
 
 /// A cell is 2^7 ticks a side, so that a box within it takes four bytes, each with a bit to spare for a carry.
@@ -54,8 +54,8 @@ pub(super) struct CellSizer {
 }
 
 impl CellSizer {
-    pub fn lattice(&mut self, items: Items<'_>, slots: &[u32]) -> Lattice {
-        let [x, y] = spreads(items, slots);
+    pub fn lattice(&mut self, proxies: Proxies<'_>, slots: &[u32]) -> Lattice {
+        let [x, y] = spreads(proxies, slots);
         let (size, span) = (x.size.min(y.size), x.span.max(y.span));
         let guess = if size > 0.0 { FIRST_CELL * size } else { span * (8.0 / slots.len() as f32).sqrt() };
         let side = self.side.filter(|_| size <= 4.0 * self.size && self.size <= 4.0 * size).unwrap_or(guess);

@@ -14,10 +14,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fearless_simd::dispatch;
 
 use super::BATCH;
-use super::index::Tools;
+use super::index::Workspace;
 use super::sink::Search;
-use crate::buffer::{counts_to_starts, exactly, first};
-use crate::crew;
+use crate::base::buffer::{exactly, first};
+use crate::base::{counting_sort, parallel_for};
 use entries::{Entries, Entry, Large};
 use lattice::{CellSizer, Lattice};
 use shard::{Layout, Shard};
@@ -58,7 +58,7 @@ struct Batch {
 
 /// One thread's working space.
 #[derive(Default)]
-pub(super) struct GridBench {
+pub(super) struct GridScratch {
     entries: Entries,
     large: Vec<Large>,
     sorted: Vec<Entry>,
@@ -75,45 +75,45 @@ impl Grid {
     }
 
     /// Builds the grid to be probed, but for the bodies that it lists as left out.
-    pub fn build(&mut self, search: &Search<'_>, slots: &[u32], tools: &mut Tools, tries: usize) {
+    pub fn build(&mut self, search: &Search<'_>, slots: &[u32], workspace: &mut Workspace, tries: usize) {
         for attempt in 0..tries {
-            let lattice = self.sizer.lattice(search.items, slots);
+            let lattice = self.sizer.lattice(search.proxies, slots);
             if attempt > 0 && lattice.is_like(&self.lattice) {
                 break;
             }
-            self.scatter(search, lattice, slots, tools);
-            let sorted = &mut exactly(&mut tools.benches, 1)[0].grid.sorted;
-            let crowding = tools.scatter.fill(search, None, PROBED_CROWDING, &mut self.whole, sorted);
-            self.sizer.correct(crowding, tools.scatter.entry_count(), PROBED_CROWDING);
+            self.scatter(search, lattice, slots, workspace);
+            let sorted = &mut exactly(&mut workspace.threads, 1)[0].grid.sorted;
+            let crowding = workspace.scatter.fill(search, None, PROBED_CROWDING, &mut self.whole, sorted);
+            self.sizer.correct(crowding, workspace.scatter.entry_count(), PROBED_CROWDING);
         }
         self.can_be_probed = true;
     }
 
     /// Finds the pairs among `slots`, but for those that it lists as left out. It can then be probed, if `keep` is set.
-    pub fn pair_up(&mut self, search: &Search<'_>, slots: &[u32], tools: &mut Tools, keep: bool) {
+    pub fn pair_up(&mut self, search: &Search<'_>, slots: &[u32], workspace: &mut Workspace, keep: bool) {
         if keep {
-            self.build(search, slots, tools, 1);
-            return exactly(&mut tools.benches, 1)[0].sink.collect(
+            self.build(search, slots, workspace, 1);
+            return exactly(&mut workspace.threads, 1)[0].sink.collect(
                 search,
-                &mut tools.found.parcels(1)[0],
+                &mut workspace.candidates.outputs(1)[0],
                 |sink| dispatch!(search.width.0, simd => self.whole.pair_up(simd, search, sink)),
             );
         }
-        let lattice = self.sizer.lattice(search.items, slots);
-        self.scatter(search, lattice, slots, tools);
-        let (Tools { scatter, benches, found, .. }, crowding) = (tools, AtomicUsize::new(0));
+        let lattice = self.sizer.lattice(search.proxies, slots);
+        self.scatter(search, lattice, slots, workspace);
+        let (Workspace { scatter, threads, candidates, .. }, crowding) = (workspace, AtomicUsize::new(0));
         let target = self.sizer.best_crowding(MOST_CROWDING);
-        crew::run(
-            benches,
-            found.parcels(scatter.shard_count()).iter_mut().enumerate(),
+        parallel_for(
+            threads,
+            candidates.outputs(scatter.shard_count()).iter_mut().enumerate(),
             true,
-            |bench, (number, parcel)| {
+            |thread, (number, output)| {
                 // Each shard is built where the last one was, which is still in the cache.
-                let GridBench { shard, sorted, .. } = &mut bench.grid;
+                let GridScratch { shard, sorted, .. } = &mut thread.grid;
                 crowding.fetch_add(scatter.fill(search, Some(number), target, shard, sorted), Ordering::Relaxed);
-                bench.sink.collect(
+                thread.sink.collect(
                     search,
-                    parcel,
+                    output,
                     |sink| dispatch!(search.width.0, simd => shard.pair_up(simd, search, sink)),
                 );
             },
@@ -122,17 +122,17 @@ impl Grid {
     }
 
     /// Finds the pairs of a prober and one of the grid's `members` bodies, but for the probers that it lists as left out.
-    pub fn probe(&self, search: &Search<'_>, probers: &[u32], members: usize, tools: &mut Tools) {
-        let Tools { scatter, benches, found, left_out, .. } = tools;
+    pub fn probe(&self, search: &Search<'_>, probers: &[u32], members: usize, workspace: &mut Workspace) {
+        let Workspace { scatter, threads, candidates, left_out, .. } = workspace;
         let batches = exactly(&mut scatter.batches, probers.len().div_ceil(BATCH));
         let budget = LARGE_BUDGET * (probers.len() + members) / batches.len().max(1);
-        let tasks = probers.chunks(BATCH).zip(found.parcels(batches.len())).zip(batches.iter_mut());
-        crew::run(benches, tasks, true, |bench, ((slots, parcel), batch)| {
-            let GridBench { entries, large, .. } = &mut bench.grid;
+        let tasks = probers.chunks(BATCH).zip(candidates.outputs(batches.len())).zip(batches.iter_mut());
+        parallel_for(threads, tasks, true, |thread, ((slots, output), batch)| {
+            let GridScratch { entries, large, .. } = &mut thread.grid;
             self.enter(search, slots, budget, entries, large, &mut batch.left_out);
-            bench.sink.collect(
+            thread.sink.collect(
                 search,
-                parcel,
+                output,
                 |sink| dispatch!(search.width.0, simd => self.whole.probe(simd, search, entries, sink)),
             );
         });
@@ -140,8 +140,8 @@ impl Grid {
     }
 
     /// Makes each batch's entries.
-    fn scatter(&mut self, search: &Search<'_>, lattice: Lattice, slots: &[u32], tools: &mut Tools) {
-        let Tools { scatter, benches, left_out, .. } = tools;
+    fn scatter(&mut self, search: &Search<'_>, lattice: Lattice, slots: &[u32], workspace: &mut Workspace) {
+        let Workspace { scatter, threads, left_out, .. } = workspace;
         (self.lattice, self.can_be_probed) = (lattice, false);
         scatter.len = slots.len().div_ceil(BATCH);
         let (shard_count, budget) = (scatter.shard_count(), LARGE_BUDGET * slots.len().min(BATCH));
@@ -151,13 +151,13 @@ impl Grid {
                 slots,
                 budget,
                 &mut scatter.lone,
-                &mut exactly(benches, 1)[0].grid.large,
+                &mut exactly(threads, 1)[0].grid.large,
                 left_out,
             );
         }
         let batches = exactly(&mut scatter.batches, scatter.len);
-        crew::run(benches, slots.chunks(BATCH).zip(batches.iter_mut()), true, |bench, (slots, batch)| {
-            let GridBench { entries, large, .. } = &mut bench.grid;
+        parallel_for(threads, slots.chunks(BATCH).zip(batches.iter_mut()), true, |thread, (slots, batch)| {
+            let GridScratch { entries, large, .. } = &mut thread.grid;
             self.enter(search, slots, budget, entries, large, &mut batch.left_out);
             dispatch!(search.width.0, _simd => batch.group_by_shard(entries, shard_count));
         });
@@ -173,7 +173,7 @@ impl Grid {
         large: &mut Vec<Large>,
         left_out: &mut Vec<u32>,
     ) {
-        dispatch!(search.width.0, simd => entries.enter_small(simd, self.lattice, search.items, slots, large));
+        dispatch!(search.width.0, simd => entries.enter_small(simd, self.lattice, search.proxies, slots, large));
         entries.enter_large(large, budget, left_out);
     }
 }
@@ -199,16 +199,16 @@ impl Scatter {
         shard: &mut Shard,
         sorted: &mut Vec<Entry>,
     ) -> usize {
-        let (items, shards) = (search.items, self.shard_count());
+        let (proxies, shards) = (search.proxies, self.shard_count());
         // A few buckets to a cell, so that few get two.
         let layout =
             Layout { shard_bits: number.map_or(0, |_| shards.ilog2()), entries_per_bucket: (crowding / 3).max(2) };
         if shards == 1 {
-            return dispatch!(search.width.0, _simd => shard.fill(items, once(self.lone.iter()), layout, sorted));
+            return dispatch!(search.width.0, _simd => shard.fill(proxies, once(self.lone.iter()), layout, sorted));
         }
         let numbers = number.map_or(0..shards, |number| number..number + 1);
         let runs = numbers.flat_map(|number| self.batches[..self.len].iter().map(move |batch| batch.run(number)));
-        dispatch!(search.width.0, _simd => shard.fill(items, runs, layout, sorted))
+        dispatch!(search.width.0, _simd => shard.fill(proxies, runs, layout, sorted))
     }
 }
 
@@ -216,17 +216,13 @@ impl Batch {
     #[inline(always)]
     fn group_by_shard(&mut self, entries: &Entries, shard_count: usize) {
         let shift = 32 - shard_count.ilog2();
-        self.starts.clear();
-        self.starts.resize(shard_count + 1, 0);
-        let (ends, grouped) = (&mut self.starts[1..], first(&mut self.entries, entries.len));
-        for [key, ..] in entries.iter() {
-            ends[(key >> shift) as usize] += 1;
-        }
-        counts_to_starts(ends);
-        for entry in entries.iter() {
-            let end = &mut ends[(entry[0] >> shift) as usize];
-            grouped[std::mem::replace(end, *end + 1) as usize] = entry;
-        }
+        let starts = exactly(&mut self.starts, shard_count + 1);
+        counting_sort(
+            entries.iter(),
+            |entry| (entry[0] >> shift) as usize,
+            starts,
+            first(&mut self.entries, entries.len),
+        );
     }
 
     #[inline(always)]

@@ -7,11 +7,11 @@ use fearless_simd::prelude::*;
 
 use super::entries::{CARRIES, Entries, Entry};
 use super::hits::Hits;
-use crate::broad::Items;
+use crate::base::buffer::{exactly, first};
+use crate::base::simd::{MAX_LANES, first_lanes, lane_numbers, load, set_bits};
+use crate::base::{Proxies, counting_sort, work};
 use crate::broad::sink::{Overflow, SLOT, Search, Sink};
-use crate::broad::tree::{Stack, Tree};
-use crate::buffer::{counts_to_starts, exactly, first};
-use crate::simd::{MAX_LANES, first_lanes, lane_numbers, load, set_bits};
+use crate::broad::tree_search::SlotTree;
 
 /// A bucket with more entries than this is searched through a tree. Up to here, testing them all is quicker.
 pub(super) const CROWD: usize = 256;
@@ -37,15 +37,15 @@ pub(super) struct Shard {
     mask: usize,
     /// The crowded buckets in order, and a tree over each.
     crowds: Vec<Range<usize>>,
-    trees: Vec<Tree>,
+    trees: Vec<SlotTree>,
 }
 
 impl Shard {
     /// Sorts in the entries of `runs`, and returns the sum over them of their bucket's size.
     #[inline(always)]
-    pub fn fill<Run: ExactSizeIterator<Item = Entry>>(
+    pub fn fill<Run: ExactSizeIterator<Item = Entry> + Clone>(
         &mut self,
-        items: Items<'_>,
+        proxies: Proxies<'_>,
         runs: impl Iterator<Item = Run> + Clone,
         layout: Layout,
         sorted: &mut Vec<Entry>,
@@ -57,24 +57,11 @@ impl Shard {
         (self.shift, self.mask) = (shift, mask);
         // Room for the next power of two, which a few more entries may bring.
         let starts = &mut first(&mut self.starts, 2 * least_buckets + 1)[..mask + 2];
-        starts.fill(0);
-        let ends = &mut starts[1..][..mask + 1];
-        for run in runs.clone() {
-            for [key, ..] in run {
-                ends[(key >> shift) as usize & mask] += 1;
-            }
-        }
-        let (crowding, largest) = ends.iter().fold((0, 0), |(crowding, largest), &count| {
-            (crowding + u64::from(count) * u64::from(count.min(CROWD as u32)), largest.max(count))
-        });
-        counts_to_starts(ends);
         let sorted = first(sorted, len);
-        for run in runs {
-            for entry in run {
-                let end = &mut ends[(entry[0] >> shift) as usize & mask];
-                sorted[std::mem::replace(end, *end + 1) as usize] = entry;
-            }
-        }
+        counting_sort(runs.flatten(), |entry| (entry[0] >> shift) as usize & mask, starts, sorted);
+        let sizes = starts[1..].iter().zip(starts.iter()).map(|(end, start)| end - start);
+        let crowding: u64 = sizes.clone().map(|size| u64::from(size) * u64::from(size.min(CROWD as u32))).sum();
+        let largest = sizes.fold(0, u32::max);
 
         self.entries.len = len;
         let [keys, patches, slots] = self.entries.columns(0, len + PADDING);
@@ -82,17 +69,17 @@ impl Shard {
         patches[len..].fill(CARRIES);
         self.crowds.clear();
         if largest as usize > CROWD {
-            self.plant_trees(items);
+            self.build_trees(proxies);
         }
         crowding.try_into().unwrap_or(usize::MAX)
     }
 
     #[cold]
-    fn plant_trees(&mut self, items: Items<'_>) {
+    fn build_trees(&mut self, proxies: Proxies<'_>) {
         let buckets = self.starts[..self.mask + 2].windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
         self.crowds.extend(buckets.filter(|bucket| bucket.len() > CROWD));
         for (crowd, tree) in self.crowds.iter().zip(exactly(&mut self.trees, self.crowds.len())) {
-            tree.build(items, crowd.clone().map(|at| (self.entries.slots[at] & SLOT, at as u32)));
+            tree.build(proxies, crowd.start as u32..crowd.end as u32, |at| self.entries.slots[at as usize] & SLOT);
         }
     }
 
@@ -108,7 +95,7 @@ impl Shard {
             }
             start = crowd.end;
             for at in crowd {
-                self.search_crowd(simd, search, number, (columns.keys[at], columns.slots[at]), at + 1, sink)?;
+                self.search_crowd(search, number, (columns.keys[at], columns.slots[at]), at + 1, sink)?;
             }
         }
         hits.drain(columns.slots, search, sink)
@@ -130,6 +117,7 @@ impl Shard {
                     bit += bit;
                 }
                 next += STRIDE;
+                work::count(|work| work.boxes_compared += STRIDE * S::u32s::LEN);
                 let same_bucket = ((own.key ^ window.lanes(simd, STRIDE).key) & bucket_bits).simd_eq(0);
                 goes_on = (same_bucket & in_range).any_true() && next < end;
             }
@@ -175,9 +163,10 @@ impl Shard {
                     let bucket = starts[at] as usize..ends[at] as usize;
                     if bucket.len() > CROWD {
                         let number = self.crowds.partition_point(|crowd| crowd.start < bucket.start);
-                        self.search_crowd(simd, search, number, (block.keys[at], slots[at]), 0, sink)?;
+                        self.search_crowd(search, number, (block.keys[at], slots[at]), 0, sink)?;
                         continue;
                     }
+                    work::count(|work| work.boxes_compared += bucket.len());
                     for start in (bucket.start + S::u32s::LEN..bucket.end).step_by(S::u32s::LEN) {
                         let bits = Lanes::splat(simd, probe(at)).meets(&columns.lanes(simd, start)).to_bitmask();
                         hits.push(slots[at], start, bits as u32);
@@ -201,18 +190,15 @@ impl Shard {
     }
 
     /// Pairs an entry with those of a crowd from `from` on, by their exact bounds.
-    #[inline(always)]
-    fn search_crowd<S: Simd>(
+    fn search_crowd(
         &self,
-        simd: S,
         search: &Search<'_>,
         crowd: usize,
         (key, slot): (u32, u32),
         from: usize,
         sink: &mut Sink,
     ) -> Result<(), Overflow> {
-        let (bounds, filter) = (search.items.bounds(slot & SLOT), search.items.filter(slot & SLOT));
-        self.trees[crowd].search(simd, &mut Stack::new(), bounds, filter, |at| {
+        self.trees[crowd].near(search.proxies, slot & SLOT, |at| {
             let (other_key, other) = (self.entries.keys[at as usize], self.entries.slots[at as usize]);
             if at as usize >= from && other_key == key && slot & other & !SLOT == 0 {
                 sink.push(slot, other);

@@ -1,0 +1,73 @@
+//! Buffers that a step reuses.
+
+/// Makes `buffer` at least `len` long, keeping what it holds.
+#[inline(always)]
+pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
+    if buffer.len() < len {
+        grow(buffer, len);
+    }
+}
+
+/// Adds enough that the usual swing from step to step never allocates.
+fn with_spare(len: usize) -> usize {
+    len + len / 4 + 256
+}
+
+#[cold]
+fn grow<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
+    let len = with_spare(len);
+    buffer.reserve_exact(len - buffer.len());
+    buffer.resize(len, T::default());
+}
+
+/// Empties `buffer`, and leaves room for `len` elements with as many to spare as [`make_room`] would.
+#[inline]
+pub(crate) fn clear_for<T>(buffer: &mut Vec<T>, len: usize) {
+    buffer.clear();
+    if buffer.capacity() < len {
+        buffer.reserve_exact(with_spare(len));
+    }
+}
+
+/// Returns the first `len` elements, which hold whatever they last did.
+#[inline(always)]
+pub(crate) fn first<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+    make_room(buffer, len);
+    &mut buffer[..len]
+}
+
+/// Like [`first`], for elements that own buffers themselves and so get no spares.
+pub(crate) fn exactly<T: Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+    if buffer.len() < len {
+        buffer.resize_with(len, T::default);
+    }
+    &mut buffer[..len]
+}
+
+/// Implements `Clone` field by field, so that `clone_from` keeps each field's buffers, which a derived one does not.
+macro_rules! clone_in_place {
+    ($name:ident { $($field:ident),* $(,)? }) => {
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field)),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(Clone::clone_from(&mut self.$field, &source.$field);)*
+            }
+        }
+    };
+}
+pub(crate) use clone_in_place;
+
+/// Working space that no result depends on. A clone starts empty, and `clone_from` leaves it be.
+#[derive(Default)]
+pub(crate) struct Scratch<T>(pub T);
+
+impl<T: Default> Clone for Scratch<T> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}

@@ -1,0 +1,65 @@
+//! A set of slots that takes a member with two plain stores, which never wait for each other as those to one word would.
+
+use super::Slot;
+use super::bit_set::slots_in;
+use super::buffer::clone_in_place;
+
+#[derive(Default)]
+pub(crate) struct DirtySet {
+    /// 1 for a member, and otherwise 0.
+    flags: Vec<u8>,
+    /// Whether each run of 64 slots may have a member.
+    runs: Vec<bool>,
+}
+clone_in_place!(DirtySet { flags, runs });
+
+impl DirtySet {
+    pub fn grow(&mut self, slot_count: usize) {
+        self.runs.resize(slot_count.div_ceil(64), false);
+        self.flags.resize(64 * self.runs.len(), 0);
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: Slot, is_member: bool) {
+        self.flags[slot as usize] = is_member.into();
+        self.runs[slot as usize / 64] = true;
+    }
+
+    #[inline]
+    pub fn contains(&self, slot: Slot) -> bool {
+        self.flags[slot as usize] != 0
+    }
+
+    /// Yields the number and the bits of each run that may have a member, as a [`BitSet`](super::BitSet) has them.
+    pub fn words(&self) -> impl Iterator<Item = (usize, u64)> + Clone {
+        /// Sends the low bit of each byte to a bit of its own in the top byte.
+        const PACK: u64 = 0x0102_0408_1020_4080;
+        let runs = self.flags.as_chunks::<64>().0.iter().zip(&self.runs).enumerate();
+        runs.filter(|(_, (_, is_dirty))| **is_dirty).map(|(number, (flags, _))| {
+            let bytes = flags.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight).wrapping_mul(PACK) >> 56);
+            (number, bytes.rev().fold(0, |word, byte| word << 8 | byte))
+        })
+    }
+
+    /// Yields the slots in order.
+    pub fn iter(&self) -> impl Iterator<Item = Slot> + Clone {
+        self.words().flat_map(|(number, word)| slots_in(number, word))
+    }
+
+    pub fn len(&self) -> usize {
+        self.words().map(|(_, word)| word.count_ones() as usize).sum()
+    }
+
+    pub fn clear(&mut self) {
+        for (flags, is_dirty) in self.flags.as_chunks_mut().0.iter_mut().zip(&mut self.runs) {
+            if std::mem::take(is_dirty) {
+                *flags = [0; 64];
+            }
+        }
+    }
+
+    #[cfg(feature = "_instrument")]
+    pub fn validate(&self) {
+        assert_eq!(self.len(), self.flags.iter().filter(|&&flag| flag != 0).count(), "a member's run is not dirty");
+    }
+}

@@ -1,0 +1,147 @@
+//! The edits, each of which keeps the columns, the sets and the paths in step. Only the scene calls them.
+
+use glam::Vec2;
+use jostle_narrow::Pose;
+use jostle_narrow::internal::local_bounds;
+
+use super::{Bodies, Body, ColdData, Motion, record};
+use crate::base::simd::set_bits;
+use crate::base::{BodyId, Error, Filter, MAX_BODIES, NO_VERSION, Slot, slot_of, version_of};
+
+impl Bodies {
+    pub fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
+        if self.len() == MAX_BODIES {
+            return Err(Error::TooManyBodies { max_bodies: MAX_BODIES });
+        }
+        let id = self.cold.insert(body.cold);
+        let reused = self.vacated.pop();
+        debug_assert!(reused.is_none_or(|old| slot_of(old) == slot_of(id)), "slotmap reuses the last slot emptied");
+        self.occupy(id, body.position, body.motion, body.filter);
+        Ok(id)
+    }
+
+    /// Fills in the columns for a body that is already in the slotmap.
+    pub(super) fn occupy(&mut self, id: BodyId, position: Vec2, motion: Motion, filter: Filter) {
+        let slot = slot_of(id);
+        let count = slot as usize + 1;
+        if self.slot_count() < count {
+            self.records.resize(count, Default::default());
+            self.rotations.resize(count, Default::default());
+            self.forms.resize(count, Default::default());
+            self.local_bounds.resize(count, Default::default());
+            self.motions.resize(count, Motion::default());
+            self.filters.resize(count, Filter::NOBODY);
+            self.paths.starts.resize(count, Vec2::ZERO);
+            self.changed.grow(count);
+        }
+        self.motions[slot as usize] = motion;
+        self.filters[slot as usize] = filter;
+        self.paths.restart(slot, position, motion.angle);
+        self.describe(id, Pose::new(position, motion.angle));
+    }
+
+    /// Derives the columns and the sets from a body's cold data and filter.
+    fn describe(&mut self, id: BodyId, pose: Pose) {
+        let slot = slot_of(id);
+        let at = slot as usize;
+        let cold = &self.cold[id];
+        (self.records[at], self.rotations[at]) =
+            record::of(&cold.shape, pose.position(), pose.rotation(), version_of(id));
+        self.forms[at] = record::form(&cold.shape);
+        self.local_bounds[at] = local_bounds(&cold.shape, pose.rotation());
+        self.sets.enter(slot, cold, &self.filters[at], &self.motions[at]);
+        self.changed.set(slot, true);
+        self.replaced.set(slot, true);
+    }
+
+    pub fn remove(&mut self, id: BodyId) -> Option<Body> {
+        let slot = self.find(id).ok()?;
+        let cold = self.cold.remove(id)?;
+        let body = Body { position: self.position(slot), motion: *self.motion(slot), filter: *self.filter(slot), cold };
+        self.vacated.push(id);
+        self.records[slot as usize][3] = NO_VERSION;
+        self.sets.leave(slot, &body.cold, &body.filter);
+        self.changed.set(slot, false);
+        self.replaced.set(slot, true);
+        Some(body)
+    }
+
+    /// Replaces all but the body's pose and speeds.
+    pub fn redefine(&mut self, slot: Slot, cold: ColdData, filter: Filter) {
+        let id = self.id(slot);
+        self.sets.leave(slot, &self.cold[id], &self.filters[slot as usize]);
+        self.cold[id] = cold;
+        self.filters[slot as usize] = filter;
+        self.describe(id, self.pose(slot));
+    }
+
+    /// Returns whether the position is a new one. Writing the same one again changes nothing.
+    #[inline(always)]
+    pub fn set_position(&mut self, slot: Slot, position: Vec2) -> bool {
+        let bits = [position.x.to_bits(), position.y.to_bits()];
+        let stored = &mut self.records[slot as usize][..2];
+        let moved = *stored != bits;
+        if moved {
+            stored.copy_from_slice(&bits);
+            self.changed.set(slot, true);
+        }
+        moved
+    }
+
+    /// Returns whether the angle is a new one.
+    #[inline]
+    pub fn set_angle(&mut self, slot: Slot, angle: f32) -> bool {
+        let turned = self.motion(slot).angle.to_bits() != angle.to_bits();
+        if turned {
+            self.turn(slot, angle);
+        }
+        turned
+    }
+
+    fn turn(&mut self, slot: Slot, angle: f32) {
+        let at = slot as usize;
+        let rotation = Pose::new(Vec2::ZERO, angle).rotation();
+        self.changed.set(slot, true);
+        self.paths.turn_from(slot, self.motions[at].angle);
+        self.motions[at].angle = angle;
+        self.rotations[at][..2].copy_from_slice(&rotation.to_array());
+        if !record::is_round(&self.records[at]) {
+            self.local_bounds[at] = local_bounds(self.shape(slot), rotation);
+        }
+    }
+
+    #[inline]
+    pub fn set_speeds(&mut self, slot: Slot, velocity: Vec2, spin: f32) {
+        let at = slot as usize;
+        let was_moving = self.motions[at].is_moving();
+        self.motions[at].velocity = velocity;
+        self.motions[at].spin = spin;
+        if self.motions[at].is_moving() != was_moving {
+            self.sets.update_driven(slot, &self.cold[self.id(slot)], &self.filters[at], &self.motions[at]);
+        }
+    }
+
+    /// Makes the body's path begin where the body now is.
+    pub fn restart_path(&mut self, slot: Slot) {
+        self.paths.restart(slot, self.position(slot), self.motion(slot).angle);
+    }
+
+    /// Ends a step: every path begins anew, and no body counts as changed.
+    pub fn restart_paths(&mut self) {
+        /// With more changed bodies than this in a run of 64, copying all is quicker than picking them out.
+        const FEW: u32 = 16;
+        for (number, word) in self.changed.words() {
+            let starts = &mut self.paths.starts[64 * number..];
+            let records = &self.records[64 * number..];
+            if word.count_ones() > FEW {
+                starts.iter_mut().zip(records).take(64).for_each(|(start, record)| *start = record::position(record));
+            } else {
+                set_bits(word).for_each(|at| starts[at] = record::position(&records[at]));
+            }
+        }
+        self.paths.turned.clear();
+        self.paths.any_turned = false;
+        self.changed.clear();
+        self.replaced.clear();
+    }
+}

@@ -1,0 +1,215 @@
+//! The bodies: a slotmap that issues ids and holds their cold data, and columns by slot for what a step reads.
+
+mod body;
+mod body_ref;
+mod edit;
+mod paths;
+#[cfg(feature = "serde")]
+mod rebuild;
+pub(crate) mod record;
+mod sets;
+#[cfg(feature = "_instrument")]
+mod validate;
+
+use glam::Vec2;
+use jostle_narrow::internal::pose_from_parts;
+use jostle_narrow::{Pose, Shape};
+use slotmap::SlotMap;
+
+use crate::base::buffer::clone_in_place;
+use crate::base::{
+    Aabb, BitSet, BodyId, DirtySet, Error, Filter, NO_VERSION, Proxies, Slot, aabb, id_from, slot_of, version_of, work,
+};
+pub use body::Body;
+pub(crate) use body::{ColdData, Motion};
+pub use body_ref::BodyRef;
+use paths::Paths;
+use record::{Form, RECT, Record, Rotation};
+use sets::BodySets;
+
+/// Methods that take a slot expect a body to be in it, and values to be valid.
+#[derive(Default)]
+pub(crate) struct Bodies {
+    cold: SlotMap<BodyId, ColdData>,
+    /// The last id of each empty slot. slotmap fills the last one first, but does not show its own list.
+    vacated: Vec<BodyId>,
+    records: Vec<Record>,
+    rotations: Vec<Rotation>,
+    forms: Vec<Form>,
+    /// About the position.
+    local_bounds: Vec<Aabb>,
+    motions: Vec<Motion>,
+    filters: Vec<Filter>,
+    paths: Paths,
+    pub sets: BodySets,
+    /// The bodies that have moved, turned, been redefined or been inserted since the last step.
+    pub changed: DirtySet,
+    /// The slots that a body has entered or left since the last step, or whose body has been redefined.
+    pub replaced: BitSet,
+}
+clone_in_place!(Bodies {
+    cold,
+    vacated,
+    records,
+    rotations,
+    forms,
+    local_bounds,
+    motions,
+    filters,
+    paths,
+    sets,
+    changed,
+    replaced
+});
+
+impl Bodies {
+    pub fn len(&self) -> usize {
+        self.cold.len()
+    }
+
+    /// Returns one more than the highest slot ever used.
+    pub fn slot_count(&self) -> usize {
+        self.records.len()
+    }
+
+    /// Yields the ids in order.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = BodyId> + Clone {
+        self.cold.keys()
+    }
+
+    #[inline(always)]
+    pub fn find(&self, id: BodyId) -> Result<u32, Error> {
+        match self.records.get(slot_of(id) as usize) {
+            Some(record) if record::version(record) == version_of(id) => Ok(slot_of(id)),
+            _ => Err(Error::StaleId(id)),
+        }
+    }
+
+    #[inline]
+    pub fn is_occupied(&self, slot: Slot) -> bool {
+        record::version(&self.records[slot as usize]) != NO_VERSION
+    }
+
+    #[inline]
+    pub fn id(&self, slot: Slot) -> BodyId {
+        id_from(slot, record::version(&self.records[slot as usize]))
+    }
+
+    #[inline]
+    pub fn position(&self, slot: Slot) -> Vec2 {
+        record::position(&self.records[slot as usize])
+    }
+
+    /// Returns where the body's path since the last step began.
+    #[inline]
+    pub fn start(&self, slot: Slot) -> Vec2 {
+        self.paths.starts[slot as usize]
+    }
+
+    /// Returns the angle that the body had where its path began.
+    #[inline]
+    pub fn start_angle(&self, slot: Slot) -> f32 {
+        self.paths.start_angle(slot).unwrap_or(self.motion(slot).angle)
+    }
+
+    #[inline]
+    pub fn has_turned(&self, slot: Slot) -> bool {
+        self.paths.start_angle(slot).is_some_and(|angle| angle != self.motion(slot).angle)
+    }
+
+    #[inline]
+    pub fn pose(&self, slot: Slot) -> Pose {
+        self.pose_at(slot, self.position(slot))
+    }
+
+    /// Returns the pose that the body would have at another position.
+    #[inline]
+    pub fn pose_at(&self, slot: Slot, position: Vec2) -> Pose {
+        let [cos, sin, ..] = self.rotations[slot as usize];
+        pose_from_parts(position, self.motion(slot).angle, Vec2::new(cos, sin))
+    }
+
+    #[inline]
+    pub fn motion(&self, slot: Slot) -> &Motion {
+        &self.motions[slot as usize]
+    }
+
+    #[inline]
+    pub fn filter(&self, slot: Slot) -> &Filter {
+        &self.filters[slot as usize]
+    }
+
+    #[inline]
+    pub fn cold(&self, slot: Slot) -> &ColdData {
+        &self.cold[self.id(slot)]
+    }
+
+    #[inline]
+    pub fn shape(&self, slot: Slot) -> &Shape {
+        &self.cold(slot).shape
+    }
+
+    #[inline]
+    pub fn is_dynamic(&self, slot: Slot) -> bool {
+        self.sets.dynamic.contains(slot)
+    }
+
+    #[inline]
+    pub fn has_changed(&self, slot: Slot) -> bool {
+        self.changed.contains(slot)
+    }
+
+    /// Returns the bodies whose angle has been set since the last step, if there are any.
+    #[inline]
+    pub fn turned(&self) -> Option<&BitSet> {
+        self.paths.any_turned.then_some(&self.paths.turned)
+    }
+
+    /// Returns the bounds that the body would have at `position`.
+    #[inline]
+    pub fn bounds_at(&self, slot: Slot, position: Vec2) -> Aabb {
+        aabb::moved(self.local_bounds[slot as usize], position)
+    }
+
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    pub fn forms(&self) -> &[Form] {
+        &self.forms
+    }
+
+    pub fn rotations(&self) -> &[Rotation] {
+        &self.rotations
+    }
+
+    /// Returns the bodies as a broad phase sees them.
+    #[inline]
+    pub fn proxies(&self) -> Proxies<'_> {
+        Proxies { records: &self.records, local_bounds: &self.local_bounds, filters: &self.filters }
+    }
+
+    /// Reads what [`with_shape`](Self::with_shape) will, so that the waits for memory overlap.
+    #[inline(always)]
+    pub fn fetch_shapes(&self, slots: &[Slot]) {
+        let touch = |slot: Slot| self.records[slot as usize][0] ^ self.rotations[slot as usize][0].to_bits();
+        std::hint::black_box(slots.iter().fold(0, |sum, &slot| sum ^ touch(slot)));
+    }
+
+    /// Calls `test` with a body's shape and pose. The pose's angle is only a stand-in for its rotation.
+    ///
+    /// A circle or a rect is made afresh from the packed arrays, which saves two cache misses.
+    #[inline(always)]
+    pub fn with_shape<T>(&self, slot: Slot, test: impl FnOnce(&Shape, Pose) -> T) -> T {
+        let (record, [cos, sin, half_x, half_y]) = (&self.records[slot as usize], self.rotations[slot as usize]);
+        let radius = f32::from_bits(record[2]);
+        work::count(|work| work.parts_tested += 1);
+        let basic = match radius {
+            0.0.. => Shape::circle(radius).ok(),
+            RECT => Shape::rect([2.0 * half_x, 2.0 * half_y]).ok(),
+            _ => None,
+        };
+        let pose = pose_from_parts(record::position(record), 0.0, [cos, sin].into());
+        test(basic.as_ref().unwrap_or_else(|| self.shape(slot)), pose)
+    }
+}

@@ -1,0 +1,57 @@
+//! Which kinds of body the world holds, so that a step skips the stages that none needs.
+
+use super::record::{Form, form};
+use super::{ColdData, Motion};
+use crate::base::buffer::clone_in_place;
+use crate::base::{BitSet, Filter, Slot, SparseSet};
+
+#[derive(Default)]
+pub(crate) struct BodySets {
+    /// The bodies that a step moves: dynamic ones, and those with a velocity or spin that are not fixed.
+    pub driven: SparseSet,
+    pub dynamic: SparseSet,
+    pub swept: SparseSet,
+    pub occupied: BitSet,
+    /// Each filter's `fixed` again, for a world without layers, whose pairs need no more than that from the cache.
+    pub fixed: BitSet,
+    /// How many bodies have layers or a group that can rule a pair out.
+    pub(super) picky: usize,
+    /// How many bodies are neither points nor circles.
+    pub(super) angular: usize,
+}
+clone_in_place!(BodySets { driven, dynamic, swept, occupied, fixed, picky, angular });
+
+impl BodySets {
+    /// Returns whether layers and groups let every pair count.
+    pub fn none_is_picky(&self) -> bool {
+        self.picky == 0
+    }
+
+    pub fn all_round(&self) -> bool {
+        self.angular == 0
+    }
+
+    pub(super) fn enter(&mut self, slot: Slot, cold: &ColdData, filter: &Filter, motion: &Motion) {
+        self.update_driven(slot, cold, filter, motion);
+        self.dynamic.set(slot, cold.mass.is_some());
+        self.swept.set(slot, cold.swept);
+        self.occupied.set(slot, true);
+        self.fixed.set(slot, filter.fixed);
+        self.picky += usize::from(filter.is_picky());
+        self.angular += usize::from(form(&cold.shape) != Form::Round);
+    }
+
+    pub(super) fn leave(&mut self, slot: Slot, cold: &ColdData, filter: &Filter) {
+        for set in [&mut self.driven, &mut self.dynamic, &mut self.swept] {
+            set.set(slot, false);
+        }
+        self.occupied.set(slot, false);
+        self.fixed.set(slot, false);
+        self.picky -= usize::from(filter.is_picky());
+        self.angular -= usize::from(form(&cold.shape) != Form::Round);
+    }
+
+    pub(super) fn update_driven(&mut self, slot: Slot, cold: &ColdData, filter: &Filter, motion: &Motion) {
+        self.driven.set(slot, cold.mass.is_some() || (!filter.fixed && motion.is_moving()));
+    }
+}

@@ -1,0 +1,44 @@
+//! Compares every column and set with the slotmap that it is derived from.
+
+use jostle_narrow::Pose;
+use jostle_narrow::internal::local_bounds;
+
+use super::{Bodies, record};
+use crate::base::{slot_of, version_of};
+
+impl Bodies {
+    pub fn validate(&self) {
+        let sets = &self.sets;
+        for (id, cold) in &self.cold {
+            let slot = slot_of(id);
+            let at = slot as usize;
+            let pose = Pose::new(self.position(slot), self.motion(slot).angle);
+            let records = record::of(&cold.shape, pose.position(), pose.rotation(), version_of(id));
+            assert_eq!((self.records[at], self.rotations[at]), records, "{id:?}");
+            assert!(self.forms[at] == record::form(&cold.shape), "{id:?}");
+            assert_eq!(self.local_bounds[at], local_bounds(&cold.shape, pose.rotation()), "{id:?}");
+            let fixed = self.filter(slot).fixed;
+            assert!(sets.occupied.contains(slot) && sets.fixed.contains(slot) == fixed, "{id:?}");
+            assert_eq!(sets.dynamic.contains(slot), cold.mass.is_some(), "{id:?}");
+            assert_eq!(sets.swept.contains(slot), cold.swept, "{id:?}");
+            let is_driven = cold.mass.is_some() || (!fixed && self.motion(slot).is_moving());
+            assert_eq!(sets.driven.contains(slot), is_driven, "{id:?}");
+            let has_path = self.start(slot) != pose.position() || self.has_turned(slot);
+            assert!(self.has_changed(slot) || !has_path, "{id:?} has a path but has not changed");
+        }
+        let slots = || self.cold.keys().map(slot_of);
+        assert_eq!(sets.occupied.len(), self.len());
+        assert_eq!(sets.fixed.count_shared(&sets.occupied), sets.fixed.len());
+        assert_eq!(sets.picky, slots().filter(|&slot| self.filter(slot).is_picky()).count());
+        assert_eq!(sets.angular, slots().filter(|&slot| !record::is_round(&self.records[slot as usize])).count());
+        for set in [&sets.driven, &sets.dynamic, &sets.swept] {
+            set.validate();
+            assert!(set.slots().iter().all(|&slot| self.is_occupied(slot)));
+        }
+        self.changed.validate();
+        assert!(self.changed.iter().all(|slot| self.is_occupied(slot)));
+        assert!(self.vacated.iter().all(|&id| !self.is_occupied(slot_of(id))));
+        assert_eq!(self.len() + self.vacated.len(), self.slot_count().saturating_sub(1), "slot 0 is never used");
+        assert_eq!(self.paths.any_turned, !self.paths.turned.is_empty());
+    }
+}

@@ -1,0 +1,55 @@
+//! Hits on a body that was stopped, in the part of the step that it spends where it stopped.
+
+use super::cast::{TimeOfImpact, overlapped_at_start, time_of_impact};
+use super::path::Path;
+use super::{Run, Sweeper, SweptHit};
+use crate::base::Slot;
+use crate::bvh::Flight;
+use crate::scene::Scene;
+
+impl Sweeper {
+    /// Adds the hits between each stopped body and the swept bodies that moved for longer, and sorts all hits again.
+    pub(super) fn list_late_hits(&mut self, scene: &Scene) {
+        let resting = |slot| Path { slot, from: scene.position(slot), to: scene.position(slot) };
+        let stopped = self.runs.iter().filter(|run| run.stop.is_some()).map(|run| run.path.slot);
+        self.entries.clear();
+        self.entries.extend(stopped.map(|slot| resting(slot).leaf(scene)));
+        self.stopped.build(&mut self.entries, &|slot| scene.filter(slot));
+
+        let mut hits = std::mem::take(&mut self.hits);
+        let early = hits.len();
+        for run in &self.runs {
+            let (slot, filter) = (run.path.slot, scene.filter(run.path.slot));
+            let mut test = |target: Slot| {
+                let other = self.run(target).filter(|_| filter.meets(scene.filter(target)));
+                let Some(met) = other.and_then(|other| late_impact(scene, run, other, &resting(target))) else {
+                    return;
+                };
+                let hit = met.hit(scene, slot, target);
+                if SweptHit::of_pair(&hits[..early], hit.ids).next().is_none() {
+                    hits.extend([hit, met.turned().hit(scene, target, slot)]);
+                }
+            };
+            let flight = Flight(run.path.boxes(scene));
+            self.stopped
+                .each(&flight, &|all| filter.meets(all), &mut |slots| slots.iter().copied().for_each(&mut test));
+        }
+        if hits.len() > early {
+            hits.sort_unstable_by_key(SweptHit::order);
+        }
+        self.hits = hits;
+    }
+}
+
+/// Returns where `run` enters `other` once that has come to rest, if they were apart when the step began.
+fn late_impact(scene: &Scene, run: &Run, other: &Run, resting: &Path) -> Option<TimeOfImpact> {
+    let (since, until) = (other.last_fraction(), run.last_fraction());
+    if since >= until {
+        return None;
+    }
+    let rest_of_path = Path { from: run.path.at(since), to: scene.position(run.path.slot), ..run.path };
+    let met = time_of_impact(scene, &rest_of_path, resting)?;
+    let fraction = since + met.fraction * (until - since);
+    let met = TimeOfImpact { fraction: if fraction < until { fraction } else { until }, ..met };
+    (!overlapped_at_start(scene, &run.path, &other.path)).then_some(met)
+}

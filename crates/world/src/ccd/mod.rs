@@ -1,0 +1,162 @@
+//! Continuous collision: tests the path of each swept body, in relative motion, against every body that it may meet.
+//!
+//! A step uses a [`Sweeper`] in three stages:
+//!
+//! 1. [`Sweeper::prepare`], once the bodies have moved.
+//! 2. For each body that something stops: [`Sweeper::each_near`] to find what may, then [`Sweeper::stop`]. The caller
+//!    moves the body back. No other body may be moved.
+//! 3. [`Sweeper::list_hits`], once the step can no longer be refused.
+
+mod block;
+mod cast;
+mod continuous;
+mod late;
+mod path;
+mod planes;
+mod targets;
+mod time_of_impact;
+
+use glam::Vec2;
+
+use crate::base::buffer::clear_for;
+use crate::base::{Slot, slot_of};
+use crate::bvh::{Entry, Tree};
+use crate::contacts::SweptHit;
+use crate::scene::Scene;
+pub(crate) use block::Blocker;
+use cast::{TimeOfImpact, time_of_impact};
+use path::Path;
+use targets::Targets;
+
+/// 1 - 2^-10. A hit this late in one path and a hit at the very start of the next are one and the same.
+const PATHS_END: f32 = 1.0 - 1.0 / 1024.0;
+/// As many as other buffers keep to spare, so that the usual swing from step to step never allocates.
+const SPARE_HITS: usize = 256;
+
+/// The sweep's buffers. Nothing in them outlasts a step.
+#[derive(Default)]
+pub(crate) struct Sweeper {
+    /// In order of slot.
+    runs: Vec<Run>,
+    targets: Targets,
+    any_stopped: bool,
+    stopped: Tree<2>,
+    entries: Vec<Entry<2>>,
+    hits: Vec<SweptHit>,
+}
+
+/// A swept body's path, as it would be if nothing stopped the body.
+#[derive(Clone, Copy)]
+struct Run {
+    path: Path,
+    stop: Option<Stop>,
+}
+
+/// Where a swept body's path was cut short.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stop {
+    /// The slot of what stopped it.
+    pub target: Slot,
+    /// How much of the path from [`Bodies::start`] it covered.
+    pub fraction: f32,
+    /// In the world, at that moment.
+    pub point: Vec2,
+    /// Out of the target.
+    pub normal: Vec2,
+    /// Whether the stop is listed as a hit. One by a face that the body already rested on is not.
+    pub is_hit: bool,
+    /// Whether the path ends here. If not, the body only met the target as it set out, and slid along it.
+    pub ends_path: bool,
+}
+
+impl Run {
+    fn last_fraction(&self) -> f32 {
+        self.stop.filter(|stop| stop.ends_path).map_or(1.0, |stop| stop.fraction)
+    }
+}
+
+impl Sweeper {
+    /// Notes the swept bodies' paths, and indexes whatever they may meet.
+    pub fn prepare(&mut self, scene: &Scene) {
+        clear_for(&mut self.runs, scene.sets.swept.slots().len());
+        self.runs.extend(scene.sets.swept.slots().iter().map(|&slot| Run { path: Path::of(scene, slot), stop: None }));
+        self.runs.sort_unstable_by_key(|run| run.path.slot);
+        self.any_stopped = false;
+        self.targets.prepare(scene, self.runs.iter().map(|run| &run.path));
+    }
+
+    /// Visits, once each and in any order, the bodies that a swept body may come within `margin` of on a path, in relative motion.
+    ///
+    /// They all pass its filter. Some may only come near it, and which those are may vary. One that keeps its place
+    /// relative to the body may be left out.
+    pub fn each_near(&self, scene: &Scene, slot: Slot, [from, to]: [Vec2; 2], margin: f32, visit: impl FnMut(u32)) {
+        self.targets.each(scene, &Path { slot, from, to }, margin, visit);
+    }
+
+    /// Ends a swept body's path early: it reports nothing further along it.
+    pub fn stop(&mut self, slot: Slot, stop: Stop) {
+        if let Ok(at) = self.runs.binary_search_by_key(&slot, |run| run.path.slot) {
+            (self.runs[at].stop, self.any_stopped) = (Some(stop), true);
+        }
+    }
+
+    /// Finds the step's hits. `before` are those of the step before.
+    pub fn list_hits(&mut self, scene: &Scene, before: &[SweptHit]) {
+        let mut hits = std::mem::take(&mut self.hits);
+        hits.clear();
+        for run in &self.runs {
+            let first = hits.len();
+            self.targets.each(scene, &run.path, 0.0, |target| {
+                let hit = self.test(scene, run, target).map(|met| met.hit(scene, run.path.slot, target));
+                hits.extend(hit.filter(|hit| !was_listed(hit, before)));
+            });
+            if let Some(Stop { target, fraction, point, normal, is_hit: true, .. }) = run.stop {
+                hits.push(TimeOfImpact { fraction, point, normal }.hit(scene, run.path.slot, target));
+            }
+            hits[first..].sort_unstable_by_key(SweptHit::order);
+        }
+        self.hits = hits;
+        if self.any_stopped {
+            self.list_late_hits(scene);
+        }
+        // Tags are seldom in the cache, and in a loop of their own the waits overlap.
+        self.hits.iter_mut().for_each(|hit| hit.tags = hit.ids.map(|id| scene.cold(slot_of(id)).tag));
+    }
+
+    /// Overwrites a frame's list with what [`list_hits`](Self::list_hits) found.
+    pub fn copy_hits(&self, hits: &mut Vec<SweptHit>) {
+        hits.clear();
+        // This buffer's capacity covers the most hits so far, so no frame needs more. One with few hits takes less.
+        let (len, most) = (self.hits.len(), self.hits.capacity());
+        if hits.capacity() < len.max(most.min(SPARE_HITS)) {
+            hits.reserve_exact(most.min(2 * len + SPARE_HITS));
+        }
+        hits.extend_from_slice(&self.hits);
+    }
+
+    fn run(&self, slot: Slot) -> Option<&Run> {
+        self.runs.get(self.runs.binary_search_by_key(&slot, |run| run.path.slot).ok()?)
+    }
+
+    /// Returns where a body enters a target before either is stopped.
+    #[inline]
+    fn test(&self, scene: &Scene, run: &Run, target: Slot) -> Option<TimeOfImpact> {
+        if run.stop.is_some_and(|stop| stop.target == target) {
+            return None;
+        }
+        let may_be_stopped = self.any_stopped && scene.sets.swept.contains(target);
+        let other = may_be_stopped.then(|| self.run(target).copied()).flatten();
+        let other = other.unwrap_or_else(|| Run { path: Path::of(scene, target), stop: None });
+        if let Some(stop) = other.stop.filter(|stop| stop.is_hit && stop.target == run.path.slot) {
+            return Some(TimeOfImpact { fraction: stop.fraction, point: stop.point, normal: -stop.normal });
+        }
+        time_of_impact(scene, &run.path, &other.path)
+            .filter(|met| met.fraction <= run.last_fraction() && met.fraction <= other.last_fraction())
+    }
+}
+
+/// A path that ends on a surface hits it, and the next would again as it goes in.
+#[inline]
+fn was_listed(hit: &SweptHit, before: &[SweptHit]) -> bool {
+    hit.fraction() == 0.0 && SweptHit::of_pair(before, hit.ids).any(|old| old.fraction() >= PATHS_END)
+}

@@ -1,0 +1,83 @@
+//! What a frame says about sweeps.
+
+use glam::Vec2;
+
+use super::Frame;
+use crate::base::{BodyId, slot_of};
+
+/// Where a swept body entered another during a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SweptHit {
+    pub(crate) ids: [BodyId; 2],
+    pub(crate) tags: [u64; 2],
+    pub(crate) fraction: f32,
+    pub(crate) point: Vec2,
+    pub(crate) normal: Vec2,
+}
+
+impl SweptHit {
+    /// Yields the hits of `body` on `target`, from a list that is in [`order`](Self::order).
+    #[inline]
+    pub(crate) fn of_pair(hits: &[Self], [body, target]: [BodyId; 2]) -> impl Iterator<Item = &Self> {
+        let rest = &hits[hits.partition_point(|hit| slot_of(hit.body()) < slot_of(body))..];
+        rest.iter().take_while(move |hit| hit.body() == body).filter(move |hit| hit.target() == target)
+    }
+
+    /// A fraction is not negative, so its bits sort as it does.
+    #[inline]
+    pub(crate) fn order(&self) -> (u32, u32, u32) {
+        (slot_of(self.body()), self.fraction.abs().to_bits(), slot_of(self.target()))
+    }
+
+    /// Returns the swept body.
+    #[inline]
+    pub fn body(&self) -> BodyId {
+        self.ids[0]
+    }
+
+    /// Returns what it entered.
+    #[inline]
+    pub fn target(&self) -> BodyId {
+        self.ids[1]
+    }
+
+    /// Returns the tags of the body and the target.
+    #[inline]
+    pub fn tags(&self) -> [u64; 2] {
+        self.tags
+    }
+
+    /// Returns how much of its path the body had covered, from 0 to 1.
+    #[inline]
+    pub fn fraction(&self) -> f32 {
+        self.fraction
+    }
+
+    /// Returns where they met, on the target's surface as it lay at that moment.
+    #[inline]
+    pub fn point(&self) -> Vec2 {
+        self.point
+    }
+
+    /// Returns the unit direction out of the target.
+    #[inline]
+    pub fn normal(&self) -> Vec2 {
+        self.normal
+    }
+}
+
+impl Frame {
+    /// Yields what each swept body entered on its path: by body, then by fraction, then by target.
+    ///
+    /// What it overlapped at the start is no hit. Two swept bodies each list their hit.
+    #[inline]
+    pub fn hits(&self) -> impl ExactSizeIterator<Item = SweptHit> + Clone + '_ {
+        self.0.hits.iter().copied()
+    }
+
+    /// Yields the earliest of each body's [`hits`](Self::hits).
+    #[inline]
+    pub fn first_hits(&self) -> impl Iterator<Item = SweptHit> + Clone + '_ {
+        self.0.hits.chunk_by(|a, b| a.body() == b.body()).map(|hits| hits[0])
+    }
+}

@@ -1,0 +1,90 @@
+//! How a frame stores its contacts.
+
+use std::ops::Range;
+
+use crate::base::buffer::make_room;
+
+/// Two slots, the lower first.
+pub(crate) type Slots = [u32; 2];
+
+#[inline(always)]
+pub(crate) fn order_of([a, b]: Slots) -> u64 {
+    // One load and a rotation.
+    (u64::from(b) << 32 | u64::from(a)).rotate_left(32)
+}
+
+/// Contacts in order of their slots. The buffers are longer than `len`.
+#[derive(Default)]
+pub(crate) struct ContactList {
+    pub slots: Vec<Slots>,
+    /// The normal, then the point.
+    pub spots: Vec<[f32; 4]>,
+    pub depths: Vec<f32>,
+    pub len: usize,
+}
+
+impl ContactList {
+    pub fn slots(&self) -> &[Slots] {
+        &self.slots[..self.len]
+    }
+
+    /// Returns the room for `count` more contacts, which must have been made.
+    #[inline(always)]
+    pub fn tail(&mut self, count: usize) -> (&mut [Slots], &mut [[f32; 4]], &mut [f32]) {
+        let room = self.len..self.len + count;
+        (&mut self.slots[room.clone()], &mut self.spots[room.clone()], &mut self.depths[room])
+    }
+
+    /// Appends one of `source`, for which room must have been made.
+    #[inline(always)]
+    pub fn push(&mut self, source: &Self, at: usize) {
+        let end = self.len;
+        (self.slots[end], self.spots[end], self.depths[end]) = (source.slots[at], source.spots[at], source.depths[at]);
+        self.len += 1;
+    }
+
+    /// Appends a run of `source`, for which room must have been made.
+    #[inline(always)]
+    pub fn extend(&mut self, source: &Self, run: Range<usize>) {
+        if !run.is_empty() {
+            let (slots, spots, depths) = self.tail(run.len());
+            slots.copy_from_slice(&source.slots[run.clone()]);
+            spots.copy_from_slice(&source.spots[run.clone()]);
+            depths.copy_from_slice(&source.depths[run.clone()]);
+            self.len += run.len();
+        }
+    }
+
+    #[inline(always)]
+    pub fn make_room(&mut self, len: usize) {
+        make_room(&mut self.slots, len);
+        make_room(&mut self.spots, len);
+        make_room(&mut self.depths, len);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Page {
+    pub contacts: ContactList,
+    pub events: Events,
+}
+
+/// The buffers are longer than the counts.
+#[derive(Default)]
+pub(crate) struct Events {
+    /// Places in the page's contacts.
+    pub began: Vec<u32>,
+    pub began_count: usize,
+    pub ended: Vec<Slots>,
+    pub ended_count: usize,
+}
+
+impl Events {
+    pub fn began(&self) -> &[u32] {
+        &self.began[..self.began_count]
+    }
+
+    pub fn ended(&self) -> &[Slots] {
+        &self.ended[..self.ended_count]
+    }
+}

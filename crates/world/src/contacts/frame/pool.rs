@@ -1,0 +1,34 @@
+//! Reuses the buffers of frames that nobody holds any more.
+
+use std::sync::Arc;
+
+use super::{Frame, FrameData};
+
+/// How many frames a world keeps track of: enough for the snapshots of a rollback game. Any more are simply dropped.
+pub(super) const POOL_LIMIT: usize = 32;
+
+#[derive(Default)]
+pub(crate) struct FramePool(Vec<Arc<FrameData>>);
+
+impl FramePool {
+    /// Has the frames that nobody holds let go of their labels, so that those can be reused too.
+    pub fn release_labels(&mut self) {
+        for findings in self.0.iter_mut().filter_map(Arc::get_mut) {
+            (findings.labels, findings.labels_before) = (None, None);
+        }
+    }
+
+    /// Returns a frame that `fill` has written over an old one.
+    pub fn make(&mut self, fill: impl FnOnce(&mut FrameData)) -> Frame {
+        let free = self.0.iter().position(|findings| Arc::strong_count(findings) == 1).unwrap_or_else(|| {
+            self.0.truncate(POOL_LIMIT - 1);
+            self.0.push(Arc::default());
+            self.0.len() - 1
+        });
+        if let Some(findings) = Arc::get_mut(&mut self.0[free]) {
+            findings.by_second.reset();
+            fill(findings);
+        }
+        Frame(self.0[free].clone())
+    }
+}

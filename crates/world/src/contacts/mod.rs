@@ -1,0 +1,92 @@
+//! From candidate pairs to a frame: sorting, the exact tests, events, and what a pair remembers.
+
+pub(crate) mod cache;
+mod compare;
+mod frame;
+mod narrow_phase;
+mod sort_pairs;
+
+use crate::base::buffer::exactly;
+use crate::base::simd::VectorWidth;
+use crate::base::{BitSet, PAGE_BITS, parallel_for};
+use crate::bodies::Bodies;
+use crate::broad::Candidates;
+pub(crate) use cache::{CachedPoint, PairCache};
+use frame::FramePool;
+pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair, SweptHit};
+pub(crate) use frame::{FrameData, page};
+#[cfg(feature = "serde")]
+pub(crate) use frame::{Label, LabelTable};
+use narrow_phase::PairTester;
+use page::{ContactList, Page};
+use sort_pairs::PairSorter;
+
+/// Waking another thread takes about as long as testing this many pairs.
+const PAIRS_WORTH_SHARING: usize = 8192;
+
+/// The buffers from which frames are made.
+#[derive(Default)]
+pub(crate) struct FrameMaker {
+    threads: Vec<ThreadScratch>,
+    frames: FramePool,
+    /// The slots that hold another body than they did in the last frame.
+    reused: BitSet,
+}
+
+#[derive(Default)]
+struct ThreadScratch {
+    sorter: PairSorter,
+    tester: PairTester,
+    fresh: ContactList,
+    doubtful: Vec<u32>,
+}
+
+/// What a frame is made from.
+pub(crate) struct Sources<'a> {
+    pub bodies: &'a Bodies,
+    pub candidates: &'a Candidates,
+    /// How many they are.
+    pub pairs: usize,
+    /// The bodies whose contacts with each other carry over.
+    pub still: &'a BitSet,
+    pub width: VectorWidth,
+}
+
+impl FrameMaker {
+    /// Replaces the cache's frame. `finish` adds what is not contacts or events.
+    ///
+    /// Each page's pairs are sorted, tested and compared in one go, while they are in the processor's cache.
+    pub fn make(&mut self, sources: Sources<'_>, cache: &mut PairCache, finish: impl FnOnce(&mut FrameData)) {
+        let Sources { bodies, candidates, pairs, still, width } = sources;
+        let Self { threads, frames, reused } = self;
+        let before = &*cache.frame.0;
+        frames.release_labels();
+        let labels = cache.labels.publish(bodies, before.labels(), reused);
+        let no_contacts = ContactList::default();
+        let fill_page = |thread: &mut ThreadScratch, (number, page): (usize, &mut Page)| {
+            let old = before.pages.get(number).map_or(&no_contacts, |page| &page.contacts);
+            let pairs = thread.sorter.sort(width, candidates, number);
+            if let Some(doubtful) = compare::list_doubtful(old, still, &mut thread.doubtful) {
+                thread.tester.test(width, bodies, pairs, &mut thread.fresh);
+                compare::carry_over(old, doubtful, &thread.fresh, reused, page);
+            } else {
+                thread.tester.test(width, bodies, pairs, &mut page.contacts);
+                compare::list_events(old.slots(), page.contacts.slots(), reused, &mut page.events);
+            }
+        };
+        let worth_sharing = pairs + cache.frame.contacts().len() / 8 > PAIRS_WORTH_SHARING;
+        cache.frame = frames.make(|frame| {
+            let page_count = bodies.slot_count().div_ceil(1 << PAGE_BITS);
+            frame.pages.truncate(page_count);
+            parallel_for(
+                threads,
+                exactly(&mut frame.pages, page_count).iter_mut().enumerate(),
+                worth_sharing,
+                fill_page,
+            );
+            frame.labels = Some(labels);
+            frame.labels_before = before.labels.clone();
+            finish(frame);
+        });
+    }
+}

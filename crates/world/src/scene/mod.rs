@@ -1,0 +1,114 @@
+//! The bodies with their trees. Every edit passes through here, so no tree is ever stale, even within a step.
+
+mod search;
+
+use std::ops::Deref;
+
+use glam::Vec2;
+
+use crate::base::buffer::clone_in_place;
+use crate::base::{BodyId, Error, Filter, Slot, slot_of};
+use crate::bodies::{Bodies, Body, ColdData};
+use crate::bvh::LazyTrees;
+pub(crate) use search::Tier;
+
+/// It derefs to the bodies, for reading. Methods that take a slot expect a body to be in it, and values to be valid.
+#[derive(Default)]
+pub(crate) struct Scene {
+    bodies: Bodies,
+    trees: LazyTrees<{ Tier::ALL.len() }>,
+}
+clone_in_place!(Scene { bodies, trees });
+
+impl Deref for Scene {
+    type Target = Bodies;
+
+    #[inline(always)]
+    fn deref(&self) -> &Bodies {
+        &self.bodies
+    }
+}
+
+impl From<Bodies> for Scene {
+    fn from(bodies: Bodies) -> Self {
+        Self { bodies, trees: LazyTrees::default() }
+    }
+}
+
+impl Scene {
+    pub fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
+        let id = self.bodies.insert(body)?;
+        self.note_replaced(slot_of(id));
+        Ok(id)
+    }
+
+    pub fn remove(&mut self, id: BodyId) -> Option<Body> {
+        self.note_replaced(self.find(id).ok()?);
+        self.bodies.remove(id)
+    }
+
+    /// Replaces all but the body's pose and speeds. Equal values change nothing.
+    pub fn redefine(&mut self, slot: Slot, cold: ColdData, filter: Filter) {
+        if *self.filter(slot) != filter || *self.cold(slot) != cold {
+            // It may leave one tree and enter another.
+            self.note_replaced(slot);
+            self.bodies.redefine(slot, cold, filter);
+            self.note_replaced(slot);
+        }
+    }
+
+    /// Returns whether the position is a new one.
+    #[inline(always)]
+    pub fn set_position(&mut self, slot: Slot, position: Vec2) -> bool {
+        let moved = self.bodies.set_position(slot, position);
+        if moved && self.trees.is_listening() {
+            self.note_moved(slot);
+        }
+        moved
+    }
+
+    #[inline]
+    pub fn set_angle(&mut self, slot: Slot, angle: f32) {
+        if self.bodies.set_angle(slot, angle) && self.trees.is_listening() {
+            self.note_moved(slot);
+        }
+    }
+
+    #[inline]
+    pub fn set_velocity(&mut self, slot: Slot, velocity: Vec2) {
+        self.bodies.set_speeds(slot, velocity, self.motion(slot).spin);
+    }
+
+    pub fn set_spin(&mut self, slot: Slot, spin: f32) {
+        self.bodies.set_speeds(slot, self.motion(slot).velocity, spin);
+    }
+
+    /// Makes the body's path begin where the body now is.
+    pub fn restart_path(&mut self, slot: Slot) {
+        self.bodies.restart_path(slot);
+    }
+
+    /// Ends a step: every path begins anew, and no body counts as changed.
+    pub fn restart_paths(&mut self) {
+        self.bodies.restart_paths();
+    }
+
+    #[inline]
+    fn note_moved(&mut self, slot: Slot) {
+        self.trees.moved(self.tier(slot) as usize, slot);
+    }
+
+    fn note_replaced(&mut self, slot: Slot) {
+        self.trees.replaced(self.tier(slot) as usize, slot, self.bodies.slot_count());
+    }
+
+    #[cfg(feature = "_instrument")]
+    pub fn validate(&self) {
+        self.bodies.validate();
+        // On a copy, so that looking does not change when the real trees catch up.
+        let copy = self.clone();
+        for tier in Tier::ALL.into_iter().filter(|&tier| copy.trees.exists(tier as usize)) {
+            copy.tree(tier).validate(copy.proxies(), |slot| copy.is_in(tier, slot));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Which tree each body is in, and finding the bodies in a box.
+
+use super::Scene;
+use crate::base::{Aabb, Filter, Slot, aabb};
+use crate::bvh::{DynamicTree, Inside};
+
+/// Bodies that change at different rates have different trees, so that each pays for its own upkeep alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tier {
+    Fixed,
+    Free,
+    /// Swept and not fixed.
+    Swept,
+}
+
+impl Tier {
+    pub const ALL: [Self; 3] = [Self::Fixed, Self::Free, Self::Swept];
+}
+
+impl Scene {
+    #[inline]
+    pub fn tier(&self, slot: Slot) -> Tier {
+        match self.sets.fixed.contains(slot) {
+            true => Tier::Fixed,
+            false if self.sets.swept.contains(slot) => Tier::Swept,
+            false => Tier::Free,
+        }
+    }
+
+    pub(super) fn is_in(&self, tier: Tier, slot: Slot) -> bool {
+        self.is_occupied(slot) && self.tier(slot) == tier
+    }
+
+    /// Returns a tier's tree, up to date.
+    #[inline]
+    pub fn tree(&self, tier: Tier) -> &DynamicTree {
+        self.trees.get(tier as usize, || self.proxies(), |slot| self.is_in(tier, slot))
+    }
+
+    /// Visits, in any order, each body of some tiers whose bounds meet `bounds` and that a body with `filter` may meet.
+    pub fn visit_bounds(&self, tiers: &[Tier], bounds: Aabb, filter: &Filter, mut visit: impl FnMut(Slot)) {
+        let is_found =
+            |&&slot: &&Slot| aabb::overlap(self.proxies().bounds(slot), bounds) && filter.meets(self.filter(slot));
+        for &tier in tiers {
+            self.tree(tier).tree.each(&Inside::new(bounds), &|other| filter.meets(other), &mut |slots| {
+                slots.iter().filter(is_found).for_each(|&slot| visit(slot));
+            });
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! A step, stage by stage.
+
+use super::advance::{advance, halt};
+use super::journal::Journal;
+use super::stats::{Stage, Stats, Stopwatch};
+use super::{Settings, World};
+use crate::base::error::check_not_negative;
+use crate::base::{BodyId, Error, StepContext};
+use crate::broad::Request;
+use crate::ccd::{Blocker, Sweeper};
+use crate::contacts::{Frame, FrameMaker, Sources};
+use crate::mover::MoverScratch;
+use crate::scene::Scene;
+use crate::solver::Solver;
+
+/// The buffers that the stages reuse.
+#[derive(Default)]
+pub(super) struct StepScratch {
+    journal: Journal,
+    solver: Solver,
+    out_of_range: Vec<BodyId>,
+    sweeper: Sweeper,
+    blocker: Blocker,
+    frames: FrameMaker,
+    pub mover: MoverScratch,
+}
+
+impl World {
+    /// Moves the bodies on by `dt` seconds, and returns what touches what afterwards. `step(0.0)` only detects.
+    ///
+    /// It is refused if `dt` is negative or not finite, or if more than [`max_pairs`](Self::max_pairs) pairs that count
+    /// have overlapping bounds. Then nothing has changed.
+    pub fn step(&mut self, dt: f32) -> Result<Frame, Error> {
+        check_not_negative("dt", dt)?;
+        let Self { settings, scene, cache, finder, .. } = self;
+        let StepScratch { journal, solver, out_of_range, sweeper, blocker, frames, .. } = &mut self.scratch.0;
+        let context = StepContext::new(dt, settings.gravity);
+        let mut watch = Stopwatch::start(settings.clock.clone());
+        journal.record(scene);
+
+        solver.respond(scene, &cache.frame, &cache.points, context);
+        watch.finished(Stage::Respond);
+
+        advance(scene, dt, out_of_range);
+        watch.finished(Stage::Move);
+
+        sweeper.prepare(scene);
+        blocker.block(scene, sweeper, &cache.frame.0.hits, solver.points(), out_of_range, context);
+        halt(scene, out_of_range);
+        watch.finished(Stage::Sweep);
+
+        let Ok(pairs) = finder.find(&request(scene, settings)) else {
+            journal.restore(scene);
+            return Err(Error::TooManyPairs { max_pairs: settings.max_pairs });
+        };
+        watch.finished(Stage::FindPairs);
+
+        sweeper.list_hits(scene, &cache.frame.0.hits);
+        watch.finished(Stage::Sweep);
+
+        let candidates = finder.candidates();
+        let sources = Sources { bodies: scene, candidates, pairs, still: finder.still(), width: settings.width };
+        frames.make(sources, cache, |frame| {
+            frame.out_of_range.clone_from(out_of_range);
+            sweeper.copy_hits(&mut frame.hits);
+        });
+        watch.finished(Stage::TestPairs);
+
+        solver.commit(scene, &cache.frame, &mut cache.points);
+        watch.finished(Stage::Respond);
+
+        finder.settle(&request(scene, settings), pairs);
+        scene.restart_paths();
+        watch.finished(Stage::Settle);
+
+        let contacts = cache.frame.contacts().len();
+        self.stats = Stats { bodies: scene.len(), active: finder.active(), pairs, contacts, times: watch.times };
+        Ok(cache.frame.clone())
+    }
+}
+
+/// Returns what the broad phase may know.
+pub(super) fn request<'a>(scene: &'a Scene, settings: &Settings) -> Request<'a> {
+    Request {
+        proxies: scene.proxies(),
+        occupied: &scene.sets.occupied,
+        fixed: &scene.sets.fixed,
+        changed: &scene.changed,
+        replaced: &scene.replaced,
+        has_layers: !scene.sets.none_is_picky(),
+        method: settings.broad_phase,
+        width: settings.width,
+        max_pairs: settings.max_pairs,
+    }
+}
