@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd};
 use jostle_narrow::internal::Lanes;
 
 /// The lanes in the widest vector. A buffer has this many spare elements, so that its last vector is a whole one.
-pub(crate) const MAX_LANES: usize = 16;
+pub(crate) const MAX_LANES: usize = 8;
 
 /// A set of vector instructions that this CPU has.
 #[derive(Clone, Copy, Debug)]
@@ -15,27 +15,56 @@ pub struct VectorWidth(pub(crate) Level);
 
 impl Default for VectorWidth {
     fn default() -> Self {
-        Self(Level::new())
+        let best = Level::new();
+        // AVX-512 is left out, because no check can run it: neither QEMU nor Valgrind emulates it.
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let best = best.as_avx2().map_or(best, Level::Avx2);
+        Self(best)
     }
 }
 
-/// Returns every set that this CPU has, widest first.
+/// Returns every set that a world can use on this CPU, widest first.
 pub fn vector_widths() -> Vec<VectorWidth> {
-    let best = Level::new();
+    let best = VectorWidth::default().0;
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let narrower = [
-        best.as_avx512().and(best.as_avx2()).map(Simd::level),
-        best.as_avx2().and(best.as_sse4_2()).map(Simd::level),
-        best.as_sse4_2().and(best.as_sse2()).map(Simd::level),
+        best.as_avx2().and(best.as_sse4_2()).map(Level::Sse4_2),
+        best.as_sse4_2().and(best.as_sse2()).map(Level::Sse2),
     ];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let narrower: [Option<Level>; 0] = [];
     std::iter::once(best).chain(narrower.into_iter().flatten()).map(VectorWidth).collect()
 }
 
+/// Compiles `$body` for each set of instructions, and runs the copy for a [`VectorWidth`]'s level.
+///
+/// fearless_simd's own macro also compiles AVX-512, and picks it under `target-cpu=native`. Only the final program's
+/// `RUSTFLAGS` can turn that off.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $body:expr) => {
+        match $level {
+            fearless_simd::Level::Avx2($simd) => dispatch!(@with $simd, $body),
+            fearless_simd::Level::Sse4_2($simd) => dispatch!(@with $simd, $body),
+            fearless_simd::Level::Sse2($simd) => dispatch!(@with $simd, $body),
+            #[cfg(not(target_feature = "sse2"))]
+            fearless_simd::Level::Fallback($simd) => dispatch!(@with $simd, $body),
+            _ => unreachable!("a vector width is at most AVX2"),
+        }
+    };
+    (@with $simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+pub(crate) use dispatch;
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+pub(crate) use fearless_simd::dispatch;
+
 /// Loads the vector that starts at `at`.
 #[inline(always)]
 pub(crate) fn load<S: Simd, V: SimdBase<S>>(simd: S, elements: &[V::Element], at: usize) -> V {
+    const { assert!(S::f32s::LEN <= MAX_LANES, "use the `dispatch!` of this module") };
     V::from_slice(simd, &elements[at..at + V::LEN])
 }
 
@@ -76,7 +105,7 @@ pub(crate) fn store_interleaved<S: Simd, V: SimdBase<S>>(even: V, odd: V, elemen
 /// Returns 0, 1, 2 and so on.
 #[inline(always)]
 pub(crate) fn lane_numbers<S: Simd>(simd: S) -> S::u32s {
-    load(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
+    load(simd, &[0, 1, 2, 3, 4, 5, 6, 7], 0)
 }
 
 /// Returns a mask of the first `count` lanes.

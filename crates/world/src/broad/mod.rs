@@ -11,10 +11,8 @@ mod still;
 mod strips;
 mod tree_search;
 
-use fearless_simd::dispatch;
-
 use crate::base::buffer::{Scratch, clone_in_place, exactly};
-use crate::base::simd::VectorWidth;
+use crate::base::simd::{VectorWidth, dispatch};
 use crate::base::{BitSet, DirtySet, Proxies, Slot};
 pub(crate) use candidates::Candidates;
 use classes::Classes;

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use super::Request;
 use super::candidates::TaskPairs;
 use crate::base::buffer::make_room;
-use crate::base::simd::{VectorWidth, count_lanes};
+use crate::base::simd::{VectorWidth, count_lanes, dispatch};
 use crate::base::{BitSet, Proxies, aabb, work};
 
 /// The low bits of what a search hands over are a slot. The grid keeps flags in the rest.
@@ -96,7 +96,7 @@ impl Sink {
         // An overflow shows in the search's counts, which the caller checks.
         let kept =
             search.within_limit().and_then(|_| task(self)).and_then(|()| self.sift(search)).map_or(0, |()| self.len);
-        fearless_simd::dispatch!(search.width.0, _simd => output.fill(&self.a[..kept], &self.b[..kept], search.proxies.slot_count()));
+        dispatch!(search.width.0, _simd => output.fill(&self.a[..kept], &self.b[..kept], search.proxies.slot_count()));
     }
 
     /// Adds `count` pairs, and returns their two sides to be filled in.

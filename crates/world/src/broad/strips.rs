@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::BATCH;
 use super::boxes::Boxes;
@@ -14,6 +14,7 @@ use super::sample::spreads;
 use super::sink::{Overflow, SLOT, Search, Sink};
 use super::tree_search::SlotTree;
 use crate::base::buffer::first;
+use crate::base::simd::dispatch;
 use crate::base::{Proxies, counting_sort, parallel_for};
 
 /// A strip's height, in typical bodies. Lower strips repeat more bodies; higher ones make longer scans.

@@ -2,12 +2,13 @@
 //!
 //! It is slower than they are, but assumes nothing about sizes or places, and skips what layers exclude.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::boxes::Boxes;
 use super::index::ThreadScratch;
 use super::sink::{Overflow, Search, Sink};
 use super::{BATCH, Candidates};
+use crate::base::simd::dispatch;
 use crate::base::{Proxies, Slot, parallel_for};
 use crate::bvh::{Entry, Inside, Tree};
 

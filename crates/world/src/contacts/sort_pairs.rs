@@ -1,9 +1,7 @@
 //! Puts a page's pairs in order, which is what makes a frame independent of how they were found.
 
-use fearless_simd::dispatch;
-
 use crate::base::buffer::first;
-use crate::base::simd::VectorWidth;
+use crate::base::simd::{VectorWidth, dispatch};
 use crate::base::{PAGE_BITS, counting_sort};
 use crate::broad::Candidates;
 

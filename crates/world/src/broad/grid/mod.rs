@@ -11,12 +11,11 @@ mod shard;
 use std::iter::once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fearless_simd::dispatch;
-
 use super::BATCH;
 use super::index::Workspace;
 use super::sink::Search;
 use crate::base::buffer::{exactly, first};
+use crate::base::simd::dispatch;
 use crate::base::{counting_sort, parallel_for};
 use entries::{Entries, Entry, Large};
 use lattice::{CellSizer, Lattice};

@@ -1,12 +1,12 @@
 //! The exact tests: points, circles and rects a vector at a time, other shapes one by one.
 
+use fearless_simd::Simd;
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch};
 use jostle_narrow::internal::{Solid, Touch, V2, circle_circle, rect_and_circle, rect_rect};
 
 use crate::base::buffer::exactly;
 use crate::base::simd::{
-    Floats, MAX_LANES, VectorWidth, count_lanes, first_lanes, lane_numbers, load, load_records, store,
+    Floats, MAX_LANES, VectorWidth, count_lanes, dispatch, first_lanes, lane_numbers, load, load_records, store,
     store_interleaved, store_records,
 };
 use crate::base::{Slot, work};
