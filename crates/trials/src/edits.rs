@@ -45,6 +45,8 @@ pub fn check(bytes: &[u8]) -> Game {
         } else {
             _ = twin.play(&call);
         }
+        referee.game.world.validate();
+        twin.world.validate();
         assert_eq!(twin.record, referee.game.record, "the twin differs after {call:?}");
     }
     twin.world.set_broad_phase(BroadPhase::Grid);

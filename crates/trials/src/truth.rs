@@ -20,8 +20,9 @@ fn counts(a: &BodyRef<'_>, b: &BodyRef<'_>) -> bool {
     !excluded && a.member() & b.mask() != 0 && b.member() & a.mask() != 0
 }
 
-/// Whatever has happened to a body, `insert` would take it.
+/// Whatever has happened to a body, `insert` would take it, and the world's copies of each fact agree.
 pub fn check_bodies(world: &World) {
+    world.validate();
     for body in world.bodies() {
         let in_range = |vector: Vec2| vector.abs().cmple(Vec2::splat(MAX_LENGTH)).all();
         assert!(in_range(body.position()) && in_range(body.velocity()) && body.angle().is_finite(), "{body:?}");

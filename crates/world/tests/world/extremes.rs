@@ -1,20 +1,30 @@
-//! Inputs that make a careless broad phase quadratic, or exhaust its memory. One that did would never finish here.
+//! Inputs that make a careless broad phase quadratic, or exhaust its memory.
 
-use jostle::{Body, Error, Shape};
+use jostle::internal::measure;
+use jostle::{Body, Error, Ray, Shape, World};
 
-use crate::support::{circle, rect, worlds};
+use crate::support::{assert_linear, circle, rect, worlds};
 
 /// Returns how many contacts the bodies have, which both broad phases must agree on, step after step.
+///
+/// No step may do more than a fixed amount of work for each body and contact.
 fn contacts(count: u32, body: impl Fn(u32) -> Body) -> usize {
     let counts = worlds().map(|mut world| {
         let ids: Vec<_> = (0..count).map(|at| world.insert(body(at)).unwrap()).collect();
-        let first = world.step(0.0).unwrap().contacts().len();
-        // Enough steps for the bodies to come to rest, and then some wake to probe the rest.
-        (0..4).for_each(|_| _ = world.step(0.0).unwrap());
-        ids.iter().step_by(7).for_each(|&id| world.set_tag(id, 1).unwrap());
-        let frame = world.step(0.0).unwrap();
-        assert_eq!((frame.contacts().len(), frame.began().len(), frame.ended().len()), (first, 0, 0));
-        first
+        let mut first = None;
+        for step in 0..6 {
+            // By now the bodies are still, and some wake to probe the rest.
+            if step == 5 {
+                ids.iter().step_by(7).for_each(|&id| world.set_tag(id, 1).unwrap());
+            }
+            let work = measure(|| _ = world.step(0.0).unwrap());
+            let frame = world.frame();
+            assert_linear(work, count as usize + frame.contacts().len());
+            assert_eq!(frame.contacts().len(), *first.get_or_insert(frame.contacts().len()));
+            assert!(step == 0 || frame.began().len() + frame.ended().len() == 0);
+        }
+        world.validate();
+        first.unwrap()
     });
     assert_eq!(counts[0], counts[1]);
     counts[0]
@@ -34,7 +44,8 @@ fn far_too_many_bodies_at_one_point_are_refused() {
     for mut world in worlds() {
         world.set_max_pairs(1 << 18);
         (0..200_000).for_each(|_| _ = world.insert(circle(0.0, 0.0, 1.0)).unwrap());
-        assert!(matches!(world.step(0.0), Err(Error::TooManyPairs { .. })));
+        let work = measure(|| assert!(matches!(world.step(0.0), Err(Error::TooManyPairs { .. }))));
+        assert_linear(work, 200_000 + (1 << 18));
     }
 }
 
@@ -94,4 +105,22 @@ fn dust_among_boulders_is_not_quadratic() {
         circle((spread(at).position().x + 3.0) * scale, spread(at).position().y * scale, scale.abs())
     };
     assert_eq!(contacts(100_000, body), 0);
+}
+
+#[test]
+fn a_query_costs_what_it_passes_even_straight_after_an_edit() {
+    let mut world = World::new();
+    let ids: Vec<_> = (0..100_000).map(|at| world.insert(spread(at)).unwrap()).collect();
+    assert_eq!(world.query().at_point([0.0, 0.0]).len(), 1);
+    for (at, &id) in (0..).zip(&ids).step_by(997) {
+        let position = spread(at).position() + 0.25;
+        let work = measure(|| {
+            world.set_position(id, position).unwrap();
+            assert!(world.query().at_point(position).eq([id]));
+            assert_eq!(world.query().nearest(position, 1).next().unwrap().body(), id);
+            assert_eq!(world.query().ray(Ray::new(position, [1.0, 0.3]).unwrap()).unwrap().body(), id);
+        });
+        // The tree has about 25,000 nodes on 7 levels.
+        assert!((3..=64).contains(&work.nodes_visited) && (3..=16).contains(&work.parts_tested), "{work:?}");
+    }
 }

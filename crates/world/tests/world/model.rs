@@ -172,6 +172,7 @@ fn run(mut dice: Dice, count: usize, steps: usize, truth: fn(&World) -> Vec<Row>
         }
         let dt = if dice.rng.random_bool(0.2) { 0.0 } else { 1.0 / 60.0 };
         let frames: Vec<Frame> = worlds.iter_mut().map(|world| world.step(dt).unwrap()).collect();
+        worlds[..2].iter().for_each(World::validate);
         let expected = truth(&worlds[0]);
         for (setup, frame) in frames.iter().enumerate() {
             check_frame(frame, &expected, &before, &format!("{name}, step {step}, set-up {setup}"));

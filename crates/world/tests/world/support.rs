@@ -1,6 +1,6 @@
 //! What the tests share: short ways to make bodies, every set-up of a world, and the double loop.
 
-use jostle::internal::vector_widths;
+use jostle::internal::{Work, vector_widths};
 use jostle::{Body, BodyId, BodyRef, BroadPhase, Frame, Shape, Vec2, World, WorldBuilder, narrow};
 
 pub const BROAD_PHASES: [BroadPhase; 2] = [BroadPhase::Grid, BroadPhase::SweepAndPrune];
@@ -61,4 +61,14 @@ pub fn double_loop(world: &World) -> Vec<Row> {
         rows.extend(overlapping.filter_map(|(b, ..)| exact_row(a, b)));
     }
     rows
+}
+
+/// Asserts that work on `size` bodies and contacts is linear in them.
+///
+/// A bucket of up to 256 entries is tested outright, a strip looks at up to 512 boxes for each of its own, and a tree
+/// search passes eight nodes on each of about six levels. Quadratic code would do 10,000 times the bodies or more.
+pub fn assert_linear(work: Work, size: usize) {
+    let each = |count: usize| count / size;
+    assert!(each(work.pairs_formed) <= 64 && each(work.parts_tested) <= 8, "{work:?} for {size}");
+    assert!(each(work.boxes_compared) <= 1024 && each(work.nodes_visited) <= 128, "{work:?} for {size}");
 }

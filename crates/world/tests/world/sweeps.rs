@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use jostle::internal::measure;
 use jostle::narrow::internal::cast_shape_exactly;
 use jostle::{Body, BodyId, Frame, Pose, Shape, SweptHit, Vec2, World, narrow};
 use rand::RngExt;
 
 use crate::any::Any;
 use crate::heap::{allocations, live_bytes};
-use crate::support::{circle, counts, rect, worlds};
+use crate::support::{assert_linear, circle, counts, rect, worlds};
 
 fn point(x: f32, y: f32) -> Body {
     Body::new(Shape::point()).at([x, y])
@@ -281,7 +282,8 @@ fn bullets_that_ignore_each_other_hit_only_their_target() {
         for at in 0..20_000 {
             world.insert(bullet.clone().with_velocity([10.0, at as f32 * 1e-3]).swept()).unwrap();
         }
-        let frame = world.step(1.0).unwrap();
+        assert_linear(measure(|| _ = world.step(1.0).unwrap()), world.len());
+        let frame = world.frame();
         assert_eq!(frame.hits().len(), 20_000);
         assert!(frame.hits().all(|hit| hit.target() == target));
     }
@@ -296,7 +298,8 @@ fn bullets_pass_a_crowd_of_mixed_layers_and_hit_the_one_body_in_it_that_counts()
         world.insert(point(0.0, 0.0).with_layers(1, 2).with_velocity([10.0, 0.0]).swept()).unwrap();
     }
     let target = world.insert(circle(5.0, 0.0, 1.0).with_layers(2, 1)).unwrap();
-    let frame = world.step(1.0).unwrap();
+    assert_linear(measure(|| _ = world.step(1.0).unwrap()), world.len());
+    let frame = world.frame();
     assert_eq!(frame.hits().len(), 20_000);
     assert!(frame.hits().all(|hit| hit.target() == target));
 }
