@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::surface::SAME_DIRECTION;
+use crate::surface::{HalfPlane, SAME_DIRECTION, nearest_allowed};
 
 /// Two faces hold a body in the plane. The others are for a corner that is made of many parts.
 const CAPACITY: usize = 8;
@@ -44,20 +44,8 @@ impl Planes {
 
     /// Returns the vector nearest to `wanted` that reaches `least` along each normal, or `None` if the planes crush.
     pub fn nearest(&self, wanted: DVec2, least: impl Fn(&Plane) -> f64) -> Option<DVec2> {
-        let planes = &self.planes[..self.len];
-        let is_allowed = |vector: &DVec2| {
-            let rounding = (vector.abs() + wanted.abs()).element_sum() * ROUNDING;
-            planes.iter().all(|plane| vector.dot(plane.normal) >= least(plane) - rounding)
-        };
-        let on_faces = planes.iter().map(|plane| {
-            let across = plane.normal.perp();
-            plane.normal * least(plane) + across * wanted.dot(across)
-        });
-        let in_corners = planes.iter().enumerate().flat_map(|(at, a)| {
-            let crossing = planes[..at].iter().filter(|b| a.normal.perp_dot(b.normal).abs() > SAME_DIRECTION);
-            crossing.map(|b| (a.normal.perp() * least(b) - b.normal.perp() * least(a)) / a.normal.perp_dot(b.normal))
-        });
-        let nearer = |a: DVec2, b: DVec2| if b.distance_squared(wanted) < a.distance_squared(wanted) { b } else { a };
-        Some(wanted).filter(is_allowed).or_else(|| on_faces.chain(in_corners).filter(is_allowed).reduce(nearer))
+        let planes =
+            self.planes[..self.len].iter().map(|plane| HalfPlane { normal: plane.normal, offset: least(plane) });
+        nearest_allowed(planes, wanted, [ROUNDING, SAME_DIRECTION])
     }
 }

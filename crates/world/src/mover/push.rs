@@ -62,5 +62,6 @@ fn straight_up(planes: &[Plane], up: DVec2) -> Option<DVec2> {
 
 fn shortest(planes: &[Plane]) -> Option<DVec2> {
     let longest = planes.iter().map(|plane| plane.need).fold(0.0, most) * LEVERAGE;
-    nearest_allowed(planes.iter().map(Plane::half_plane), DVec2::ZERO, PARALLEL).filter(|push| push.length() <= longest)
+    nearest_allowed(planes.iter().map(Plane::half_plane), DVec2::ZERO, [PARALLEL; 2])
+        .filter(|push| push.length() <= longest)
 }

@@ -1,6 +1,7 @@
 //! Decides whether a one-way body blocks another, in the step in which they meet.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
+use jostle_narrow::Pose;
 use jostle_narrow::internal::{parts_near, smallest_extent};
 
 use super::points::{has_dynamic, responds, start_pose};
@@ -69,18 +70,18 @@ fn blocks(scene: &Scene, gate: Slot, visitor: Slot, has_moved: bool, buffer: &mu
     scene.visit_bounds(tiers, near, scene.filter(visitor), neighbor);
     surface.sort();
 
-    // How the point of a body that is now at `point` got there.
     let travel = |slot: Slot, point: Vec2| {
-        let arm = point - scene.position(slot);
-        let turn = jostle_narrow::Pose::new(Vec2::ZERO, scene.start_angle(slot) - scene.motion(slot).angle);
-        scene.position(slot) - scene.start(slot) + arm - turn.transform_point(arm)
+        let poses = [Pose::new(scene.start(slot), scene.start_angle(slot)), scene.pose(slot)];
+        let [then, now] = poses.map(|pose| [pose.position(), pose.rotation()]);
+        if has_moved { one_way::travel(point.into(), then, now) } else { DVec2::ZERO }
     };
     let mut blocks = false;
     parts_near(shape, pose(visitor), aabb::EVERYWHERE, |part| {
         blocks |= surface.touches(&surface.local(part), skin).filter(|touch| touch.slot == gate).any(|touch| {
             let point = origin + touch.point;
-            let closed = if has_moved { (travel(gate, point) - travel(visitor, point)).dot(touch.normal) } else { 0.0 };
-            touch.blocks(RESTING_DEPTH * skin + if closed > 0.0 { closed } else { 0.0 })
+            touch.blocks(
+                RESTING_DEPTH * skin + one_way::approach(travel(gate, point) - travel(visitor, point), touch.normal),
+            )
         });
     });
     *buffer = surface.into_buffer();

@@ -22,12 +22,12 @@ impl HalfPlane {
 
 /// Returns the nearest vector, or `None` if the planes allow none.
 ///
-/// A vector may fall short of a plane by the share `tolerance` of its size. Lines that are closer than that to parallel
-/// have no corner.
+/// A vector may fall short of a plane by the share `tolerance` of its size. Lines whose angle has a sine below
+/// `parallel` have no corner.
 pub(crate) fn nearest_allowed(
     planes: impl Iterator<Item = HalfPlane> + Clone,
     wanted: DVec2,
-    tolerance: f64,
+    [tolerance, parallel]: [f64; 2],
 ) -> Option<DVec2> {
     let rounding = |vector: DVec2| (vector.size() + wanted.size()) * tolerance;
     let mut best = wanted;
@@ -41,9 +41,9 @@ pub(crate) fn nearest_allowed(
         for earlier in planes.clone().take(at) {
             let lacking = earlier.offset - foot.dot(earlier.normal);
             let gain = along.dot(earlier.normal);
-            if gain > tolerance {
+            if gain > parallel {
                 low = most(low, lacking / gain);
-            } else if gain < -tolerance {
+            } else if gain < -parallel {
                 high = least(high, lacking / gain);
             }
         }
