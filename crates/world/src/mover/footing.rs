@@ -1,10 +1,10 @@
 //! Finding floors, and climbing steps.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Planar, least, most};
 
 use super::collector::{Collector, Hit};
-use super::slopes::Side;
+use super::slopes::{Side, SlopeLimits};
 use super::walk::Walk;
 
 /// A step goes at least this many skins forward, to cross the skin and land on the tread however slow the body is.
@@ -16,6 +16,15 @@ const TREAD_RANGE: f64 = 2.0;
 
 /// How many skins from a floor a landing may end: halfway from the gap that is kept to the one at which it is lost.
 const IN_TOUCH: f64 = 1.5;
+
+/// How a body stood on a floor.
+#[derive(Clone, Copy)]
+pub(super) struct Foothold {
+    /// The body's position.
+    pub position: DVec2,
+    /// How far above the body's lowest point the floor touched it.
+    height: f64,
+}
 
 impl Walk<'_> {
     /// Returns the most level floor that the body stands on.
@@ -37,8 +46,12 @@ impl Walk<'_> {
         self.judge(self.at)(&self.collector, hit)
     }
 
+    pub fn foothold_on(&self, floor: Hit) -> Foothold {
+        Foothold { position: self.at, height: self.height_of(floor) }
+    }
+
     /// Returns how far above the body's lowest point something is met.
-    pub fn height_of(&self, hit: Hit) -> f64 {
+    fn height_of(&self, hit: Hit) -> f64 {
         most((hit.point - self.at).dot(self.slopes.up) + self.collector.support(-self.slopes.up), 0.0)
     }
 
@@ -65,7 +78,8 @@ impl Walk<'_> {
     /// Tries to go up, forward and down again. Returns the share of `across` that the body has then made.
     pub fn step_up(&mut self, across: DVec2) -> Option<f64> {
         let (up, skin) = (self.slopes.up, self.collector.skin());
-        let highest = self.foothold.filter(|_| self.mover.step_height() > 0.0)? + f64::from(self.mover.step_height());
+        let foothold = self.foothold.filter(|_| self.mover.step_height() > 0.0)?;
+        let highest = foothold.height + f64::from(self.mover.step_height());
         // Two skins over the highest step, so that it passes well clear of the edge.
         let rise = highest + 2.0 * skin;
         let rise = rise * self.free_share(self.at, up * rise);
@@ -77,7 +91,7 @@ impl Walk<'_> {
             let landing = self.land(top + across.direction() * stride, rise + skin);
             if let Some((at, floor)) = landing.filter(|&(_, floor)| self.height_of(floor) <= highest + skin / 2.0) {
                 self.at = at;
-                self.foothold = Some(self.height_of(floor));
+                self.foothold = Some(self.foothold_on(floor));
                 self.log.note(floor, Side::Floor);
                 return Some(least(stride / across.length(), 1.0));
             }
@@ -86,7 +100,7 @@ impl Walk<'_> {
         None
     }
 
-    fn free_share(&mut self, from: DVec2, motion: DVec2) -> f64 {
+    pub fn free_share(&mut self, from: DVec2, motion: DVec2) -> f64 {
         self.collector.advance(from, motion).map_or(1.0, |(share, _)| share)
     }
 
@@ -95,20 +109,22 @@ impl Walk<'_> {
     /// A round body meets the edge of a step at a steep angle, so that is judged by the tread behind the edge.
     fn judge(&self, at: DVec2) -> impl Fn(&Collector, Hit) -> bool + use<> {
         let (slopes, up, step_height) = (self.slopes, self.slopes.up, f64::from(self.mover.step_height()));
-        move |collector, Hit { touch, point }| {
+        move |collector, hit @ Hit { touch, point }| {
             let is_low_edge = || {
                 let height = (point - at).dot(up) + collector.support(-up);
                 step_height > 0.0
                     && slopes.rise(touch.normal.into()) > 0.0
                     && height <= step_height + collector.skin() / 2.0
             };
-            let has_tread = || {
-                let inward = -slopes.across(touch.normal.into()).direction();
-                let above = point + (inward * TREAD_DEPTH + up * TREAD_RANGE) * collector.skin();
-                let tread = collector.feel(above, up * (-2.0 * TREAD_RANGE * collector.skin()));
-                tread.is_some_and(|tread| slopes.side(tread.normal) == Side::Floor)
-            };
-            slopes.side(touch.normal) == Side::Floor || (is_low_edge() && has_tread())
+            slopes.side(touch.normal) == Side::Floor || (is_low_edge() && tread(collector, &slopes, hit).is_some())
         }
     }
+}
+
+/// Returns the normal of the floor just behind a touch, if there is one.
+pub(super) fn tread(collector: &Collector, slopes: &SlopeLimits, Hit { touch, point }: Hit) -> Option<Vec2> {
+    let inward = -slopes.across(touch.normal.into()).direction();
+    let above = point + (inward * TREAD_DEPTH + slopes.up * TREAD_RANGE) * collector.skin();
+    let normal = collector.feel(above, slopes.up * (-2.0 * TREAD_RANGE * collector.skin()))?.normal;
+    (slopes.side(normal) == Side::Floor).then_some(normal)
 }

@@ -7,6 +7,7 @@ mod push;
 mod settings;
 mod slide;
 mod slopes;
+mod snap;
 mod walk;
 
 use glam::Vec2;

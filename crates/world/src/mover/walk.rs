@@ -6,6 +6,7 @@ use jostle_narrow::internal::{Planar, least, most};
 
 use super::Mover;
 use super::collector::{Collector, Hit};
+use super::footing::Foothold;
 use super::push::Plane;
 use super::slide::{Hits, Slide, SlideHit};
 use super::slopes::{Side, SlopeLimits, leads_into};
@@ -31,8 +32,8 @@ pub(super) struct Walk<'a> {
     pub log: Log<'a>,
     /// The body's position, unrounded.
     pub at: DVec2,
-    /// Once it has been on a floor in this move: how far above its lowest point it last touched one.
-    pub foothold: Option<f64>,
+    /// Its last touch of a floor in this move.
+    pub foothold: Option<Foothold>,
 }
 
 impl Log<'_> {
@@ -70,11 +71,11 @@ impl<'a> Walk<'a> {
                 wish = wish - self.slopes.up * most(DROP_SKINS * self.collector.skin() + self.slopes.rise(wish), 0.0);
             }
         }
-        self.foothold = first_floor.map(|floor| self.height_of(floor));
+        self.foothold = first_floor.map(|floor| self.foothold_on(floor));
 
         self.slide(wish, is_rising);
         let mut floor = self.settle();
-        if floor.is_none() && self.foothold.is_some() && !is_rising && self.snap(wish) {
+        if floor.is_none() && !is_rising && self.foothold.is_some_and(|foothold| self.snap(wish, foothold.position)) {
             floor = self.settle();
         }
         // A jump that happens to end beside a ledge, or just through a platform, has not landed.
@@ -110,7 +111,7 @@ impl<'a> Walk<'a> {
             }
             let side = if self.is_floor(hit) && !is_in_the_way { Side::Floor } else { self.slopes.side(normal) };
             if side == Side::Floor {
-                self.foothold = Some(self.height_of(hit));
+                self.foothold = Some(self.foothold_on(hit));
             }
             self.log.note(hit, side);
             motion = self.slopes.deflect(wish * left, normal, side);
@@ -121,22 +122,6 @@ impl<'a> Walk<'a> {
             }
             leaning_on = Some(normal);
         }
-    }
-
-    /// Pulls the body down to a floor that is close enough, and returns whether there was one.
-    fn snap(&mut self, wish: DVec2) -> bool {
-        let distance = self.mover.snap().map_or_else(
-            || {
-                // Over a ridge, the body went up one slope while the ground went down another.
-                let slopes = 2.0 * self.slopes.across(wish).length() * self.slopes.steepest_grade();
-                most(least(slopes, self.collector.width / 2.0), self.mover.step_height().into())
-            },
-            f64::from,
-        );
-        let Some((at, floor)) = (distance > 0.0).then(|| self.land(self.at, distance)).flatten() else { return false };
-        self.at = at;
-        self.log.note(floor, Side::Floor);
-        true
     }
 
     /// Rounds the position as it will be stored, restores the skin, and returns the floor there.
