@@ -1,6 +1,6 @@
 //! The box around a placed shape.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use crate::math::{DAabb, Transform};
 use crate::{Pose, Shape};
@@ -49,8 +49,8 @@ impl Shape {
     ///
     /// It takes time in proportion to the shape's corners.
     pub fn bounds(&self, pose: Pose) -> Option<Bounds> {
-        let mut extent = DAabb::EMPTY;
-        self.each_part(Transform::seen_from(DVec2::ZERO, pose), |part| extent = extent.join(part.extent()));
-        pose.is_finite().then(|| Bounds::around(extent))
+        let mut aabb = DAabb::EMPTY;
+        self.each_part(Transform::relative_to(Vec2::ZERO, pose), |part| aabb = aabb.join(part.aabb()));
+        pose.is_finite().then(|| Bounds::around(aabb))
     }
 }

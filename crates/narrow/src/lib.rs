@@ -4,15 +4,16 @@
 #![warn(missing_docs)]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod bounds;
 mod classic;
 mod convex;
 mod error;
-#[allow(missing_docs, reason = "reachable only through `internal`")]
 mod kernel;
-#[allow(missing_docs, reason = "reachable only through `internal`")]
 mod math;
+mod offset;
 mod pose;
 mod query;
 mod ray;
@@ -33,12 +34,15 @@ pub use query::{
 pub use ray::Ray;
 pub use shape::{Shape, ShapeView};
 
-/// What the `jostle` crate builds on. Not part of the API: it changes without notice.
+/// The geometry that the `jostle` crate builds on: the kernel, convex parts, and measures of a shape.
+///
+/// Not part of the API: it changes without notice.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::convex::Part;
-    pub use crate::kernel::{Lanes, Solid, Touch, V2, circle_circle, rect_and_circle, rect_rect, touch};
-    pub use crate::math::{Planar, least, most, offset};
+    pub use crate::kernel::{Lanes, Solid, Touch, V2, circle_circle, rect_and_circle, rect_rect};
+    pub use crate::math::{Planar, least, most};
+    pub use crate::offset::offset;
     pub use crate::pose::pose_from_parts;
     pub use crate::query::{
         cast_shape_exactly, covers_point, distance_to_point, only_part, part_cast, part_manifold, part_separation,

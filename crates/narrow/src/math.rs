@@ -3,16 +3,34 @@
 use glam::{DVec2, Vec2};
 
 use crate::Pose;
+use crate::offset::offset;
 
 /// 2^-40. Lengths that differ by less than this share of a pair's size differ only by `f64` rounding.
 pub const NOISE: f64 = 1.0 / (1u64 << 40) as f64;
 
-/// Unlike `f64::min`, a tie between zeros has one answer on every platform.
+// `libm`'s square root is a software routine on wasm32, and std's is the instruction. Both round correctly.
+#[cfg(not(feature = "std"))]
+pub use libm::{sqrt, sqrtf};
+
+#[cfg(feature = "std")]
+#[inline(always)]
+pub fn sqrt(value: f64) -> f64 {
+    value.sqrt()
+}
+
+#[cfg(feature = "std")]
+#[inline(always)]
+pub fn sqrtf(value: f32) -> f32 {
+    value.sqrt()
+}
+
+/// Returns the lesser. Unlike `f64::min`, a tie between zeros has one answer on every platform.
 #[inline(always)]
 pub fn least(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
+/// Returns the greater, and `b` in a tie.
 #[inline(always)]
 pub fn most(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
@@ -22,12 +40,6 @@ pub fn most(a: f64, b: f64) -> f64 {
 #[inline(always)]
 pub fn unit_clamp(share: f64) -> f64 {
     least(most(share, 0.0), 1.0)
-}
-
-/// Returns the vector between two positions. Every test of a pair starts from it, so none depends on the origin.
-#[inline(always)]
-pub fn offset(from: Vec2, to: Vec2) -> DVec2 {
-    to.as_dvec2() - from.as_dvec2()
 }
 
 /// What plane geometry needs beyond glam's methods.
@@ -89,8 +101,8 @@ impl Transform {
 
     /// Returns `pose` as seen from `origin`, with the world's axes.
     #[inline(always)]
-    pub fn seen_from(origin: DVec2, pose: Pose) -> Self {
-        Self { position: pose.position().as_dvec2() - origin, rotation: pose.rotation().into() }
+    pub fn relative_to(origin: Vec2, pose: Pose) -> Self {
+        Self { position: offset(origin, pose.position()), rotation: pose.rotation().into() }
     }
 
     #[inline(always)]
@@ -106,7 +118,7 @@ impl Transform {
 }
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DAabb {
     pub min: DVec2,
     pub max: DVec2,
@@ -118,7 +130,7 @@ impl DAabb {
 
     #[inline]
     pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |extent, point| extent.join(Self { min: point, max: point }))
+        points.into_iter().fold(Self::EMPTY, |aabb, point| aabb.join(Self { min: point, max: point }))
     }
 
     #[inline]
@@ -152,9 +164,9 @@ impl DAabb {
 
     /// Returns the box around this one once it is turned and moved.
     #[inline]
-    pub fn placed(self, place: Transform) -> Self {
-        let (center, half) = (place.apply(self.center()), self.half());
-        let (cos, sin) = (place.rotation.x.abs(), place.rotation.y.abs());
+    pub fn placed(self, transform: Transform) -> Self {
+        let (center, half) = (transform.apply(self.center()), self.half());
+        let (cos, sin) = (transform.rotation.x.abs(), transform.rotation.y.abs());
         let half = DVec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
         Self { min: center - half, max: center + half }
     }

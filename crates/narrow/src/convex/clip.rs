@@ -1,4 +1,4 @@
-//! The two ends of the stretch along which two parts face each other.
+//! The ends of a two-point manifold, by clipping two facing edges to the stretch that they share.
 
 use glam::DVec2;
 
@@ -68,8 +68,8 @@ fn last_inside(part: &Part, shared: DVec2, end: DVec2) -> Option<DVec2> {
 #[inline]
 fn seen_along<'a>(part: &Part<'a>, normal: DVec2) -> Part<'a> {
     let mut seen = *part;
-    seen.place.position = part.place.position.unturned(normal);
-    seen.place.rotation = part.place.rotation.unturned(normal);
+    seen.transform.position = part.transform.position.unturned(normal);
+    seen.transform.rotation = part.transform.rotation.unturned(normal);
     seen
 }
 

@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::faces::{Finding, gap_by_faces};
-use super::nearest::gap_by_walking;
-use super::{Part, Simple};
+use super::closest_edge::minkowski_gap;
+use super::sat::{Finding, separating_axis_test};
+use super::{Part, Primitive};
 use crate::math::{Transform, least, most};
 
 /// How far apart, or how deep in each other, two parts are.
@@ -25,9 +25,9 @@ pub struct Gap {
 
 /// Returns the signed distance. Points that coincide separate along +x.
 pub fn gap(a: &Part, b: &Part) -> Gap {
-    simple_gap(a, b).unwrap_or_else(|| match gap_by_faces(a, b, f64::INFINITY) {
+    simple_gap(a, b).unwrap_or_else(|| match separating_axis_test(a, b, f64::INFINITY) {
         Finding::Gap(gap) => gap,
-        Finding::OutOfReach | Finding::Unsure => gap_by_walking(a, b, f64::INFINITY).0,
+        Finding::OutOfReach | Finding::Unsure => minkowski_gap(a, b, f64::INFINITY).0,
     })
 }
 
@@ -43,19 +43,19 @@ fn simple_gap(a: &Part, b: &Part) -> Option<Gap> {
     let (round, other, is_swapped) = if a.corner_count() == 1 { (a, b, false) } else { (b, a, true) };
     let (&[_], &[from, to]) = (round.local(), other.local()) else { return None };
     let center = round.at(0);
-    let place = Transform { position: other.place.position - center, ..other.place };
-    let gap = Simple::segment(from, to, place).gap([round.radius, other.radius]);
+    let transform = Transform { position: other.transform.position - center, ..other.transform };
+    let gap = Primitive::segment(from, to, transform).gap([round.radius, other.radius]);
     let gap = Gap { on_cores: [center, center + gap.on_cores[1]], ..gap };
     Some(if is_swapped { gap.swapped() } else { gap })
 }
 
 fn general_gap(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
     let reach = (a.radius + b.radius) + margin;
-    match gap_by_faces(a, b, reach) {
+    match separating_axis_test(a, b, reach) {
         Finding::Gap(gap) => Some(gap),
         Finding::OutOfReach => None,
         Finding::Unsure => {
-            let (gap, search) = gap_by_walking(a, b, reach);
+            let (gap, search) = minkowski_gap(a, b, reach);
             search.is_continue().then_some(gap)
         }
     }

@@ -1,4 +1,4 @@
-//! One convex piece of a placed shape.
+//! One convex part of a placed shape.
 
 use glam::{DVec2, Vec2};
 
@@ -11,13 +11,13 @@ use crate::math::{DAabb, Planar, Transform, least, most};
 pub struct Part<'a> {
     core: Core<'a>,
     pub(crate) radius: f64,
-    pub(crate) place: Transform,
+    pub(crate) transform: Transform,
     /// One flag per edge, or empty if none is a cut.
     pub(crate) cuts: &'a [bool],
     pub(crate) index: u32,
 }
 
-/// Not an enum of shapes, so that finding the corners takes no jump.
+/// The corners, borrowed or inline. It is not an enum of shapes, so that reading them needs no branch on the kind.
 #[derive(Clone, Copy, Debug)]
 struct Core<'a> {
     /// Without it, the corners are the first `own_count` of `own`.
@@ -35,8 +35,8 @@ impl Core<'_> {
 
 impl<'a> Part<'a> {
     #[inline(always)]
-    fn new(core: Core<'a>, radius: f32, place: Transform) -> Self {
-        Self { core, radius: radius.into(), place, cuts: &[], index: 0 }
+    fn new(core: Core<'a>, radius: f32, transform: Transform) -> Self {
+        Self { core, radius: radius.into(), transform, cuts: &[], index: 0 }
     }
 
     /// Returns a lone point.
@@ -46,26 +46,26 @@ impl<'a> Part<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn round(radius: f32, place: Transform) -> Self {
-        Self::new(Core::own([Vec2::ZERO]), radius, place)
+    pub(crate) fn round(radius: f32, transform: Transform) -> Self {
+        Self::new(Core::own([Vec2::ZERO]), radius, transform)
     }
 
     #[inline(always)]
-    pub(crate) fn capsule(a: Vec2, b: Vec2, radius: f32, place: Transform) -> Self {
-        Self::new(if a == b { Core::own([a]) } else { Core::own([a, b]) }, radius, place)
+    pub(crate) fn capsule(a: Vec2, b: Vec2, radius: f32, transform: Transform) -> Self {
+        Self::new(if a == b { Core::own([a]) } else { Core::own([a, b]) }, radius, transform)
     }
 
     #[inline(always)]
-    pub(crate) fn rect(half: Vec2, place: Transform) -> Self {
+    pub(crate) fn rect(half: Vec2, transform: Transform) -> Self {
         if half.x == 0.0 || half.y == 0.0 {
-            return Self::capsule(-half, half, 0.0, place);
+            return Self::capsule(-half, half, 0.0, transform);
         }
-        Self::new(Core::own([-half, Vec2::new(half.x, -half.y), half, Vec2::new(-half.x, half.y)]), 0.0, place)
+        Self::new(Core::own([-half, Vec2::new(half.x, -half.y), half, Vec2::new(-half.x, half.y)]), 0.0, transform)
     }
 
     #[inline(always)]
-    pub(crate) fn shared(corners: &'a [Vec2], radius: f32, place: Transform) -> Self {
-        Self::new(Core { shared: Some(corners), ..Core::own([Vec2::ZERO]) }, radius, place)
+    pub(crate) fn shared(corners: &'a [Vec2], radius: f32, transform: Transform) -> Self {
+        Self::new(Core { shared: Some(corners), ..Core::own([Vec2::ZERO]) }, radius, transform)
     }
 
     /// Returns the corners before they are placed.
@@ -77,13 +77,13 @@ impl<'a> Part<'a> {
     /// Returns where a corner of the core lies, unrounded. The number must be below the count.
     #[inline(always)]
     pub fn at(&self, corner: usize) -> DVec2 {
-        self.place.apply(self.local()[corner].into())
+        self.transform.apply(self.local()[corner].into())
     }
 
     /// Yields where each corner of the core lies, unrounded.
     #[inline(always)]
     pub fn corners(&self) -> impl Iterator<Item = DVec2> {
-        self.local().iter().map(|&corner| self.place.apply(corner.into()))
+        self.local().iter().map(|&corner| self.transform.apply(corner.into()))
     }
 
     #[inline(always)]
@@ -100,10 +100,10 @@ impl<'a> Part<'a> {
     #[inline(always)]
     pub fn span(&self, edge: usize) -> DVec2 {
         let local = self.local();
-        (DVec2::from(local[self.after(edge)]) - DVec2::from(local[edge])).turned(self.place.rotation)
+        (DVec2::from(local[self.after(edge)]) - DVec2::from(local[edge])).turned(self.transform.rotation)
     }
 
-    pub(crate) fn extent(&self) -> DAabb {
+    pub(crate) fn aabb(&self) -> DAabb {
         DAabb::around(self.corners()).grown(self.radius)
     }
 
@@ -148,18 +148,6 @@ impl<'a> Part<'a> {
         self.local().len()
     }
 
-    /// Returns where a corner of the core lies. The number wraps around.
-    #[inline]
-    pub fn corner(&self, corner: usize) -> Vec2 {
-        self.at(corner % self.corner_count()).as_vec2()
-    }
-
-    /// Returns an edge's outward unit normal, or +x for a lone corner. The number wraps around.
-    #[inline]
-    pub fn edge_normal(&self, edge: usize) -> Vec2 {
-        self.span(edge % self.corner_count()).right().direction().as_vec2()
-    }
-
     /// Returns whether an edge lies inside a concave polygon, where it was cut into parts.
     #[inline(always)]
     pub fn is_cut(&self, edge: usize) -> bool {
@@ -170,7 +158,7 @@ impl<'a> Part<'a> {
     #[inline]
     #[must_use]
     pub fn moved(mut self, by: impl Into<DVec2>) -> Self {
-        self.place.position += by.into();
+        self.transform.position += by.into();
         self
     }
 
@@ -184,7 +172,7 @@ impl<'a> Part<'a> {
 
     /// Returns `[min_x, min_y, max_x, max_y]`, rounded outward.
     pub fn bounds(&self) -> [f32; 4] {
-        let bounds = crate::Bounds::around(self.extent());
+        let bounds = crate::Bounds::around(self.aabb());
         [bounds.min().x, bounds.min().y, bounds.max().x, bounds.max().y]
     }
 }

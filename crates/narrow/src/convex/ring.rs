@@ -4,19 +4,19 @@ use core::hint::select_unpredictable;
 
 use glam::{DVec2, Vec2};
 
-use super::{Gap, Simple};
+use super::{Gap, Primitive};
 use crate::math::{NOISE, Planar, Transform, least, unit_clamp};
 
 /// Returns the gap to a counter-clockwise ring of corners within `reach` of its origin.
 ///
 /// It leaves to the general routines what rounding could decide, and what is so far off that they reject it sooner.
 #[inline]
-pub fn gap_to_ring(corners: &[Vec2], reach: f64, place: Transform, radius: f64) -> Option<Gap> {
-    if place.position.length_squared() > (reach + radius) * (reach + radius) {
+pub fn gap_to_ring(corners: &[Vec2], reach: f64, transform: Transform, radius: f64) -> Option<Gap> {
+    if transform.position.length_squared() > (reach + radius) * (reach + radius) {
         return None;
     }
-    let noise = (place.position.size() + reach) * NOISE;
-    let center = -place.position.unturned(place.rotation) / place.rotation.length_squared();
+    let noise = (transform.position.size() + reach) * NOISE;
+    let center = -transform.position.unturned(transform.rotation) / transform.rotation.length_squared();
     let (mut nearest, mut least_squared, mut is_inside) = (0, f64::INFINITY, true);
     let mut from = DVec2::from(*corners.last()?);
     for (end, to) in corners.iter().map(|&corner| corner.as_dvec2()).enumerate() {
@@ -29,7 +29,7 @@ pub fn gap_to_ring(corners: &[Vec2], reach: f64, place: Transform, radius: f64) 
     }
 
     let start = nearest.checked_sub(1).unwrap_or(corners.len() - 1);
-    let gap = Simple::segment(corners[start], corners[nearest], place).gap([radius, 0.0]);
+    let gap = Primitive::segment(corners[start], corners[nearest], transform).gap([radius, 0.0]);
     let side = select_unpredictable(is_inside, -1.0, 1.0);
     let distance = gap.core_distance * side - radius;
     (least(gap.core_distance, distance.abs()) > 2.0 * noise).then_some(Gap {

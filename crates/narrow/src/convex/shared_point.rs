@@ -4,7 +4,7 @@ use core::ops::ControlFlow;
 
 use glam::DVec2;
 
-use super::difference::each_edge;
+use super::minkowski::each_edge;
 use super::{Gap, Part};
 use crate::math::{Planar, unit_clamp};
 
@@ -40,13 +40,13 @@ impl Gap {
             let (side_from, side_to) = (self.normal.perp_dot(edge.from), self.normal.perp_dot(edge.to));
             if (side_from <= 0.0) & (side_to >= 0.0) & (side_from < side_to) {
                 let share = side_from / (side_from - side_to);
-                opposite = Some((edge.source, share, (edge.from + edge.span * share).dot(self.normal)));
+                opposite = Some((edge.features, share, (edge.from + edge.span * share).dot(self.normal)));
                 return ControlFlow::Break(());
             }
             ControlFlow::Continue(())
         });
-        let Some((source, share, beyond)) = opposite else { return self.on_cores[0] };
-        let (near, far) = (self.on_cores[0], source.witnesses(a, b, share)[0]);
+        let Some((features, share, beyond)) = opposite else { return self.on_cores[0] };
+        let (near, far) = (self.on_cores[0], features.witnesses(a, b, share)[0]);
         near + (far - near) * unit_clamp(self.core_distance / (self.core_distance - beyond))
     }
 }
@@ -54,8 +54,8 @@ impl Gap {
 /// Returns whether a core with area holds the point.
 #[inline(always)]
 fn holds(part: &Part, point: DVec2) -> bool {
-    let (corners, rotation) = (part.local(), part.place.rotation);
-    let point = (point - part.place.position).unturned(rotation) / rotation.length_squared();
+    let (corners, rotation) = (part.local(), part.transform.rotation);
+    let point = (point - part.transform.position).unturned(rotation) / rotation.length_squared();
     let (mut from, mut inside) = (DVec2::from(corners[corners.len() - 1]), true);
     for to in corners.iter().map(|&corner| corner.as_dvec2()) {
         inside &= (to - from).perp_dot(point - from) > 0.0;

@@ -11,7 +11,7 @@ const ROUNDS: usize = 6;
 /// Returns whether the parts overlap, or `None` if they are within `noise` of touching or it takes too long to tell.
 #[inline]
 pub fn clear_verdict(a: &Part, b: &Part, noise: f64) -> Option<bool> {
-    let offset = b.place.position - a.place.position;
+    let offset = b.transform.position - a.transform.position;
     let (outer, inner) = (a.radius + b.radius + noise, a.radius + b.radius - noise);
     let support = |direction: DVec2| offset + (furthest(b, direction) - furthest(a, -direction));
     let mut ends = [support(-offset); 2];
@@ -47,11 +47,11 @@ pub fn clear_verdict(a: &Part, b: &Part, noise: f64) -> Option<bool> {
 /// Returns the corner furthest along `direction`, from the part's own origin.
 #[inline(always)]
 fn furthest(part: &Part, direction: DVec2) -> DVec2 {
-    let (corners, direction) = (part.local(), direction.unturned(part.place.rotation));
+    let (corners, direction) = (part.local(), direction.unturned(part.transform.rotation));
     let (mut best, mut best_reach) = (0, f64::NEG_INFINITY);
     for (index, &corner) in corners.iter().enumerate() {
         let reach = corner.as_dvec2().dot(direction);
         (best, best_reach) = core::hint::select_unpredictable(reach > best_reach, (index, reach), (best, best_reach));
     }
-    DVec2::from(corners[best]).turned(part.place.rotation)
+    DVec2::from(corners[best]).turned(part.transform.rotation)
 }

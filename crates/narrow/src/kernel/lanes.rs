@@ -11,23 +11,30 @@ pub trait Lanes:
 
     /// Returns `value` in every lane. It takes `self` because a vector carries the proof that the CPU has it.
     fn constant(self, value: f32) -> Self;
+    /// Clears the sign.
     fn abs(self) -> Self;
+    /// Returns the square root.
     fn sqrt(self) -> Self;
+    /// Compares by `<`, so NaN gives false.
     fn below(self, other: Self) -> Self::Mask;
+    /// Takes each lane from `yes` where the mask is set, and from `no` elsewhere.
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// Returns whether any lane is set. It may only skip work, or a lane would depend on its neighbors.
     fn any(mask: Self::Mask) -> bool;
 
-    /// Unlike `f32::min`, a tie between zeros has one answer on every platform.
+    /// Returns the lesser. Unlike `f32::min`, a tie between zeros has one answer on every platform.
     #[inline(always)]
     fn least(self, other: Self) -> Self {
         Self::select(self.below(other), self, other)
     }
 
+    /// Returns the greater, and `other` in a tie.
     #[inline(always)]
     fn most(self, other: Self) -> Self {
         Self::select(other.below(self), self, other)
     }
 
+    /// Clamps to `low..=high`, and turns NaN into `low`.
     #[inline(always)]
     fn clamped(self, low: Self, high: Self) -> Self {
         self.most(low).least(high)
@@ -55,7 +62,7 @@ impl Lanes for f32 {
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        libm::sqrtf(self)
+        crate::math::sqrtf(self)
     }
 
     #[inline(always)]
@@ -77,43 +84,38 @@ impl Lanes for f32 {
 /// A 2D vector in each lane.
 #[derive(Clone, Copy, Debug)]
 pub struct V2<L> {
+    /// The first coordinate.
     pub x: L,
+    /// The second coordinate.
     pub y: L,
 }
 
 impl<L: Lanes> V2<L> {
+    /// Returns the vector with these coordinates.
     #[inline(always)]
     pub fn new(x: L, y: L) -> Self {
         Self { x, y }
     }
 
     #[inline(always)]
-    pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
+    pub(crate) fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
         Self::new(L::select(mask, yes.x, no.x), L::select(mask, yes.y, no.y))
     }
 
     #[inline(always)]
-    pub fn length_squared(self) -> L {
+    pub(crate) fn length_squared(self) -> L {
         self.x * self.x + self.y * self.y
-    }
-
-    /// Returns `self - other` and, exactly, what rounding dropped from it (Knuth's two-sum).
-    #[inline(always)]
-    pub fn minus_exactly(self, other: Self) -> (Self, Self) {
-        let difference = self - other;
-        let own_share = difference + other;
-        (difference, (self - own_share) + ((own_share - difference) - other))
     }
 
     /// Turns by the angle whose cosine and sine are `axis`.
     #[inline(always)]
-    pub fn turned(self, axis: Self) -> Self {
+    pub(crate) fn turned(self, axis: Self) -> Self {
         Self::new(self.x * axis.x - self.y * axis.y, self.x * axis.y + self.y * axis.x)
     }
 
     /// Undoes [`Self::turned`].
     #[inline(always)]
-    pub fn unturned(self, axis: Self) -> Self {
+    pub(crate) fn unturned(self, axis: Self) -> Self {
         Self::new(self.x * axis.x + self.y * axis.y, self.y * axis.x - self.x * axis.y)
     }
 }

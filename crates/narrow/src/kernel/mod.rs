@@ -13,7 +13,9 @@ pub use round::{circle_circle, rect_and_circle};
 /// A placed circle or rect. A point is a circle of radius 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Solid<L: Lanes> {
+    /// Set for a rect, and clear for a circle.
     pub is_rect: L::Mask,
+    /// Where its origin lies.
     pub center: V2<L>,
     /// Unused by a rect.
     pub radius: L,
@@ -26,9 +28,13 @@ pub struct Solid<L: Lanes> {
 /// A contact in each lane where `hit` is set. The other lanes hold nothing of use.
 #[derive(Clone, Copy, Debug)]
 pub struct Touch<L: Lanes> {
+    /// Whether the shapes overlap.
     pub hit: L::Mask,
+    /// The unit direction from `a` toward `b`.
     pub normal: V2<L>,
+    /// Above zero.
     pub depth: L,
+    /// In both shapes, to within rounding.
     pub point: V2<L>,
 }
 

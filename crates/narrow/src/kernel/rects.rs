@@ -1,6 +1,7 @@
-//! A rect against a rect, at any angles.
+//! A rect against a rect at any angles, by the separating-axis test on their four axes.
 
 use super::{Lanes, Solid, Touch, V2, overlap};
+use crate::offset::Offset;
 
 /// 2^-40. It stands in for a smaller sine as a divisor: far below rounding, yet no quotient overflows.
 const SMALLEST_SINE: f32 = f32::from_bits((127 - 40) << 23);
@@ -8,7 +9,7 @@ const SMALLEST_SINE: f32 = f32::from_bits((127 - 40) << 23);
 /// Returns the contact along the face normal on which the rects overlap least. Ties go to `a`, then to x.
 #[inline(always)]
 pub fn rect_rect<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
-    let (offset, dropped) = b.center.minus_exactly(a.center);
+    let Offset { rounded: offset, dropped } = Offset::between(a.center, b.center);
     let (offset_in_a, offset_in_b) = (offset.unturned(a.axis), offset.unturned(b.axis));
     let turn = b.axis.unturned(a.axis);
     let depths_a = depths(a.half, b.half, turn, offset_in_a, dropped.unturned(a.axis));

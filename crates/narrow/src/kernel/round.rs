@@ -1,6 +1,7 @@
-//! A circle against a circle or a rect.
+//! A circle against a circle or a rect, by the closest point to its center.
 
 use super::{Lanes, Solid, Touch, V2, overlap};
+use crate::offset::Offset;
 
 /// 2^-100. A smaller square may have lost digits to underflow, and its root would give no unit normal.
 const SMALLEST_SQUARE: f32 = f32::from_bits((127 - 100) << 23);
@@ -23,7 +24,8 @@ fn depth_within<L: Lanes>(radius: L, distance: L) -> L {
 /// Returns the contact between two circles. Circles with one center separate along +x.
 #[inline(always)]
 pub fn circle_circle<L: Lanes>(center_a: V2<L>, radius_a: L, center_b: V2<L>, radius_b: L) -> Touch<L> {
-    let (offset, reach) = (center_b - center_a, radius_a + radius_b);
+    let offset = Offset::between(center_a, center_b).rounded;
+    let reach = radius_a + radius_b;
     let distance_squared = offset.length_squared();
     let hit = distance_squared.below(reach * reach);
     if !L::any(hit) {
@@ -44,7 +46,7 @@ pub fn rect_and_circle<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
     let (axis, half) = (V2::select(a.is_rect, a.axis, b.axis), V2::select(a.is_rect, a.half, b.half));
     let radius = L::select(a.is_rect, b.radius, a.radius);
 
-    let (offset, dropped) = circle_center.minus_exactly(rect_center);
+    let Offset { rounded: offset, dropped } = Offset::between(rect_center, circle_center);
     let (center_in_rect, dropped) = (offset.unturned(axis), dropped.unturned(axis));
     let sides = V2::new(center_in_rect.x.side(), center_in_rect.y.side());
     let beyond = V2::new(

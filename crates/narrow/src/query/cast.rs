@@ -4,10 +4,10 @@ use core::cell::Cell;
 
 use glam::{DVec2, Vec2};
 
+use super::closest::ClosestParts;
 use super::contact::{contact, overlaps};
-use super::deepest::Deepest;
 use super::placed::{Cost, Placed};
-use crate::convex::{Entry, Part, Path, Quick, entry, gap_within};
+use crate::convex::{DirectCast, Impact, Part, Path, gap_within, impact};
 use crate::math::{NOISE, Planar, Transform};
 use crate::shape::{has_area, is_convex};
 use crate::{Pose, Ray, Shape};
@@ -23,11 +23,11 @@ pub struct Hit {
 
 impl Hit {
     #[inline]
-    fn of(entry: &Entry, path: Path, origin: DVec2) -> Self {
+    fn of(impact: &Impact, path: Path, origin: DVec2) -> Self {
         Self {
-            distance: (entry.steps * path.step_length) as f32,
-            point: (origin + entry.point).as_vec2(),
-            normal: entry.normal.as_vec2(),
+            distance: (impact.steps * path.step_length) as f32,
+            point: (origin + impact.point).as_vec2(),
+            normal: impact.normal.as_vec2(),
             started_inside: false,
         }
     }
@@ -75,12 +75,12 @@ pub fn cast_ray(shape: &Shape, pose: Pose, ray: Ray) -> Option<Hit> {
     if !pose.is_finite() {
         return None;
     }
-    let place = Transform::seen_from(origin, pose);
-    match shape.simple(place).map_or(Quick::Unsure, |(core, radius)| core.cast(path, [0.0, radius])) {
-        Quick::Miss => None,
-        Quick::Hit(entry) => Some(Hit::of(&entry, path, origin)),
-        Quick::Inside => Some(Hit::inside(origin, (-ray.direction()).into())),
-        Quick::Unsure => trace(origin, path, &Placed { shape, place }),
+    let transform = Transform::relative_to(ray.origin(), pose);
+    match shape.primitive(transform).map_or(DirectCast::Unsure, |(core, radius)| core.cast(path, [0.0, radius])) {
+        DirectCast::Miss => None,
+        DirectCast::Hit(impact) => Some(Hit::of(&impact, path, origin)),
+        DirectCast::Inside => Some(Hit::inside(origin, (-ray.direction()).into())),
+        DirectCast::Unsure => trace(origin, path, &Placed { shape, transform }),
     }
 }
 
@@ -98,21 +98,21 @@ pub fn cast_shape(a: &Shape, pose_a: Pose, translation: impl Into<Vec2>, b: &Sha
 pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Shape, pose_b: Pose) -> Option<Hit> {
     let path = path_of(DVec2::new(translation[0], translation[1]))?;
     let (placed_a, placed_b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    if let Some((radius, (core, other_radius))) = a.round_radius().zip(b.simple(placed_b.place)) {
+    if let Some((radius, (core, other_radius))) = a.round_radius().zip(b.primitive(placed_b.transform)) {
         // The kernel's rounding may find an overlap at a start that is just outside.
         let is_clear = || radius == 0.0 || !overlaps(a, pose_a, b, pose_b);
         match core.cast(path, [radius, other_radius]) {
-            Quick::Miss if is_clear() => return None,
-            Quick::Hit(entry) if is_clear() => return Some(Hit::of(&entry, path, origin)),
+            DirectCast::Miss if is_clear() => return None,
+            DirectCast::Hit(impact) if is_clear() => return Some(Hit::of(&impact, path, origin)),
             _ => {}
         }
     }
-    if passes_by(path, placed_b.place.position, a.padded_radius() + b.padded_radius()) {
+    if passes_by(path, placed_b.transform.position, a.padded_radius() + b.padded_radius()) {
         return None;
     }
     if let Some(dot) = placed_a.only_part().filter(Part::is_point) {
-        let place = Transform { position: placed_b.place.position - dot.at(0), ..placed_b.place };
-        return trace(origin + dot.at(0), path, &Placed { shape: b, place });
+        let transform = Transform { position: placed_b.transform.position - dot.at(0), ..placed_b.transform };
+        return trace(origin + dot.at(0), path, &Placed { shape: b, transform });
     }
     if let Some(contact) = contact(a, pose_a, b, pose_b) {
         return Some(Hit::inside(contact.point().into(), (-contact.normal()).into()));
@@ -120,7 +120,7 @@ pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Sh
     if path.step_length == 0.0 {
         return None;
     }
-    first_entry(&placed_a, path, &placed_b).map(|entry| Hit::of(&entry, path, origin))
+    first_impact(&placed_a, path, &placed_b).map(|impact| Hit::of(&impact, path, origin))
 }
 
 /// Is [`cast_shape`] for two parts. A cut counts as a face.
@@ -129,7 +129,7 @@ pub fn part_cast(a: &Part, translation: Vec2, b: &Part) -> Option<Hit> {
     if let Some(gap) = gap_within(a, b, 0.0).filter(|gap| gap.distance < 0.0) {
         return Some(Hit::inside(gap.shared_point(a, b), -gap.normal));
     }
-    (path.step_length > 0.0).then(|| entry(a, path, b))?.map(|entry| Hit::of(&entry, path, DVec2::ZERO))
+    (path.step_length > 0.0).then(|| impact(a, path, b))?.map(|impact| Hit::of(&impact, path, DVec2::ZERO))
 }
 
 /// Returns whether the path stays further than `reach` from `center`.
@@ -148,78 +148,78 @@ fn path_of(step: DVec2) -> Option<Path> {
 
 /// Casts a ray at a shape that is placed as seen from the ray's `origin`. The step may be zero.
 fn trace(origin: DVec2, path: Path, target: &Placed) -> Option<Hit> {
-    if passes_by(path, target.place.position, target.shape.padded_radius()) {
+    if passes_by(path, target.transform.position, target.shape.padded_radius()) {
         return None;
     }
     static POINT: Shape = Shape::point();
-    let tip = Placed { shape: &POINT, place: Transform::IDENTITY };
-    let found = if path.step_length > 0.0 { Some(first_entry(&tip, path, target)) } else { None };
+    let tip = Placed { shape: &POINT, transform: Transform::IDENTITY };
+    let found = if path.step_length > 0.0 { Some(first_impact(&tip, path, target)) } else { None };
     // One convex part hits at 0 from inside. Among several, rounding may put the start between two.
     let may_be_inside = match found {
         Some(found) if is_convex(target.shape) || !has_area(target.shape) => {
-            found.is_some_and(|entry| entry.steps == 0.0)
+            found.is_some_and(|impact| impact.steps == 0.0)
         }
         _ => true,
     };
-    let start = if may_be_inside { Deepest::find(&tip, target, 0.0) } else { None };
+    let start = if may_be_inside { ClosestParts::find(&tip, target, 0.0) } else { None };
     if start.as_ref().is_some_and(|start| start.gap.distance < 0.0) {
         return Some(Hit::inside(origin, -path.step.direction()));
     }
-    let entry = found.unwrap_or_else(|| {
-        let Deepest { a, b, gap, .. } = start?;
-        let entry = Entry { steps: 0.0, normal: -gap.normal, point: DVec2::ZERO, cuts: gap.cuts };
-        Some(hide_cuts(entry, &tip, DVec2::ZERO, target, [a.index, b.index]))
+    let impact = found.unwrap_or_else(|| {
+        let ClosestParts { a, b, gap, .. } = start?;
+        let impact = Impact { steps: 0.0, normal: -gap.normal, point: DVec2::ZERO, cuts: gap.cuts };
+        Some(hide_cuts(impact, &tip, DVec2::ZERO, target, [a.index, b.index]))
     })?;
-    Some(Hit::of(&entry, path, origin))
+    Some(Hit::of(&impact, path, origin))
 }
 
 /// Returns the earliest entry of any part of `a` into any part of `b`. Ties go to the first parts.
 #[inline(always)]
-fn first_entry(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
+fn first_impact(a: &Placed, path: Path, b: &Placed) -> Option<Impact> {
     match (a.only_part(), b.only_part()) {
-        (Some(a), Some(b)) => entry(&a, path, &b),
-        _ => search_entries(a, path, b),
+        (Some(a), Some(b)) => impact(&a, path, &b),
+        _ => search_impacts(a, path, b),
     }
 }
 
-fn search_entries(a: &Placed, path: Path, b: &Placed) -> Option<Entry> {
-    let (limit, mut first) = (Cell::new(path.steps), None::<(Entry, [u32; 2])>);
+fn search_impacts(a: &Placed, path: Path, b: &Placed) -> Option<Impact> {
+    let (limit, mut first) = (Cell::new(path.steps), None::<(Impact, [u32; 2])>);
     a.search_pairs(b, Cost::Steps(path.step), &limit, |part_a, part_b| {
-        let Some(new) = entry(part_a, path, part_b).or_else(|| joint_entry(part_a, path, b, part_b)) else { return };
+        let Some(new) = impact(part_a, path, part_b).or_else(|| joint_impact(part_a, path, b, part_b)) else { return };
         let parts = [part_a.index, part_b.index];
         if first.as_ref().is_none_or(|(old, old_parts)| (new.steps, parts) < (old.steps, *old_parts)) {
             limit.set(new.steps);
             // A round shape meets a corner with its own normal, even if a cut happens to share it.
             let cuts = if part_a.radius + part_b.radius > 0.0 { [false; 2] } else { new.cuts };
-            first = Some((Entry { cuts, ..new }, parts));
+            first = Some((Impact { cuts, ..new }, parts));
         }
     });
-    first.map(|(entry, parts)| hide_cuts(entry, a, path.step, b, parts))
+    first.map(|(impact, parts)| hide_cuts(impact, a, path.step, b, parts))
 }
 
 /// Stops a segment that moves along its own line through a polyline's joint, where it only touches each neighbor.
 #[inline]
-fn joint_entry(needle: &Part, path: Path, b: &Placed, arriving: &Part) -> Option<Entry> {
+fn joint_impact(segment: &Part, path: Path, b: &Placed, arriving: &Part) -> Option<Impact> {
     let is_bare_segment = |part: &Part| part.corner_count() == 2 && part.radius == 0.0;
-    if !(is_bare_segment(needle) && is_bare_segment(arriving)) || needle.span(0).perp_dot(path.step) != 0.0 {
+    if !(is_bare_segment(segment) && is_bare_segment(arriving)) || segment.span(0).perp_dot(path.step) != 0.0 {
         return None;
     }
     let mesh = b.shape.mesh()?;
-    let leaving = mesh.part((arriving.index + 1) % mesh.piece_count() as u32, b.place);
+    let leaving = mesh.part((arriving.index + 1) % mesh.part_count() as u32, b.transform);
     let is_joint = is_bare_segment(&leaving) && leaving.at(0) == arriving.at(1);
     let is_crossed = path.step.perp_dot(arriving.span(0)) * path.step.perp_dot(leaving.span(0)) > 0.0;
-    let tip = needle.at(usize::from(needle.span(0).dot(path.step) > 0.0));
+    let tip = segment.at(usize::from(segment.span(0).dot(path.step) > 0.0));
     let is_aimed = path.step.perp_dot(leaving.at(0) - tip) == 0.0;
-    (is_joint && is_crossed && is_aimed).then(|| entry(&Part::round(0.0, Transform::at(tip)), path, arriving))?
+    (is_joint && is_crossed && is_aimed).then(|| impact(&Part::round(0.0, Transform::at(tip)), path, arriving))?
 }
 
 /// From outside, a cut can be met only at its ends. Takes the normal of the outline there instead.
 #[inline]
-fn hide_cuts(entry: Entry, a: &Placed, step: DVec2, b: &Placed, [part_a, part_b]: [u32; 2]) -> Entry {
-    let normal = match entry.cuts {
-        [_, true] => b.nearest_on_outline(part_b, entry.point, step).map(|(_, normal)| normal),
-        [true, _] => a.nearest_on_outline(part_a, entry.point - step * entry.steps, -step).map(|(_, normal)| -normal),
+fn hide_cuts(impact: Impact, a: &Placed, step: DVec2, b: &Placed, [part_a, part_b]: [u32; 2]) -> Impact {
+    let normal = match impact.cuts {
+        [_, true] => b.nearest_on_outline(part_b, impact.point, step).map(|(_, normal)| normal),
+        [true, _] => a.nearest_on_outline(part_a, impact.point - step * impact.steps, -step).map(|(_, normal)| -normal),
         [false, false] => None,
     };
-    Entry { normal: normal.unwrap_or(entry.normal), ..entry }
+    Impact { normal: normal.unwrap_or(impact.normal), ..impact }
 }

@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use glam::{DVec2, Vec2};
 
-use super::deepest::Deepest;
+use super::closest::ClosestParts;
 use super::placed::{Cost, Placed};
 use super::round::round_gap;
 use crate::convex::{Gap, clear_verdict, gap_within};
@@ -79,7 +79,7 @@ pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Conta
 #[inline]
 pub(super) fn are_far_apart(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
     let reach = a.padded_radius() + b.padded_radius();
-    (pose_b.position().as_dvec2() - pose_a.position().as_dvec2()).length_squared() > reach * reach
+    crate::offset::offset(pose_a.position(), pose_b.position()).length_squared() > reach * reach
 }
 
 fn parts_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
@@ -87,7 +87,7 @@ fn parts_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
         return gap.distance < 0.0;
     }
     let Some((a, b, _)) = Placed::pair(a, pose_a, b, pose_b) else { return false };
-    let (reach, distance) = (a.shape.padded_radius() + b.shape.padded_radius(), b.place.position);
+    let (reach, distance) = (a.shape.padded_radius() + b.shape.padded_radius(), b.transform.position);
     if distance.length_squared() > reach * reach {
         return false;
     }
@@ -106,7 +106,7 @@ fn parts_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
         });
         verdict
     };
-    verdict.unwrap_or_else(|| Deepest::find(&a, &b, 0.0).is_some_and(|deepest| deepest.gap.distance < 0.0))
+    verdict.unwrap_or_else(|| ClosestParts::find(&a, &b, 0.0).is_some_and(|closest| closest.gap.distance < 0.0))
 }
 
 fn parts_contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
@@ -118,13 +118,13 @@ fn parts_contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Con
         return None;
     }
     let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    // The same answer as from `Deepest`, without copying the parts into one.
+    // The same answer as from `ClosestParts`, without copying the parts into one.
     if let (Some(a), Some(b)) = (&a.only_part(), &b.only_part()) {
         let gap = gap_within(a, b, 0.0)?;
         return (gap.distance < 0.0).then(|| Contact::of(&gap, origin + gap.shared_point(a, b)));
     }
-    let deepest = Deepest::find(&a, &b, 0.0)?;
-    (deepest.gap.distance < 0.0).then(|| Contact::of(&deepest.gap, origin + deepest.shared_point()))
+    let closest = ClosestParts::find(&a, &b, 0.0)?;
+    (closest.gap.distance < 0.0).then(|| Contact::of(&closest.gap, origin + closest.shared_point()))
 }
 
 #[inline(always)]

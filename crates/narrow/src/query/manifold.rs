@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
+use super::closest::ClosestParts;
 use super::contact::{Contact, are_far_apart, basic_contact, contact, round_depth};
-use super::deepest::Deepest;
 use super::placed::Placed;
 use crate::convex::{Part, clip, gap_within};
 use crate::math::{least, most};
@@ -93,11 +93,11 @@ pub fn manifold(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Mani
         return None;
     }
     let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    let deepest = Deepest::find(&a, &b, 0.0).filter(|deepest| deepest.gap.distance < 0.0)?;
-    let contact = Contact::of(&deepest.gap, origin + deepest.shared_point());
-    Some(match deepest.probe {
+    let closest = ClosestParts::find(&a, &b, 0.0).filter(|closest| closest.gap.distance < 0.0)?;
+    let contact = Contact::of(&closest.gap, origin + closest.shared_point());
+    Some(match closest.probe {
         Some(_) => Manifold::single(contact),
-        None => Manifold::spread(contact, &deepest.a, &deepest.b, deepest.gap.normal, origin, 0.0),
+        None => Manifold::spread(contact, &closest.a, &closest.b, closest.gap.normal, origin, 0.0),
     })
 }
 

@@ -1,8 +1,8 @@
 //! The questions that can be asked of two placed shapes, one to a file.
 
 mod cast;
+mod closest;
 mod contact;
-mod deepest;
 mod manifold;
 mod parts;
 mod placed;

@@ -1,4 +1,4 @@
-//! A shape at a place, and the search for the pairs of parts that matter.
+//! A shape with its transform, and the mid phase: the search of two shapes' trees for the pairs of parts that matter.
 
 use core::cell::Cell;
 use core::hint::select_unpredictable;
@@ -16,7 +16,7 @@ const TURN_ERROR: f64 = 1.0 / (1 << 20) as f64;
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
     pub shape: &'a Shape,
-    pub place: Transform,
+    pub transform: Transform,
 }
 
 /// What ranks a box in a search.
@@ -34,45 +34,45 @@ impl<'a> Placed<'a> {
     /// Returns both shapes as seen from the first one's position, and that position, if both poses are finite.
     #[inline(always)]
     pub fn pair(a: &'a Shape, pose_a: Pose, b: &'a Shape, pose_b: Pose) -> Option<(Self, Self, DVec2)> {
-        let origin = pose_a.position().as_dvec2();
-        let placed = |shape, pose| Self { shape, place: Transform::seen_from(origin, pose) };
-        (pose_a.is_finite() & pose_b.is_finite()).then(|| (placed(a, pose_a), placed(b, pose_b), origin))
+        let origin = pose_a.position();
+        let placed = |shape, pose| Self { shape, transform: Transform::relative_to(origin, pose) };
+        (pose_a.is_finite() & pose_b.is_finite()).then(|| (placed(a, pose_a), placed(b, pose_b), origin.into()))
     }
 
     #[inline(always)]
     pub fn only_part(&self) -> Option<Part<'a>> {
-        self.shape.only_part(self.place)
+        self.shape.only_part(self.transform)
     }
 
     /// Returns a length that is lost in the rounding of this shape's corners.
     pub fn noise(&self) -> f64 {
-        (self.place.position.size() + self.shape.extent().magnitude()) * NOISE
+        (self.transform.position.size() + self.shape.aabb().magnitude()) * NOISE
     }
 
-    /// Visits each part, with its box in the shape's frame, unless it costs more than `limit` from `other` at `place`.
+    /// Visits each part, with its box in the shape's frame, unless it costs more than `limit` from `other` at `transform`.
     #[inline(always)]
     pub fn search(
         &self,
-        (other, place): (DAabb, Transform),
+        (other, transform): (DAabb, Transform),
         cost: Cost,
         limit: &Cell<f64>,
         mut visit: impl FnMut(Part<'a>, DAabb),
     ) {
-        let Some(mesh) = self.shape.mesh().filter(|mesh| mesh.piece_count() > 1) else {
-            return self.only_part().into_iter().for_each(|part| visit(part, self.shape.extent()));
+        let Some(mesh) = self.shape.mesh().filter(|mesh| mesh.part_count() > 1) else {
+            return self.only_part().into_iter().for_each(|part| visit(part, self.shape.aabb()));
         };
-        let (offset, rotation) = (place.position - self.place.position, self.place.rotation);
-        let local = Transform { position: offset.unturned(rotation), rotation: place.rotation.unturned(rotation) };
+        let (offset, rotation) = (transform.position - self.transform.position, self.transform.rotation);
+        let local = Transform { position: offset.unturned(rotation), rotation: transform.rotation.unturned(rotation) };
         let other = other.placed(local).grown((offset.size() + other.magnitude() + mesh.radius) * TURN_ERROR);
         // The moves of `other` that make it meet a box.
-        let moves = |extent: &DAabb| DAabb { min: extent.min - other.max, max: extent.max - other.min };
-        let mut visit = |index, extent| visit(mesh.part(index, self.place), extent);
+        let moves = |aabb: &DAabb| DAabb { min: aabb.min - other.max, max: aabb.max - other.min };
+        let mut visit = |index, aabb| visit(mesh.part(index, self.transform), aabb);
         match cost {
-            Cost::Overlap => mesh.tree.search(&|extent| gap_on_axes(moves(extent)), limit, &mut visit),
-            Cost::Distance => mesh.tree.search(&|extent| distance_to(moves(extent)), limit, &mut visit),
+            Cost::Overlap => mesh.tree.search(&|aabb| gap_on_axes(moves(aabb)), limit, &mut visit),
+            Cost::Distance => mesh.tree.search(&|aabb| distance_to(moves(aabb)), limit, &mut visit),
             Cost::Steps(step) => {
-                let sweep = Sweep::new(&other, step.unturned(rotation));
-                mesh.tree.search(&|extent| sweep.steps_to(extent), limit, &mut visit);
+                let slabs = SlabTest::new(&other, step.unturned(rotation));
+                mesh.tree.search(&|aabb| slabs.steps_to(aabb), limit, &mut visit);
             }
         }
     }
@@ -81,13 +81,12 @@ impl<'a> Placed<'a> {
     pub fn search_pairs(&self, b: &Self, cost: Cost, limit: &Cell<f64>, mut visit: impl FnMut(&Part<'a>, &Part<'a>)) {
         let reversed = if let Cost::Steps(step) = cost { Cost::Steps(-step) } else { cost };
         // The smaller shape is taken apart first: its parts' boxes say more about where to look in the larger.
-        let (extent_a, extent_b) = (self.shape.extent(), b.shape.extent());
-        let is_a_first =
-            is_convex(self.shape) || (!is_convex(b.shape) && extent_a.half().size() <= extent_b.half().size());
-        let (outer, inner, inner_extent, outer_cost, inner_cost) =
-            if is_a_first { (self, b, extent_b, reversed, cost) } else { (b, self, extent_a, cost, reversed) };
-        outer.search((inner_extent, inner.place), outer_cost, limit, |first, extent| {
-            inner.search((extent, outer.place), inner_cost, limit, |second, _| {
+        let (aabb_a, aabb_b) = (self.shape.aabb(), b.shape.aabb());
+        let is_a_first = is_convex(self.shape) || (!is_convex(b.shape) && aabb_a.half().size() <= aabb_b.half().size());
+        let (outer, inner, inner_aabb, outer_cost, inner_cost) =
+            if is_a_first { (self, b, aabb_b, reversed, cost) } else { (b, self, aabb_a, cost, reversed) };
+        outer.search((inner_aabb, inner.transform), outer_cost, limit, |first, aabb| {
+            inner.search((aabb, outer.transform), inner_cost, limit, |second, _| {
                 if is_a_first { visit(&first, &second) } else { visit(&second, &first) }
             });
         });
@@ -130,24 +129,24 @@ fn distance_to(DAabb { min, max }: DAabb) -> f64 {
 }
 
 /// A moving box, with what is the same for every box that it is tested against worked out once.
-struct Sweep {
+struct SlabTest {
     per_step: DVec2,
     goes_back: [bool; 2],
     /// The moving box's trailing and leading sides.
     sides: [DVec2; 2],
 }
 
-impl Sweep {
+impl SlabTest {
     #[inline(always)]
-    fn new(extent: &DAabb, step: DVec2) -> Self {
+    fn new(aabb: &DAabb, step: DVec2) -> Self {
         let goes_back = [step.x.is_sign_negative(), step.y.is_sign_negative()];
-        Self { per_step: DVec2::new(1.0 / step.x, 1.0 / step.y), goes_back, sides: sides_in_order(extent, goes_back) }
+        Self { per_step: DVec2::new(1.0 / step.x, 1.0 / step.y), goes_back, sides: sides_in_order(aabb, goes_back) }
     }
 
     /// Returns how many steps it takes to reach a box, or infinity if it never does.
     #[inline(always)]
-    fn steps_to(&self, extent: &DAabb) -> f64 {
-        let ([near, far], per_step) = (sides_in_order(extent, self.goes_back), self.per_step);
+    fn steps_to(&self, aabb: &DAabb) -> f64 {
+        let ([near, far], per_step) = (sides_in_order(aabb, self.goes_back), self.per_step);
         let (near, far) = (near - self.sides[1], far - self.sides[0]);
         // A path along a side gives 0 times infinity, and this order of arguments ignores the NaN.
         let enter = most(near.y * per_step.y, most(near.x * per_step.x, 0.0));

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::convex::{Gap, Simple, gap_to_ring};
+use crate::convex::{Gap, Primitive, gap_to_ring};
 use crate::math::Transform;
 use crate::shape::Kind;
 use crate::{Pose, Shape};
@@ -19,16 +19,16 @@ impl Shape {
 
     /// Returns the core and the radius, if there is a direct routine for them.
     #[inline(always)]
-    pub(super) fn simple(&self, place: Transform) -> Option<(Simple, f64)> {
+    pub(super) fn primitive(&self, transform: Transform) -> Option<(Primitive, f64)> {
         match self.0 {
-            Kind::Point => Some((Simple::Point(place.position), 0.0)),
-            Kind::Circle { radius } => Some((Simple::Point(place.position), radius.into())),
+            Kind::Point => Some((Primitive::Point(transform.position), 0.0)),
+            Kind::Circle { radius } => Some((Primitive::Point(transform.position), radius.into())),
             Kind::Rect { size } => {
                 let half = DVec2::from(size * 0.5);
-                ((half.x > 0.0) & (half.y > 0.0)).then_some((Simple::Rect { half, place }, 0.0))
+                ((half.x > 0.0) & (half.y > 0.0)).then_some((Primitive::Rect { half, transform }, 0.0))
             }
-            Kind::Capsule { a, b, radius } => Some((Simple::segment(a, b, place), radius.into())),
-            Kind::Segment { a, b } => Some((Simple::segment(a, b, place), 0.0)),
+            Kind::Capsule { a, b, radius } => Some((Primitive::segment(a, b, transform), radius.into())),
+            Kind::Segment { a, b } => Some((Primitive::segment(a, b, transform), 0.0)),
             Kind::Polygon(_) | Kind::Polyline(_) | Kind::Compound(_) => None,
         }
     }
@@ -41,10 +41,10 @@ pub fn round_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<(Ga
         Some(radius) => (radius, pose_a.position(), b, pose_b, false),
         None => (b.round_radius()?, pose_b.position(), a, pose_a, true),
     };
-    let place = Transform::seen_from(center.into(), pose);
+    let transform = Transform::relative_to(center, pose);
     let gap = match &other.0 {
-        Kind::Polygon(built) => gap_to_ring(built.mesh.only_ring()?, built.mesh.radius, place, radius)?,
-        _ => other.simple(place).map(|(core, other_radius)| core.gap([radius, other_radius]))?,
+        Kind::Polygon(built) => gap_to_ring(built.mesh.only_ring()?, built.mesh.radius, transform, radius)?,
+        _ => other.primitive(transform).map(|(core, other_radius)| core.gap([radius, other_radius]))?,
     };
     (pose_a.is_finite() & pose_b.is_finite()).then(|| (if is_swapped { gap.swapped() } else { gap }, center.into()))
 }

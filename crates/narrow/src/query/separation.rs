@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
+use super::closest::ClosestParts;
 use super::contact::{Contact, basic_contact, round_depth};
-use super::deepest::Deepest;
 use super::placed::Placed;
 use super::round::round_gap;
 use crate::convex::{Gap, Part, gap};
@@ -71,7 +71,7 @@ pub fn separation(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Se
 
 fn parts_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, margin: f64) -> Option<(Gap, DVec2)> {
     let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    Some((Deepest::find(&a, &b, margin)?.gap, origin))
+    Some((ClosestParts::find(&a, &b, margin)?.gap, origin))
 }
 
 /// Finds the deepest points that go with one of the kernel's contacts.
@@ -85,7 +85,7 @@ fn overlap_of(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, contact: Contact
         (None, None) => {
             // They are where the rects touch once `b` is pushed out, whichever way the kernel broke a tie.
             let (a, mut b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-            b.place.position += normal * depth;
+            b.transform.position += normal * depth;
             let [on_a, on_b] = gap(&a.only_part()?, &b.only_part()?).on_cores;
             [origin + on_a, origin + (on_b - normal * depth)]
         }

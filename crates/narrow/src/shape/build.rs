@@ -3,10 +3,10 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use super::mesh::Mesh;
-use super::{Built, Kind, Shape, outline, split};
+use super::{Built, Kind, Shape, decompose, outline};
 use crate::Pose;
 use crate::convex::Part;
 use crate::error::{Error, check_point, in_range};
@@ -30,7 +30,7 @@ impl Shape {
     /// outline that crosses or touches itself is an error.
     pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self, Error> {
         let points = check_points("polygon", points, 3, Self::MAX_POLYGON_POINTS)?;
-        let mesh = split::split(&outline::simplify(&points)?);
+        let mesh = decompose::decompose(&outline::simplify(&points)?);
         Ok(Self(Kind::Polygon(Built::new(points, mesh, 0))))
     }
 
@@ -41,7 +41,7 @@ impl Shape {
         for ends in points.windows(2).filter(|ends| ends[0] != ends[1]) {
             mesh.push(&Part::shared(ends, 0.0, Transform::IDENTITY), 0);
         }
-        if mesh.piece_count() == 0 {
+        if mesh.part_count() == 0 {
             mesh.push(&Part::shared(&points[..1], 0.0, Transform::IDENTITY), 0);
         }
         Ok(Self(Kind::Polyline(Built::new(points, mesh.finished(), 0))))
@@ -63,11 +63,11 @@ impl Shape {
                     return Err(Error::TooDeep { limit: Self::MAX_COMPOUND_DEPTH });
                 }
             }
-            // A polygon is numbered by its first piece, so that no two in the compound share a number.
-            let first_piece = mesh.piece_count() as u32;
-            shape.each_part(Transform::seen_from(DVec2::ZERO, pose), |part| {
+            // A polygon is numbered by its first part, so that no two in the compound share a number.
+            let first_part = mesh.part_count() as u32;
+            shape.each_part(Transform::relative_to(Vec2::ZERO, pose), |part| {
                 let outline = shape.mesh().and_then(|inner| inner.outline_of(part.index));
-                mesh.push(&part, first_piece + outline.unwrap_or(0));
+                mesh.push(&part, first_part + outline.unwrap_or(0));
             });
             if mesh.corner_count() > Self::MAX_COMPOUND_CORNERS {
                 return Err(Error::TooMany { shape: "compound", items: "corners", limit: Self::MAX_COMPOUND_CORNERS });

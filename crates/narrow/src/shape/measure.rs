@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::{Kind, Shape};
 use crate::kernel::Lanes;
-use crate::math::{DAabb, Transform, least, most};
+use crate::math::{DAabb, Transform, least, most, sqrt};
 
 /// 2^-19, or 16 ulps of a shape's size: several times what rounding in the kernel can add up to.
 const PADDING: f32 = 1.0 / (1 << 19) as f32;
@@ -14,10 +14,17 @@ const FEW_CORNERS: usize = 16;
 
 /// A shape that the kernel handles.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "reachable only through `internal`")]
 pub enum Basic {
-    Round { radius: f32 },
-    Rect { half: Vec2 },
+    /// A circle or a point.
+    Round {
+        /// Zero for a point.
+        radius: f32,
+    },
+    /// A rect.
+    Rect {
+        /// Half of its size.
+        half: Vec2,
+    },
 }
 
 /// Returns the kernel's form of a point, a circle or a rect.
@@ -54,13 +61,13 @@ fn rect_half_size(half: Vec2, rotation: Vec2) -> Vec2 {
 }
 
 fn parts_bounds(shape: &Shape, rotation: Vec2) -> [f32; 4] {
-    let place = Transform { position: DVec2::ZERO, rotation: rotation.into() };
-    let DAabb { min, max } = match shape.only_part(place) {
-        _ if rotation == Vec2::X => shape.extent(),
-        Some(part) if part.corner_count() <= FEW_CORNERS => part.extent(),
+    let transform = Transform { position: DVec2::ZERO, rotation: rotation.into() };
+    let DAabb { min, max } = match shape.only_part(transform) {
+        _ if rotation == Vec2::X => shape.aabb(),
+        Some(part) if part.corner_count() <= FEW_CORNERS => part.aabb(),
         _ => {
             // The turned box suits a long shape, and the circle a round one.
-            let (DAabb { min, max }, radius) = (shape.extent().placed(place), shape.padded_radius());
+            let (DAabb { min, max }, radius) = (shape.aabb().placed(transform), shape.padded_radius());
             let min = DVec2::new(most(min.x, -radius), most(min.y, -radius));
             DAabb { min, max: DVec2::new(least(max.x, radius), least(max.y, radius)) }
         }
@@ -76,22 +83,22 @@ fn parts_bounds(shape: &Shape, rotation: Vec2) -> [f32; 4] {
 impl Shape {
     /// Returns the box around the shape in its own frame.
     #[inline]
-    pub(crate) fn extent(&self) -> DAabb {
+    pub(crate) fn aabb(&self) -> DAabb {
         match self.0 {
             Kind::Point => DAabb::around([DVec2::ZERO]),
             Kind::Circle { radius } => DAabb::around([DVec2::ZERO]).grown(radius.into()),
             Kind::Rect { size } => DAabb { min: (size * -0.5).into(), max: (size * 0.5).into() },
             Kind::Capsule { a, b, radius } => DAabb::around([a.into(), b.into()]).grown(radius.into()),
             Kind::Segment { a, b } => DAabb::around([a.into(), b.into()]),
-            Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.extent,
-            Kind::Compound(ref built) => built.mesh.extent,
+            Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.aabb,
+            Kind::Compound(ref built) => built.mesh.aabb,
         }
     }
 
     /// Returns a distance from the origin that the shape stays within at any angle.
     #[inline]
     pub(crate) fn padded_radius(&self) -> f64 {
-        let further = |a: Vec2, b: Vec2| libm::sqrt(most(a.as_dvec2().length_squared(), b.as_dvec2().length_squared()));
+        let further = |a: Vec2, b: Vec2| sqrt(most(a.as_dvec2().length_squared(), b.as_dvec2().length_squared()));
         let radius = match self.0 {
             Kind::Point => 0.0,
             Kind::Circle { radius } => radius.into(),
@@ -113,7 +120,7 @@ pub fn has_area(shape: &Shape) -> bool {
 /// Returns whether the shape is one convex part.
 #[inline]
 pub fn is_convex(shape: &Shape) -> bool {
-    shape.mesh().is_none_or(|mesh| mesh.piece_count() == 1)
+    shape.mesh().is_none_or(|mesh| mesh.part_count() == 1)
 }
 
 /// Returns the least width of a convex shape, that of the widest part of any other, and so 0 if there is no area.
@@ -123,7 +130,7 @@ pub fn smallest_extent(shape: &Shape) -> f32 {
         Kind::Point | Kind::Segment { .. } => 0.0,
         Kind::Circle { radius } | Kind::Capsule { radius, .. } => 2.0 * radius,
         Kind::Rect { size } => size.x.least(size.y),
-        Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.widest_piece as f32,
-        Kind::Compound(ref built) => built.mesh.widest_piece as f32,
+        Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.widest_part as f32,
+        Kind::Compound(ref built) => built.mesh.widest_part as f32,
     }
 }

@@ -1,4 +1,4 @@
-//! The convex pieces of a polygon, a polyline or a compound, and a tree of boxes over them.
+//! The convex parts of a polygon, a polyline or a compound, and a tree of boxes over them.
 
 use alloc::vec::Vec;
 
@@ -8,42 +8,42 @@ use super::tree::Tree;
 use crate::convex::Part;
 use crate::math::{DAabb, Transform, most};
 
-/// At least one convex piece.
+/// At least one convex part.
 #[derive(Debug)]
 pub struct Mesh {
-    corners: Vec<Vec2>,
+    pub(super) corners: Vec<Vec2>,
     /// For each corner, whether the edge that leaves it is a cut.
-    cuts: Vec<bool>,
-    pieces: Vec<Piece>,
+    pub(super) cuts: Vec<bool>,
+    pub(super) parts: Vec<StoredPart>,
     pub tree: Tree,
-    pub extent: DAabb,
+    pub aabb: DAabb,
     /// How far the mesh reaches from its origin.
     pub radius: f64,
-    /// The least width of the widest piece.
-    pub widest_piece: f64,
+    /// The least width of the widest part.
+    pub widest_part: f64,
 }
 
-/// A piece keeps its own place, since corners that were moved and rounded might no longer be convex.
+/// A part keeps its own transform, since corners that were moved and rounded might no longer be convex.
 #[derive(Clone, Copy, Debug)]
-struct Piece {
-    place: Transform,
+pub(super) struct StoredPart {
+    transform: Transform,
     radius: f32,
-    first_corner: u32,
+    pub first_corner: u32,
     corner_count: u32,
-    /// The same for all pieces of one concave polygon, and `None` for a piece that has no cuts.
-    outline: Option<u32>,
+    /// The same for all parts of one concave polygon, and `None` for a part that has no cuts.
+    pub outline: Option<u32>,
 }
 
 impl Mesh {
     pub fn new() -> Self {
-        let (corners, cuts, pieces, tree) = Default::default();
-        Self { corners, cuts, pieces, tree, extent: DAabb::EMPTY, radius: 0.0, widest_piece: 0.0 }
+        let (corners, cuts, parts, tree) = Default::default();
+        Self { corners, cuts, parts, tree, aabb: DAabb::EMPTY, radius: 0.0, widest_part: 0.0 }
     }
 
     /// Adds a copy of a part. All parts with cuts and the same `outline` make up one concave polygon.
     pub fn push(&mut self, part: &Part, outline: u32) {
-        self.pieces.push(Piece {
-            place: part.place,
+        self.parts.push(StoredPart {
+            transform: part.transform,
             radius: part.radius(),
             first_corner: self.corners.len() as u32,
             corner_count: part.corner_count() as u32,
@@ -53,51 +53,53 @@ impl Mesh {
         self.cuts.extend((0..part.corner_count()).map(|edge| part.is_cut(edge)));
     }
 
-    /// Measures the pieces and builds the tree.
+    /// Measures the parts and builds the tree.
     pub fn finished(self) -> Self {
-        let (mut extent, mut radius, mut widest_piece) = (DAabb::EMPTY, 0.0, 0.0);
+        let (mut aabb, mut radius, mut widest_part) = (DAabb::EMPTY, 0.0, 0.0);
         for part in self.parts(Transform::IDENTITY) {
-            extent = extent.join(part.extent());
+            aabb = aabb.join(part.aabb());
             radius = part.corners().fold(radius, |radius, corner| most(radius, corner.length() + part.radius));
-            widest_piece = most(widest_piece, part.width());
+            widest_part = most(widest_part, part.width());
         }
-        let tree = Tree::new(self.parts(Transform::IDENTITY).map(|part| part.extent()));
-        Self { tree, extent, radius, widest_piece, ..self }
+        let tree = Tree::new(self.parts(Transform::IDENTITY).map(|part| part.aabb()));
+        let mesh = Self { tree, aabb, radius, widest_part, ..self };
+        debug_assert_eq!(mesh.validate(), Ok(()));
+        mesh
     }
 
     #[inline]
-    pub fn piece_count(&self) -> usize {
-        self.pieces.len()
+    pub fn part_count(&self) -> usize {
+        self.parts.len()
     }
 
-    /// Returns the corners of the only piece, if there is one.
+    /// Returns the corners of the only part, if there is one.
     #[inline(always)]
     pub fn only_ring(&self) -> Option<&[Vec2]> {
-        (self.pieces.len() == 1).then_some(&self.corners)
+        (self.parts.len() == 1).then_some(&self.corners)
     }
 
     pub fn corner_count(&self) -> usize {
         self.corners.len()
     }
 
-    /// Returns which concave polygon a piece was cut from.
-    pub fn outline_of(&self, piece: u32) -> Option<u32> {
-        self.pieces[piece as usize].outline
+    /// Returns which concave polygon a part was cut from.
+    pub fn outline_of(&self, part: u32) -> Option<u32> {
+        self.parts[part as usize].outline
     }
 
     #[inline(always)]
-    pub fn part(&self, index: u32, place: Transform) -> Part<'_> {
-        let piece = &self.pieces[index as usize];
-        let corners = piece.first_corner as usize..(piece.first_corner + piece.corner_count) as usize;
-        let mut part = Part::shared(&self.corners[corners.clone()], piece.radius, place.then(piece.place));
+    pub fn part(&self, index: u32, transform: Transform) -> Part<'_> {
+        let stored = &self.parts[index as usize];
+        let corners = stored.first_corner as usize..(stored.first_corner + stored.corner_count) as usize;
+        let mut part = Part::shared(&self.corners[corners.clone()], stored.radius, transform.then(stored.transform));
         part.index = index;
-        if piece.outline.is_some() {
+        if stored.outline.is_some() {
             part.cuts = &self.cuts[corners];
         }
         part
     }
 
-    pub fn parts(&self, place: Transform) -> impl Iterator<Item = Part<'_>> {
-        (0..self.pieces.len() as u32).map(move |index| self.part(index, place))
+    pub fn parts(&self, transform: Transform) -> impl Iterator<Item = Part<'_>> {
+        (0..self.parts.len() as u32).map(move |index| self.part(index, transform))
     }
 }

@@ -1,11 +1,12 @@
 //! Shapes, and the checks that make every shape valid.
 
 mod build;
+mod decompose;
 mod measure;
 mod mesh;
 mod outline;
-mod split;
 mod tree;
+mod validate;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -41,7 +42,7 @@ pub(crate) enum Kind {
 // The world keeps one per body.
 const _: () = assert!(size_of::<Shape>() <= 24);
 
-/// What a shape was made from, and the convex pieces that stand for it.
+/// What a shape was made from, and the convex parts that stand for it.
 pub(crate) struct Built<T> {
     given: Box<[T]>,
     pub(crate) mesh: Mesh,
@@ -152,23 +153,23 @@ impl Shape {
 
     /// Returns the shape as one convex part, unless it has several.
     #[inline(always)]
-    pub(crate) fn only_part(&self, place: Transform) -> Option<Part<'_>> {
+    pub(crate) fn only_part(&self, transform: Transform) -> Option<Part<'_>> {
         match self.0 {
-            Kind::Point => Some(Part::round(0.0, place)),
-            Kind::Circle { radius } => Some(Part::round(radius, place)),
-            Kind::Rect { size } => Some(Part::rect(size * 0.5, place)),
-            Kind::Capsule { a, b, radius } => Some(Part::capsule(a, b, radius, place)),
-            Kind::Segment { a, b } => Some(Part::capsule(a, b, 0.0, place)),
+            Kind::Point => Some(Part::round(0.0, transform)),
+            Kind::Circle { radius } => Some(Part::round(radius, transform)),
+            Kind::Rect { size } => Some(Part::rect(size * 0.5, transform)),
+            Kind::Capsule { a, b, radius } => Some(Part::capsule(a, b, radius, transform)),
+            Kind::Segment { a, b } => Some(Part::capsule(a, b, 0.0, transform)),
             Kind::Polygon(_) | Kind::Polyline(_) | Kind::Compound(_) => {
-                self.mesh().filter(|mesh| mesh.piece_count() == 1).map(|mesh| mesh.part(0, place))
+                self.mesh().filter(|mesh| mesh.part_count() == 1).map(|mesh| mesh.part(0, transform))
             }
         }
     }
 
-    pub(crate) fn each_part<'a>(&'a self, place: Transform, visit: impl FnMut(Part<'a>)) {
+    pub(crate) fn each_part<'a>(&'a self, transform: Transform, visit: impl FnMut(Part<'a>)) {
         match self.mesh() {
-            Some(mesh) => mesh.parts(place).for_each(visit),
-            None => self.only_part(place).into_iter().for_each(visit),
+            Some(mesh) => mesh.parts(transform).for_each(visit),
+            None => self.only_part(transform).into_iter().for_each(visit),
         }
     }
 }

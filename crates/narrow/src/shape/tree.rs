@@ -1,4 +1,6 @@
-//! A fixed tree of boxes, four to a node, which halves the levels that a search must wait on one after another.
+//! A static bounding volume hierarchy, built by median splits and searched cheapest child first.
+//!
+//! Four children to a node halve the number of dependent loads in a descent.
 
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -9,35 +11,35 @@ use crate::math::{DAabb, least};
 #[derive(Debug, Default)]
 pub struct Tree {
     /// Children come before their parent, so the root is last.
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
 }
 
 #[derive(Debug)]
-struct Node {
+pub(super) struct Node {
     /// Empty where there is no child.
-    extents: [DAabb; 4],
-    children: [Child; 4],
+    pub aabbs: [DAabb; 4],
+    pub children: [Child; 4],
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Child {
+pub(super) enum Child {
     Leaf(u32),
     Node(u32),
 }
 
 impl Tree {
     /// Returns a tree over at least one box. A box's number is its place in the list.
-    pub fn new(extents: impl Iterator<Item = DAabb>) -> Self {
+    pub fn new(aabbs: impl Iterator<Item = DAabb>) -> Self {
         let mut tree = Self::default();
-        tree.grow(&mut (0..).zip(extents).collect::<Vec<_>>());
+        tree.grow(&mut (0..).zip(aabbs).collect::<Vec<_>>());
         tree.nodes.shrink_to_fit();
         tree
     }
 
     fn grow(&mut self, leaves: &mut [(u32, DAabb)]) -> Child {
-        let mut node = Node { extents: [DAabb::EMPTY; 4], children: [Child::Leaf(0); 4] };
+        let mut node = Node { aabbs: [DAabb::EMPTY; 4], children: [Child::Leaf(0); 4] };
         for (slot, quarter) in halve(leaves).into_iter().flat_map(halve).enumerate() {
-            node.extents[slot] = quarter.iter().fold(DAabb::EMPTY, |all, &(_, extent)| all.join(extent));
+            node.aabbs[slot] = quarter.iter().fold(DAabb::EMPTY, |all, &(_, aabb)| all.join(aabb));
             match quarter {
                 [] => {}
                 [(number, _)] => node.children[slot] = Child::Leaf(*number),
@@ -65,7 +67,7 @@ impl Tree {
         limit: &Cell<f64>,
         visit: &mut impl FnMut(u32, DAabb),
     ) {
-        let mut costs = [0, 1, 2, 3].map(|slot| cost(&node.extents[slot]));
+        let mut costs = [0, 1, 2, 3].map(|slot| cost(&node.aabbs[slot]));
         let cheaper = |a: (usize, f64), b: (usize, f64)| select_unpredictable(b.1 < a.1, b, a);
         loop {
             let (slot, lowest) = cheaper(cheaper((0, costs[0]), (1, costs[1])), cheaper((2, costs[2]), (3, costs[3])));
@@ -74,7 +76,7 @@ impl Tree {
             }
             costs[slot] = f64::INFINITY;
             match node.children[slot] {
-                Child::Leaf(number) => visit(number, node.extents[slot]),
+                Child::Leaf(number) => visit(number, node.aabbs[slot]),
                 Child::Node(child) => self.descend(&self.nodes[child as usize], cost, limit, visit),
             }
         }
@@ -83,8 +85,8 @@ impl Tree {
 
 /// Splits at the median, so the depth is the logarithm of the count whatever the layout.
 fn halve(leaves: &mut [(u32, DAabb)]) -> [&mut [(u32, DAabb)]; 2] {
-    let spread = DAabb::around(leaves.iter().map(|(_, extent)| extent.center())).half();
-    let key = |extent: DAabb| if spread.x < spread.y { extent.center().y } else { extent.center().x };
+    let spread = DAabb::around(leaves.iter().map(|(_, aabb)| aabb.center())).half();
+    let key = |aabb: DAabb| if spread.x < spread.y { aabb.center().y } else { aabb.center().x };
     // A stable sort gives one tree on every platform, which a selection does not promise.
     leaves.sort_by(|a, b| key(a.1).total_cmp(&key(b.1)));
     leaves.split_at_mut(leaves.len() / 2).into()

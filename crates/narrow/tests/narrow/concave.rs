@@ -19,7 +19,7 @@ fn cuts(thing: &Thing) -> Vec<[Vec2; 2]> {
     let edges = all_parts(thing).into_iter().flat_map(|part| (0..part.corner_count()).map(move |edge| (part, edge)));
     edges
         .filter(|(part, edge)| part.is_cut(*edge))
-        .map(|(part, edge)| [part.corner(edge), part.corner(edge + 1)])
+        .map(|(part, edge)| [edge, (edge + 1) % part.corner_count()].map(|corner| part.at(corner).as_vec2()))
         .collect()
 }
 
@@ -32,8 +32,11 @@ fn twice_area(points: &[Vec2]) -> f64 {
 fn assert_tiled(points: &[Vec2]) {
     let mut area = 0.0;
     for part in all_parts(&Thing(Shape::polygon(points.iter().copied()).unwrap(), Pose::IDENTITY)) {
-        let corners: Vec<Vec2> = (0..part.corner_count()).map(|i| part.corner(i)).collect();
-        assert!((0..corners.len()).all(|i| twice_area(&[i, i + 1, i + 2].map(|i| part.corner(i))) > 0.0), "{points:?}");
+        let corners: Vec<Vec2> = part.corners().map(|corner| corner.as_vec2()).collect();
+        assert!(
+            (0..corners.len()).all(|i| twice_area(&[i, i + 1, i + 2].map(|i| corners[i % corners.len()])) > 0.0),
+            "{points:?}"
+        );
         area += twice_area(&corners);
     }
     assert!((area / twice_area(points).abs() - 1.0).abs() < 1e-9, "{points:?}");

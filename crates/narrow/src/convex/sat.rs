@@ -1,15 +1,15 @@
-//! The gap between cores with few corners, from the face that the other core stands highest above.
+//! The separating-axis test for cores with few corners: the gap from the face that the other core is highest above.
 //!
-//! It tests every face against every corner. That is more arithmetic than a walk around the difference, but it has
-//! hardly a branch to guess wrong. Near touches, and answers that it cannot confirm, are left to the walk.
+//! It tests every face against every corner. That is more arithmetic than building the Minkowski difference, but it
+//! has hardly a branch to mispredict. Near touches, and answers that it cannot confirm, are left to the difference.
 
 use core::array::from_fn;
 use core::hint::select_unpredictable;
 
 use glam::DVec2;
 
-use super::difference::Source;
-use super::nearest::Nearest;
+use super::closest_edge::ClosestEdge;
+use super::minkowski::Features;
 use super::{Gap, Part};
 use crate::math::{NOISE, Planar, least, most};
 
@@ -24,12 +24,12 @@ pub enum Finding {
 
 /// Gives up if a face shows that the cores are more than `reach` apart.
 #[inline(always)]
-pub fn gap_by_faces(a: &Part, b: &Part, reach: f64) -> Finding {
+pub fn separating_axis_test(a: &Part, b: &Part, reach: f64) -> Finding {
     if !(2..=MAX_CORNERS).contains(&a.corner_count().max(b.corner_count())) {
         return Finding::Unsure;
     }
     let (face_a, face_b) = (Face::best(a, b), Face::best(b, a));
-    let noise = ((b.place.position - a.place.position).size() + face_a.core_size + face_b.core_size) * NOISE;
+    let noise = ((b.transform.position - a.transform.position).size() + face_a.core_size + face_b.core_size) * NOISE;
     let height = most(face_a.height, face_b.height);
     if height > (reach + noise) * (reach + noise) {
         return Finding::OutOfReach;
@@ -66,14 +66,14 @@ impl Face {
 
     /// Works in the frame of `own`, on arrays that the compiler turns into vectors. They repeat the last edge.
     fn best_of<const N: usize>(own: &Part, other: &Part) -> Self {
-        let (corners, rotation) = (own.local(), own.place.rotation);
+        let (corners, rotation) = (own.local(), own.transform.rotation);
         let from: [DVec2; N] = from_fn(|edge| corners[edge.min(corners.len() - 1)].into());
         let to: [DVec2; N] = from_fn(|edge| (*corners.get(edge + 1).unwrap_or(&corners[0])).into());
         let (span_x, span_y): ([f64; N], [f64; N]) =
             (from_fn(|edge| to[edge].x - from[edge].x), from_fn(|edge| to[edge].y - from[edge].y));
 
-        let offset = (other.place.position - own.place.position).unturned(rotation);
-        let turn = other.place.rotation.unturned(rotation);
+        let offset = (other.transform.position - own.transform.position).unturned(rotation);
+        let turn = other.transform.rotation.unturned(rotation);
         let mut lowest = [f64::INFINITY; N];
         for &corner in other.local() {
             let corner = offset + corner.as_dvec2().turned(turn);
@@ -99,9 +99,9 @@ impl Face {
 
 /// Returns the difference's edge along a face of `a`, or an end of it, if that is sure to be nearest the origin.
 #[inline(always)]
-fn nearest_at_face(a: &Part, b: &Part, edge: usize) -> Option<Nearest> {
+fn nearest_at_face(a: &Part, b: &Part, edge: usize) -> Option<ClosestEdge> {
     let face = a.span(edge);
-    let tip = furthest_left(b, face);
+    let tip = support_left(b, face);
     let (arriving, leaving) = (b.span(b.before(tip)), b.span(tip));
     let opposes = |span: DVec2| (face.perp_dot(span) == 0.0) & (face.dot(span) < 0.0);
     let (start, beside) = match (opposes(arriving), opposes(leaving)) {
@@ -111,28 +111,29 @@ fn nearest_at_face(a: &Part, b: &Part, edge: usize) -> Option<Nearest> {
     };
     let (from, span) = (between(a, edge, b, start), beside.map_or(-face, |beside| beside - face));
     let (along, enclosed) = (-from.dot(span), from.perp_dot(span) > 0.0);
-    let source = Source { corner_a: edge as u32, corner_b: start as u32, along_a: true, along_b: beside.is_some() };
+    let features = Features { corner_a: edge as u32, corner_b: start as u32, along_a: true, along_b: beside.is_some() };
     if (along >= 0.0) & (along <= span.length_squared()) {
-        return Some(Nearest::known(from, span, source, enclosed));
+        return Some(ClosestEdge::known(from, span, features, enclosed));
     }
 
     let end = (a.after(edge), if beside.is_some() { b.after(start) } else { start });
     let (corner_a, corner_b) = select_unpredictable(along < 0.0, (edge, start), end);
     let apart = between(a, corner_a, b, corner_b);
-    let source = Source { corner_a: corner_a as u32, corner_b: corner_b as u32, along_a: false, along_b: false };
-    (leads(a, corner_a, apart) & leads(b, corner_b, -apart)).then(|| Nearest::known(apart, DVec2::ZERO, source, false))
+    let features = Features { corner_a: corner_a as u32, corner_b: corner_b as u32, along_a: false, along_b: false };
+    (is_support(a, corner_a, apart) & is_support(b, corner_b, -apart))
+        .then(|| ClosestEdge::known(apart, DVec2::ZERO, features, false))
 }
 
 /// Returns the way from a corner of `a` to one of `b`, with no rounding from how far out they both lie.
 #[inline(always)]
 fn between(a: &Part, corner_a: usize, b: &Part, corner_b: usize) -> DVec2 {
-    let turned = |part: &Part, corner: usize| DVec2::from(part.local()[corner]).turned(part.place.rotation);
-    (b.place.position - a.place.position) + (turned(b, corner_b) - turned(a, corner_a))
+    let turned = |part: &Part, corner: usize| DVec2::from(part.local()[corner]).turned(part.transform.rotation);
+    (b.transform.position - a.transform.position) + (turned(b, corner_b) - turned(a, corner_a))
 }
 
 #[inline(always)]
-fn furthest_left(part: &Part, heading: DVec2) -> usize {
-    let (heading, mut best) = (heading.unturned(part.place.rotation), (0, f64::NEG_INFINITY));
+fn support_left(part: &Part, heading: DVec2) -> usize {
+    let (heading, mut best) = (heading.unturned(part.transform.rotation), (0, f64::NEG_INFINITY));
     for (corner, &at) in part.local().iter().enumerate() {
         let reach = heading.perp_dot(at.into());
         best = (select_unpredictable(reach > best.1, corner, best.0), most(reach, best.1));
@@ -142,7 +143,7 @@ fn furthest_left(part: &Part, heading: DVec2) -> usize {
 
 /// Returns whether no part of the core lies further along `direction` than this corner.
 #[inline(always)]
-fn leads(part: &Part, corner: usize, direction: DVec2) -> bool {
+fn is_support(part: &Part, corner: usize, direction: DVec2) -> bool {
     (part.span(part.before(corner)).dot(direction) >= 0.0) & (part.span(corner).dot(direction) <= 0.0)
 }
 
@@ -155,7 +156,7 @@ mod tests {
     use rand_pcg::Pcg64;
 
     use super::*;
-    use crate::convex::nearest::gap_by_walking;
+    use crate::convex::closest_edge::minkowski_gap;
     use crate::math::Transform;
     use crate::{Pose, Shape};
 
@@ -174,18 +175,18 @@ mod tests {
             _ => Shape::polygon(corners),
         };
         let angle = [0.0, 1e-15, -1e-7, 0.5, random.random_range(-4.0..4.0)][random.random_range(0..5)];
-        Some((shape.ok()?, Transform::seen_from(DVec2::ZERO, Pose::new(point(random) * 0.5, angle))))
+        Some((shape.ok()?, Transform::relative_to(Vec2::ZERO, Pose::new(point(random) * 0.5, angle))))
     }
 
     #[test]
     fn the_faces_settle_most_pairs_and_agree_with_the_walk() {
         let (random, mut pairs, mut settled) = (&mut Pcg64::seed_from_u64(1), 0, 0);
         for _ in 0..100_000 {
-            let (Some((a, place_a)), Some((b, place_b))) = (thing(random), thing(random)) else { continue };
-            let (Some(a), Some(b)) = (&a.only_part(place_a), &b.only_part(place_b)) else { continue };
-            let walked = gap_by_walking(a, b, f64::INFINITY).0;
+            let (Some((a, transform_a)), Some((b, transform_b))) = (thing(random), thing(random)) else { continue };
+            let (Some(a), Some(b)) = (&a.only_part(transform_a), &b.only_part(transform_b)) else { continue };
+            let walked = minkowski_gap(a, b, f64::INFINITY).0;
             pairs += 1;
-            match gap_by_faces(a, b, a.radius + b.radius + 1.0) {
+            match separating_axis_test(a, b, a.radius + b.radius + 1.0) {
                 Finding::Gap(gap) => {
                     let [on_a, on_b] = gap.on_cores;
                     assert!((gap.distance - walked.distance).abs() < 1e-12, "{a:?} {b:?} {gap:?} {walked:?}");

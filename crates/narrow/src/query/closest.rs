@@ -8,7 +8,7 @@ use super::placed::{Cost, Placed};
 use crate::convex::{Gap, Part, gap_within};
 use crate::math::most;
 
-pub struct Deepest<'a> {
+pub struct ClosestParts<'a> {
     pub a: Part<'a>,
     pub b: Part<'a>,
     pub gap: Gap,
@@ -16,7 +16,7 @@ pub struct Deepest<'a> {
     pub probe: Option<DVec2>,
 }
 
-impl<'a> Deepest<'a> {
+impl<'a> ClosestParts<'a> {
     /// Returns the deepest or nearest pair, if its distance is at most `margin`. Ties go to the first parts.
     #[inline(always)]
     pub fn find(a: &Placed<'a>, b: &Placed<'a>, margin: f64) -> Option<Self> {
@@ -27,7 +27,7 @@ impl<'a> Deepest<'a> {
     }
 
     fn search(a: &Placed<'a>, b: &Placed<'a>, margin: f64) -> Option<Self> {
-        let (limit, noise, mut deepest) = (Cell::new(margin), a.noise() + b.noise(), None::<Self>);
+        let (limit, noise, mut closest) = (Cell::new(margin), a.noise() + b.noise(), None::<Self>);
         let cost = if margin > 0.0 { Cost::Distance } else { Cost::Overlap };
         a.search_pairs(b, cost, &limit, |part_a, part_b| {
             // Rounding can put a point on a cut just outside the parts on both sides.
@@ -42,12 +42,12 @@ impl<'a> Deepest<'a> {
             };
             let (gap, probe) = outline_gap.map_or((gap, None), |(gap, probe)| (gap, Some(probe)));
             let rank = (gap.distance, part_a.index, part_b.index);
-            if deepest.as_ref().is_none_or(|old| rank < (old.gap.distance, old.a.index, old.b.index)) {
+            if closest.as_ref().is_none_or(|old| rank < (old.gap.distance, old.a.index, old.b.index)) {
                 limit.set(most(gap.distance, 0.0));
-                deepest = Some(Self { a: *part_a, b: *part_b, gap, probe });
+                closest = Some(Self { a: *part_a, b: *part_b, gap, probe });
             }
         });
-        deepest.filter(|deepest| deepest.gap.distance <= margin)
+        closest.filter(|closest| closest.gap.distance <= margin)
     }
 
     #[inline]
@@ -57,18 +57,18 @@ impl<'a> Deepest<'a> {
 }
 
 /// Measures from the outline of a concave polygon where a cut would show: for a point or a circle's center within
-/// `piece`, and for a segment that lies along a cut and so only touches the pieces on either side.
-fn gap_to_outline(polygon: &Placed, piece: &Part, other: &Part, gap: Gap, noise: f64) -> Option<Gap> {
+/// `part`, and for a segment that lies along a cut and so only touches the parts on either side.
+fn gap_to_outline(polygon: &Placed, part: &Part, other: &Part, gap: Gap, noise: f64) -> Option<Gap> {
     let is_hidden = match other.corner_count() {
         1 => gap.core_distance <= noise,
         2 => gap.distance.abs() <= noise && other.radius == 0.0,
         _ => false,
     };
-    if piece.cuts.is_empty() || !is_hidden {
+    if part.cuts.is_empty() || !is_hidden {
         return None;
     }
     let probe = gap.on_cores[1];
-    let (foot, _) = polygon.nearest_on_outline(piece.index, probe, DVec2::ZERO)?;
+    let (foot, _) = polygon.nearest_on_outline(part.index, probe, DVec2::ZERO)?;
     let depth = (foot - probe).length();
     (depth > 2.0 * noise).then(|| Gap {
         distance: -depth - other.radius,

@@ -1,4 +1,6 @@
-//! The edges of the Minkowski difference `b - a` of two cores, in time linear in their corners and with no storage.
+//! The edges of the Minkowski difference `b - a` of two cores, by merging their edges in order of angle.
+//!
+//! It takes time linear in their corners, and no storage.
 
 use core::ops::ControlFlow;
 
@@ -14,19 +16,19 @@ pub struct Edge {
     pub to: DVec2,
     /// `to - from`, with less rounding.
     pub span: DVec2,
-    pub source: Source,
+    pub features: Features,
 }
 
 /// The corners whose difference starts an edge, and which cores it runs along: both if their edges are parallel.
 #[derive(Clone, Copy, Default)]
-pub struct Source {
+pub struct Features {
     pub corner_a: u32,
     pub corner_b: u32,
     pub along_a: bool,
     pub along_b: bool,
 }
 
-impl Source {
+impl Features {
     /// Returns whether the edge runs along a cut of `a`, and of `b`.
     #[inline(always)]
     pub fn cuts(self, a: &Part, b: &Part) -> [bool; 2] {
@@ -120,10 +122,10 @@ impl<'a> Walk<'a> {
 /// Calls `visit` with each edge in order, until it breaks. Neighboring edges share an end to the bit.
 #[inline(always)]
 pub fn each_edge(a: &Part, b: &Part, mut visit: impl FnMut(&Edge) -> ControlFlow<()>) -> ControlFlow<()> {
-    let offset = b.place.position - a.place.position;
+    let offset = b.transform.position - a.transform.position;
     let (corners_a, corners_b) = (a.local(), b.local());
     // A half turn negates `a` and keeps it counter-clockwise.
-    let (rotation_a, rotation_b) = (-a.place.rotation, b.place.rotation);
+    let (rotation_a, rotation_b) = (-a.transform.rotation, b.transform.rotation);
 
     if corners_a.len() == 1 || corners_b.len() == 1 {
         let along_b = corners_a.len() == 1;
@@ -138,7 +140,7 @@ pub fn each_edge(a: &Part, b: &Part, mut visit: impl FnMut(&Edge) -> ControlFlow
             let next_local = next_local.as_dvec2();
             let (to, span) = (offset + next_local.turned(rotation), (next_local - local).turned(rotation));
             let (corner_a, corner_b) = if along_b { (0, corner as u32) } else { (corner as u32, 0) };
-            visit(&Edge { from, to, span, source: Source { corner_a, corner_b, along_a: !along_b, along_b } })?;
+            visit(&Edge { from, to, span, features: Features { corner_a, corner_b, along_a: !along_b, along_b } })?;
             (corner, local, from) = (next, next_local, to);
         }
         return ControlFlow::Continue(());
@@ -155,7 +157,7 @@ pub fn each_edge(a: &Part, b: &Part, mut visit: impl FnMut(&Edge) -> ControlFlow
             let turn = a.span.perp_dot(b.span);
             (turn.is_nan() || turn >= 0.0, turn <= 0.0)
         };
-        let source = Source { corner_a: a.corner as u32, corner_b: b.corner as u32, along_a, along_b };
+        let features = Features { corner_a: a.corner as u32, corner_b: b.corner as u32, along_a, along_b };
         let mut span = DVec2::ZERO;
         if along_a {
             (span, a.edges_left) = (a.span, a.edges_left - 1);
@@ -166,7 +168,7 @@ pub fn each_edge(a: &Part, b: &Part, mut visit: impl FnMut(&Edge) -> ControlFlow
             b.step();
         }
         let to = offset + (a.at + b.at);
-        visit(&Edge { from, to, span, source })?;
+        visit(&Edge { from, to, span, features })?;
         from = to;
     }
     ControlFlow::Continue(())

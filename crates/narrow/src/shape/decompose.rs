@@ -1,6 +1,7 @@
-//! Cuts a simple polygon into convex pieces: ears are clipped, then every cut that is not needed is healed.
+//! Convex decomposition of a simple polygon: ear clipping, then Hertel-Mehlhorn to remove the inessential diagonals.
 //!
-//! Each verdict is exact and each cut joins two of the polygon's own corners, so the pieces tile it exactly.
+//! A diagonal is called a cut here. Each orientation test is exact and each cut joins two of the polygon's own
+//! corners, so the parts tile it exactly.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -12,32 +13,32 @@ use super::outline::turn;
 use crate::convex::Part;
 use crate::math::Transform;
 
-/// A directed edge in the ring of one piece. The first ones are the outline's; the two sides of each cut follow.
+/// A directed edge in the ring of one part. The first ones are the outline's; the two sides of each cut follow.
 #[derive(Clone, Copy)]
-struct Side {
+struct HalfEdge {
     from: Vec2,
     before: usize,
     after: usize,
 }
 
-/// Returns the pieces of a counter-clockwise outline that has no collinear corner.
-pub fn split(corners: &[Vec2]) -> Mesh {
+/// Returns the parts of a counter-clockwise outline that has no collinear corner.
+pub fn decompose(corners: &[Vec2]) -> Mesh {
     let count = corners.len();
-    let mut sides: Vec<Side> = (0..count)
-        .map(|i| Side { from: corners[i], before: (i + count - 1) % count, after: (i + 1) % count })
+    let mut sides: Vec<HalfEdge> = (0..count)
+        .map(|i| HalfEdge { from: corners[i], before: (i + count - 1) % count, after: (i + 1) % count })
         .collect();
-    let dents: Vec<Vec2> = sides
+    let reflex_vertices: Vec<Vec2> = sides
         .iter()
         .filter(|side| turn(corners[side.before], side.from, corners[side.after]).is_lt())
         .map(|side| side.from)
         .collect();
     let mut is_spent = vec![false; count];
-    if !dents.is_empty() {
-        clip_ears(&mut sides, &dents);
+    if !reflex_vertices.is_empty() {
+        clip_ears(&mut sides, &reflex_vertices);
         is_spent.resize(sides.len(), false);
-        // The longest cuts were made last. Healing them first leaves compact pieces.
+        // The longest cuts were made last. Removing them first leaves compact parts.
         for cut in (count..sides.len()).step_by(2).rev() {
-            if heal(&mut sides, cut, cut + 1) {
+            if remove_cut(&mut sides, cut, cut + 1) {
                 is_spent[cut..cut + 2].fill(true);
             }
         }
@@ -63,38 +64,39 @@ pub fn split(corners: &[Vec2]) -> Mesh {
 }
 
 /// Cuts off triangles, by the shortest cut first, until one is left.
-fn clip_ears(sides: &mut Vec<Side>, dents: &[Vec2]) {
+fn clip_ears(sides: &mut Vec<HalfEdge>, reflex_vertices: &[Vec2]) {
     let count = sides.len();
-    // For each side of the uncut ring, the squared length of the cut that takes off the corner where it starts.
-    let mut ears: Vec<Option<f64>> = (0..count).map(|side| ear(sides, side, dents)).collect();
+    let mut ears: Vec<Option<f64>> = (0..count).map(|side| ear(sides, side, reflex_vertices)).collect();
     for _ in 3..count {
         let candidates = ears.iter().enumerate().filter_map(|(side, length)| Some((side, (*length)?)));
         // Every simple polygon has an ear.
         let Some((leaving, _)) = candidates.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
-        let Side { before: arriving, after, .. } = sides[leaving];
+        let HalfEdge { before: arriving, after, .. } = sides[leaving];
         let (before, inner, outer) = (sides[arriving].before, sides.len(), sides.len() + 1);
-        sides.push(Side { from: sides[after].from, before: leaving, after: arriving });
-        sides.push(Side { from: sides[arriving].from, before, after });
+        sides.push(HalfEdge { from: sides[after].from, before: leaving, after: arriving });
+        sides.push(HalfEdge { from: sides[arriving].from, before, after });
         (sides[leaving].after, sides[arriving].before) = (inner, inner);
         (sides[before].after, sides[after].before) = (outer, outer);
-        (ears[arriving], ears[leaving], ears[after]) = (None, None, ear(sides, after, dents));
-        ears.extend([None, ear(sides, outer, dents)]);
+        (ears[arriving], ears[leaving], ears[after]) = (None, None, ear(sides, after, reflex_vertices));
+        ears.extend([None, ear(sides, outer, reflex_vertices)]);
     }
 }
 
-fn ear(sides: &[Side], side: usize, dents: &[Vec2]) -> Option<f64> {
+/// Returns the squared length of the cut that takes off the corner where `side` starts, if that corner is an ear.
+fn ear(sides: &[HalfEdge], side: usize, reflex_vertices: &[Vec2]) -> Option<f64> {
     let [a, b, c] = [sides[side].before, side, sides[side].after].map(|side| sides[side].from);
     let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-    let blocks = |&dent: &Vec2| {
-        (min.cmple(dent) & dent.cmple(max)).all()
-            && ![a, b, c].contains(&dent)
-            && [(c, a), (a, b), (b, c)].iter().all(|&(from, to)| turn(from, to, dent).is_ge())
+    let blocks = |&reflex: &Vec2| {
+        (min.cmple(reflex) & reflex.cmple(max)).all()
+            && ![a, b, c].contains(&reflex)
+            && [(c, a), (a, b), (b, c)].iter().all(|&(from, to)| turn(from, to, reflex).is_ge())
     };
-    (turn(a, b, c).is_gt() && !dents.iter().any(blocks)).then(|| (c.as_dvec2() - a.as_dvec2()).length_squared())
+    (turn(a, b, c).is_gt() && !reflex_vertices.iter().any(blocks))
+        .then(|| (c.as_dvec2() - a.as_dvec2()).length_squared())
 }
 
-/// Joins the pieces on the two sides of a cut, if the result is strictly convex.
-fn heal(sides: &mut [Side], one: usize, other: usize) -> bool {
+/// Joins the parts on the two sides of a cut, if the result is strictly convex. Returns whether it did.
+fn remove_cut(sides: &mut [HalfEdge], one: usize, other: usize) -> bool {
     let joints = [(sides[one].before, sides[other].after), (sides[other].before, sides[one].after)];
     let is_convex = joints.iter().all(|&(arriving, leaving)| {
         turn(sides[arriving].from, sides[leaving].from, sides[sides[leaving].after].from).is_gt()

@@ -1,20 +1,20 @@
-//! The gap between any two parts, from a walk around their difference.
+//! The gap between any two parts: the distance from the origin to the closest edge of their Minkowski difference.
 
 use core::ops::ControlFlow;
 
 use glam::DVec2;
 
-use super::difference::{Source, each_edge};
+use super::minkowski::{Features, each_edge};
 use super::{Gap, Part};
-use crate::math::{NOISE, Planar, most, unit_clamp};
+use crate::math::{NOISE, Planar, most, sqrt, unit_clamp};
 
 /// Returns the gap, which means nothing if the search broke off because the cores are more than `reach` apart.
-pub fn gap_by_walking(a: &Part, b: &Part, reach: f64) -> (Gap, ControlFlow<()>) {
+pub fn minkowski_gap(a: &Part, b: &Part, reach: f64) -> (Gap, ControlFlow<()>) {
     // Near a touch the verdict depends on where the walk starts, so both orders of a pair take the same walk.
     // Two lone corners need no walk, and must part along +x.
     let is_swapped = a.corner_count().max(b.corner_count()) > 1 && rank(b).lt(rank(a));
     let (first, second) = if is_swapped { (b, a) } else { (a, b) };
-    let (nearest, search) = Nearest::find(first, second, reach);
+    let (nearest, search) = ClosestEdge::find(first, second, reach);
     let gap = nearest.gap(first, second);
     (if is_swapped { gap.swapped() } else { gap }, search)
 }
@@ -22,34 +22,34 @@ pub fn gap_by_walking(a: &Part, b: &Part, reach: f64) -> (Gap, ControlFlow<()>) 
 /// Orders cores in a way that neither moving nor scaling both changes.
 fn rank<'a>(part: &'a Part) -> impl Iterator<Item = [f64; 2]> + 'a {
     let corners = part.local().iter().map(|&corner| corner.as_dvec2());
-    [part.place.position, part.place.rotation].into_iter().chain(corners).map(|DVec2 { x, y }| [x, y])
+    [part.transform.position, part.transform.rotation].into_iter().chain(corners).map(|DVec2 { x, y }| [x, y])
 }
 
 /// The edge of the difference that passes nearest the origin.
-pub struct Nearest {
+pub struct ClosestEdge {
     distance_squared: f64,
     from: DVec2,
     span: DVec2,
-    source: Source,
+    features: Features,
     /// Whether the difference has area, and the origin is behind each of its edges.
     enclosed: bool,
     /// Whether some edge alone shows that the parts are apart.
     cleared: bool,
 }
 
-impl Nearest {
+impl ClosestEdge {
     /// Takes an edge that is known to be the nearest. One of no length is a corner.
     #[inline(always)]
-    pub fn known(from: DVec2, span: DVec2, source: Source, enclosed: bool) -> Self {
-        Self { distance_squared: 0.0, from, span, source, enclosed, cleared: false }
+    pub fn known(from: DVec2, span: DVec2, features: Features, enclosed: bool) -> Self {
+        Self { distance_squared: 0.0, from, span, features, enclosed, cleared: false }
     }
 
     /// Gives up as soon as an edge shows that the cores are more than `reach` apart.
     #[inline(always)]
     fn find(a: &Part, b: &Part, reach: f64) -> (Self, ControlFlow<()>) {
-        let (zero, source) = (DVec2::ZERO, Source::default());
+        let (zero, features) = (DVec2::ZERO, Features::default());
         let mut nearest =
-            Self { distance_squared: f64::INFINITY, from: zero, span: zero, source, enclosed: true, cleared: false };
+            Self { distance_squared: f64::INFINITY, from: zero, span: zero, features, enclosed: true, cleared: false };
         // Widened, so that rounding in the squares leaves an exact touch to the exact test.
         let [reach_squared, radius_squared] =
             [reach, a.radius + b.radius].map(|length| length * length * (1.0 + NOISE));
@@ -71,7 +71,8 @@ impl Nearest {
                 (true, false) => f64::INFINITY,
             };
             if distance_squared < nearest.distance_squared {
-                nearest = Self { distance_squared, from: edge.from, span: edge.span, source: edge.source, ..nearest };
+                nearest =
+                    Self { distance_squared, from: edge.from, span: edge.span, features: edge.features, ..nearest };
             }
             ControlFlow::Continue(())
         });
@@ -88,14 +89,14 @@ impl Nearest {
 
     #[inline(always)]
     fn measure(&self, a: &Part, b: &Part) -> Gap {
-        let Self { from, span, source, enclosed, .. } = *self;
+        let Self { from, span, features, enclosed, .. } = *self;
         let (radii, radius) = ([a.radius, b.radius], a.radius + b.radius);
         let (behind, along, length_squared) = (from.perp_dot(span), -from.dot(span), span.length_squared());
         // Rounding can put a point that is inside just off an edge's start, and one beyond a sliver's tip behind it.
         let inside = enclosed && along > -behind;
         if length_squared > 0.0 && (along >= 0.0 || inside) {
-            let length = libm::sqrt(length_squared);
-            // A difference without area shows the origin its back as well as its front.
+            let length = sqrt(length_squared);
+            // A flat difference has each edge twice, in opposite directions, so the origin may be on either side.
             let side = if behind > 0.0 && !inside { 1.0 } else { -1.0 };
             let height = behind * side;
             return Gap {
@@ -103,11 +104,11 @@ impl Nearest {
                 distance: (height - radius * length) / length,
                 core_distance: height / length,
                 normal: span.right() / (length * side),
-                on_cores: source.witnesses(a, b, unit_clamp(along / length_squared)),
+                on_cores: features.witnesses(a, b, unit_clamp(along / length_squared)),
                 radii,
-                cuts: source.cuts(a, b),
+                cuts: features.cuts(a, b),
             };
         }
-        Gap { on_cores: source.witnesses(a, b, 0.0), ..Gap::between_points([DVec2::ZERO, from], radii) }
+        Gap { on_cores: features.witnesses(a, b, 0.0), ..Gap::between_points([DVec2::ZERO, from], radii) }
     }
 }

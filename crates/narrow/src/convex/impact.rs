@@ -1,12 +1,12 @@
-//! Where a part that moves in a straight line first meets another.
+//! The time of impact of a part that moves in a straight line: a ray cast against the Minkowski difference.
 
 use core::ops::ControlFlow;
 
 use glam::DVec2;
 
-use super::difference::{Source, each_edge};
-use super::{Part, Quick, Simple, gap};
-use crate::math::{NOISE, Planar, Transform, least, most};
+use super::minkowski::{Features, each_edge};
+use super::{DirectCast, Part, Primitive, gap};
+use crate::math::{NOISE, Planar, Transform, least, most, sqrt};
 
 /// 2^-20. At a smaller slope a path meets an edge's line too vaguely, so the hit is found along the edge instead.
 const GLANCING: f64 = 1.0 / (1 << 20) as f64;
@@ -21,9 +21,9 @@ pub struct Path {
     pub steps: f64,
 }
 
-/// The first meeting along a path.
+/// The time of impact, in steps along a path, and the contact there.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry {
+pub struct Impact {
     pub steps: f64,
     /// Out of `b`.
     pub normal: DVec2,
@@ -37,20 +37,20 @@ pub struct Entry {
 ///
 /// The caller finds out whether they overlap at the start. If they do, a hit at 0 or none may come back.
 #[inline]
-pub fn entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
+pub fn impact(a: &Part, path: Path, b: &Part) -> Option<Impact> {
     if let (&[_], &[from, to]) = (a.local(), b.local()) {
         let center = a.at(0);
-        let place = Transform { position: b.place.position - center, ..b.place };
-        match Simple::segment(from, to, place).cast(path, [a.radius, b.radius]) {
-            Quick::Miss => return None,
-            Quick::Hit(entry) => return Some(Entry { point: center + entry.point, ..entry }),
-            Quick::Inside | Quick::Unsure => {}
+        let transform = Transform { position: b.transform.position - center, ..b.transform };
+        match Primitive::segment(from, to, transform).cast(path, [a.radius, b.radius]) {
+            DirectCast::Miss => return None,
+            DirectCast::Hit(impact) => return Some(Impact { point: center + impact.point, ..impact }),
+            DirectCast::Inside | DirectCast::Unsure => {}
         }
     }
-    general_entry(a, path, b)
+    minkowski_impact(a, path, b)
 }
 
-fn general_entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
+fn minkowski_impact(a: &Part, path: Path, b: &Part) -> Option<Impact> {
     let is_ray = a.is_point();
     let line = Line::cross(a, path, b);
     let first = line.first?;
@@ -60,9 +60,9 @@ fn general_entry(a: &Part, path: Path, b: &Part) -> Option<Entry> {
     if first.steps > 0.0 {
         // What has no area cannot be overlapped, so a path that ends on it must hit, or the next would start beyond.
         let reached = first.steps < path.steps || (first.steps == path.steps && (is_ray || is_flat(a, b)));
-        return reached.then(|| first.entry(a, b));
+        return reached.then(|| first.impact(a, b));
     }
-    entry_at_start(a, path, b, first)
+    impact_at_start(a, path, b, first)
 }
 
 /// Returns whether the grown difference has no area.
@@ -73,28 +73,28 @@ fn is_flat(a: &Part, b: &Part) -> bool {
 
 /// The line meets `b` at or before the start, so the path starts on it, in it or past it.
 #[inline(never)]
-fn entry_at_start(a: &Part, path: Path, b: &Part, first: Crossing) -> Option<Entry> {
+fn impact_at_start(a: &Part, path: Path, b: &Part, first: Crossing) -> Option<Impact> {
     let last = -Line::cross(a, Path { step: -path.step, ..path }, b).first?.steps;
     let is_tangent_ray = a.is_point() && b.radius > 0.0 && first.steps == 0.0;
     if last <= 0.0 && !is_tangent_ray {
         return None;
     }
     if first.steps == 0.0 {
-        return Some(Entry { steps: 0.0, ..first.entry(a, b) });
+        return Some(Impact { steps: 0.0, ..first.impact(a, b) });
     }
     let gap = gap(a, b);
     let blocked = a.is_point() || gap.normal.dot(path.step) > 0.0 || gap.cuts.contains(&true);
     if blocked {
-        return Some(Entry { steps: 0.0, normal: -gap.normal, point: gap.on_surfaces()[1], cuts: gap.cuts });
+        return Some(Impact { steps: 0.0, normal: -gap.normal, point: gap.on_surfaces()[1], cuts: gap.cuts });
     }
-    sinks(a, path.step * (last * 0.5), b, gap.distance).then(|| Entry { steps: 0.0, ..first.entry(a, b) })
+    sinks(a, path.step * (last * 0.5), b, gap.distance).then(|| Impact { steps: 0.0, ..first.impact(a, b) })
 }
 
-/// Returns whether a move takes `a` deeper than it starts, or onto a cut. Within rounding of a corner, the nearest
-/// edge does not tell.
+/// Returns whether a move takes `a` deeper than it starts, or onto a cut. Within rounding of a corner, the normal at
+/// the start may belong to either edge, so it cannot decide that.
 fn sinks(a: &Part, by: DVec2, b: &Part, start: f64) -> bool {
     let later = gap(&a.moved(by), b);
-    let noise = (a.extent().magnitude() + b.extent().magnitude()) * NOISE;
+    let noise = (a.aabb().magnitude() + b.aabb().magnitude()) * NOISE;
     later.distance < start - noise || later.cuts.contains(&true)
 }
 
@@ -110,20 +110,20 @@ struct Crossing {
     steps: f64,
     /// Out of the difference, at any length.
     outward: DVec2,
-    source: Source,
+    features: Features,
     /// How far along the edge, or `None` at the rounded corner where it starts.
     share: Option<f64>,
 }
 
 impl Crossing {
     #[inline(always)]
-    fn entry(&self, a: &Part, b: &Part) -> Entry {
+    fn impact(&self, a: &Part, b: &Part) -> Impact {
         let normal = self.outward.direction();
-        Entry {
+        Impact {
             steps: self.steps,
             normal,
-            point: self.source.witnesses(a, b, self.share.unwrap_or(0.0))[1] + normal * b.radius,
-            cuts: if self.share.is_some() { self.source.cuts(a, b) } else { [false; 2] },
+            point: self.features.witnesses(a, b, self.share.unwrap_or(0.0))[1] + normal * b.radius,
+            cuts: if self.share.is_some() { self.features.cuts(a, b) } else { [false; 2] },
         }
     }
 }
@@ -138,12 +138,13 @@ impl Line {
         let (mut face, mut corner) = (None, None);
         let (mut leftmost, mut rightmost, mut pierces) = (f64::NEG_INFINITY, f64::INFINITY, false);
         let _ = each_edge(a, b, |edge| {
-            let (sides, source) = ([step.perp_dot(edge.from), step.perp_dot(edge.to)], edge.source);
+            let (sides, features) = ([step.perp_dot(edge.from), step.perp_dot(edge.to)], edge.features);
             (leftmost, rightmost) = (most(leftmost, sides[0]), least(rightmost, sides[0]));
             if (sides[0] >= -reach) & (sides[1] <= reach) & (sides[0] > sides[1])
                 && let Ok((steps, share)) = cross_edge(edge.from, edge.span, sides, radius, step)
             {
-                face = earlier(face, Some(Crossing { steps, outward: edge.span.right(), source, share: Some(share) }));
+                face =
+                    earlier(face, Some(Crossing { steps, outward: edge.span.right(), features, share: Some(share) }));
                 if (sides[0] > -reach) & (sides[1] < reach) & (share > 0.0) & (share < 1.0) {
                     // A line enters a convex shape once.
                     (pierces, corner) = (true, None);
@@ -152,9 +153,9 @@ impl Line {
             }
             if sides[0].abs() <= reach {
                 let (steps, outward) = cross_circle(edge.from, sides[0], radius, path);
-                corner = earlier(corner, Some(Crossing { steps, outward, source, share: None }));
+                corner = earlier(corner, Some(Crossing { steps, outward, features, share: None }));
                 // Along a cut, the line is inside the whole polygon.
-                pierces |= sides == [0.0; 2] && source.cuts(a, b).contains(&true);
+                pierces |= sides == [0.0; 2] && features.cuts(a, b).contains(&true);
             }
             ControlFlow::Continue(())
         });
@@ -201,7 +202,7 @@ pub fn cross_edge(from: DVec2, span: DVec2, sides: [f64; 2], radius: f64, step: 
 #[inline(always)]
 pub fn cross_circle(center: DVec2, side: f64, radius: f64, path: Path) -> (f64, DVec2) {
     let (step, reach) = (path.step, radius * path.step_length);
-    let (ahead, half_chord) = (center.dot(step), libm::sqrt((reach - side) * (reach + side)));
+    let (ahead, half_chord) = (center.dot(step), sqrt((reach - side) * (reach + side)));
     // Arranged so that an end on the circle gives exactly 1, and a start on it exactly 0.
     let steps = if (center - step).length_squared() == radius * radius && (center - step).dot(step) >= 0.0 {
         1.0
