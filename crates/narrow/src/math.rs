@@ -110,6 +110,12 @@ impl Transform {
         self.position + local.turned(self.rotation)
     }
 
+    /// Undoes [`Self::apply`], allowing for a rotation whose length is not quite 1.
+    #[inline(always)]
+    pub fn undo(self, point: DVec2) -> DVec2 {
+        (point - self.position).unturned(self.rotation) / self.rotation.length_squared()
+    }
+
     /// Returns where `inner`, which is given in this frame, lies outside it.
     #[inline(always)]
     pub fn then(self, inner: Self) -> Self {
@@ -125,8 +131,7 @@ pub struct DAabb {
 }
 
 impl DAabb {
-    pub const EMPTY: Self =
-        Self { min: DVec2::new(f64::INFINITY, f64::INFINITY), max: DVec2::new(f64::NEG_INFINITY, f64::NEG_INFINITY) };
+    pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
     #[inline]
     pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
@@ -143,7 +148,7 @@ impl DAabb {
 
     #[inline]
     pub fn grown(self, by: f64) -> Self {
-        Self { min: self.min - DVec2::new(by, by), max: self.max + DVec2::new(by, by) }
+        Self { min: self.min - by, max: self.max + by }
     }
 
     #[inline]

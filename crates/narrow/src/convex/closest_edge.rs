@@ -8,15 +8,18 @@ use super::minkowski::{Features, each_edge};
 use super::{Gap, Part};
 use crate::math::{NOISE, Planar, most, sqrt, unit_clamp};
 
-/// Returns the gap, which means nothing if the search broke off because the cores are more than `reach` apart.
-pub fn minkowski_gap(a: &Part, b: &Part, reach: f64) -> (Gap, ControlFlow<()>) {
+/// Returns the gap, or [`Gap::OUT_OF_REACH`] if an edge shows that the cores are more than `reach` apart.
+pub fn minkowski_gap(a: &Part, b: &Part, reach: f64) -> Gap {
     // Near a touch the verdict depends on where the walk starts, so both orders of a pair take the same walk.
-    // Two lone corners need no walk, and must part along +x.
-    let is_swapped = a.corner_count().max(b.corner_count()) > 1 && rank(b).lt(rank(a));
+    let is_swapped = rank(b).lt(rank(a));
     let (first, second) = if is_swapped { (b, a) } else { (a, b) };
-    let (nearest, search) = ClosestEdge::find(first, second, reach);
-    let gap = nearest.gap(first, second);
-    (if is_swapped { gap.swapped() } else { gap }, search)
+    let Some((edge, is_cleared)) = ClosestEdge::find(first, second, reach) else { return Gap::OUT_OF_REACH };
+    let mut gap = edge.gap(first, second);
+    // A search with no margin would have given up. Whatever the rounding, the margin must not change the verdict.
+    if is_cleared {
+        gap.distance = most(gap.distance, 0.0);
+    }
+    if is_swapped { gap.swapped() } else { gap }
 }
 
 /// Orders cores in a way that neither moving nor scaling both changes.
@@ -26,30 +29,22 @@ fn rank<'a>(part: &'a Part) -> impl Iterator<Item = [f64; 2]> + 'a {
 }
 
 /// The edge of the difference that passes nearest the origin.
+#[derive(Clone, Copy, Default)]
 pub struct ClosestEdge {
-    distance_squared: f64,
-    from: DVec2,
-    span: DVec2,
-    features: Features,
+    pub from: DVec2,
+    /// Zero if the closest point is a corner.
+    pub span: DVec2,
+    pub features: Features,
     /// Whether the difference has area, and the origin is behind each of its edges.
-    enclosed: bool,
-    /// Whether some edge alone shows that the parts are apart.
-    cleared: bool,
+    pub enclosed: bool,
 }
 
 impl ClosestEdge {
-    /// Takes an edge that is known to be the nearest. One of no length is a corner.
+    /// Returns the edge, and whether some edge alone shows that the parts are apart.
     #[inline(always)]
-    pub fn known(from: DVec2, span: DVec2, features: Features, enclosed: bool) -> Self {
-        Self { distance_squared: 0.0, from, span, features, enclosed, cleared: false }
-    }
-
-    /// Gives up as soon as an edge shows that the cores are more than `reach` apart.
-    #[inline(always)]
-    fn find(a: &Part, b: &Part, reach: f64) -> (Self, ControlFlow<()>) {
-        let (zero, features) = (DVec2::ZERO, Features::default());
-        let mut nearest =
-            Self { distance_squared: f64::INFINITY, from: zero, span: zero, features, enclosed: true, cleared: false };
+    fn find(a: &Part, b: &Part, reach: f64) -> Option<(Self, bool)> {
+        let (mut nearest, mut least_squared) = (Self::default(), f64::INFINITY);
+        let (mut enclosed, mut is_cleared) = (true, false);
         // Widened, so that rounding in the squares leaves an exact touch to the exact test.
         let [reach_squared, radius_squared] =
             [reach, a.radius + b.radius].map(|length| length * length * (1.0 + NOISE));
@@ -60,9 +55,9 @@ impl ClosestEdge {
             if clears(reach_squared) {
                 return ControlFlow::Break(());
             }
-            nearest.cleared |= clears(radius_squared);
+            is_cleared |= clears(radius_squared);
             edges += 1;
-            nearest.enclosed &= behind > 0.0;
+            enclosed &= behind > 0.0;
             let along = -edge.from.dot(edge.span);
             // Past its end, the next edge is at least as near.
             let distance_squared = match (along > 0.0, along < length_squared) {
@@ -70,26 +65,18 @@ impl ClosestEdge {
                 (true, true) => behind * behind / length_squared,
                 (true, false) => f64::INFINITY,
             };
-            if distance_squared < nearest.distance_squared {
-                nearest =
-                    Self { distance_squared, from: edge.from, span: edge.span, features: edge.features, ..nearest };
+            if distance_squared < least_squared {
+                least_squared = distance_squared;
+                nearest = Self { from: edge.from, span: edge.span, features: edge.features, enclosed: false };
             }
             ControlFlow::Continue(())
         });
-        nearest.enclosed &= edges > 2;
-        (nearest, search)
+        search.is_continue().then_some((Self { enclosed: enclosed && edges > 2, ..nearest }, is_cleared))
     }
 
     #[inline(always)]
     pub fn gap(&self, a: &Part, b: &Part) -> Gap {
-        let gap = self.measure(a, b);
-        // A search with no margin would have given up. Whatever the rounding, the margin must not change the verdict.
-        Gap { distance: if self.cleared { most(gap.distance, 0.0) } else { gap.distance }, ..gap }
-    }
-
-    #[inline(always)]
-    fn measure(&self, a: &Part, b: &Part) -> Gap {
-        let Self { from, span, features, enclosed, .. } = *self;
+        let Self { from, span, features, enclosed } = *self;
         let (radii, radius) = ([a.radius, b.radius], a.radius + b.radius);
         let (behind, along, length_squared) = (from.perp_dot(span), -from.dot(span), span.length_squared());
         // Rounding can put a point that is inside just off an edge's start, and one beyond a sliver's tip behind it.

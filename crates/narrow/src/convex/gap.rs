@@ -1,11 +1,12 @@
-//! The signed distance between two parts.
+//! The signed distance between two parts, and the one place that picks a method for it.
 
 use glam::DVec2;
 
+use super::Part;
 use super::closest_edge::minkowski_gap;
-use super::sat::{Finding, separating_axis_test};
-use super::{Part, Primitive};
-use crate::math::{Transform, least, most};
+use super::direct::gap_from_point;
+use super::sat::{MAX_CORNERS, separating_axis_test};
+use crate::math::{least, most};
 
 /// How far apart, or how deep in each other, two parts are.
 #[derive(Clone, Copy, Debug)]
@@ -25,43 +26,39 @@ pub struct Gap {
 
 /// Returns the signed distance. Points that coincide separate along +x.
 pub fn gap(a: &Part, b: &Part) -> Gap {
-    simple_gap(a, b).unwrap_or_else(|| match separating_axis_test(a, b, f64::INFINITY) {
-        Finding::Gap(gap) => gap,
-        Finding::OutOfReach | Finding::Unsure => minkowski_gap(a, b, f64::INFINITY).0,
-    })
+    dispatch(a, b, f64::INFINITY)
 }
 
 /// Returns the signed distance if it is at most `margin`, which is not negative.
-#[inline]
-pub fn gap_within(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
-    simple_gap(a, b).or_else(|| general_gap(a, b, margin)).filter(|gap| gap.distance <= margin)
-}
-
-/// Serves a circle and a segment of a polyline, in either order.
 #[inline(always)]
-fn simple_gap(a: &Part, b: &Part) -> Option<Gap> {
-    let (round, other, is_swapped) = if a.corner_count() == 1 { (a, b, false) } else { (b, a, true) };
-    let (&[_], &[from, to]) = (round.local(), other.local()) else { return None };
-    let center = round.at(0);
-    let transform = Transform { position: other.transform.position - center, ..other.transform };
-    let gap = Primitive::segment(from, to, transform).gap([round.radius, other.radius]);
-    let gap = Gap { on_cores: [center, center + gap.on_cores[1]], ..gap };
-    Some(if is_swapped { gap.swapped() } else { gap })
+pub fn gap_within(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
+    Some(dispatch(a, b, margin)).filter(|gap| gap.distance <= margin)
 }
 
-fn general_gap(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
+/// Tries the quickest method for these cores. The Minkowski difference serves the rest, and whatever rounding could
+/// decide. Any method may answer [`Gap::OUT_OF_REACH`] once it knows that the distance is above `margin`.
+#[inline(always)]
+fn dispatch(a: &Part, b: &Part, margin: f64) -> Gap {
     let reach = (a.radius + b.radius) + margin;
-    match separating_axis_test(a, b, reach) {
-        Finding::Gap(gap) => Some(gap),
-        Finding::OutOfReach => None,
-        Finding::Unsure => {
-            let (gap, search) = minkowski_gap(a, b, reach);
-            search.is_continue().then_some(gap)
-        }
-    }
+    let quick = match (a.corner_count(), b.corner_count()) {
+        (1, _) => gap_from_point(a, b),
+        (_, 1) => gap_from_point(b, a).map(Gap::swapped),
+        (..=MAX_CORNERS, ..=MAX_CORNERS) => separating_axis_test(a, b, reach),
+        _ => None,
+    };
+    quick.unwrap_or_else(|| minkowski_gap(a, b, reach))
 }
 
 impl Gap {
+    pub const OUT_OF_REACH: Self = Self {
+        distance: f64::INFINITY,
+        core_distance: f64::INFINITY,
+        normal: DVec2::X,
+        on_cores: [DVec2::ZERO; 2],
+        radii: [0.0; 2],
+        cuts: [false; 2],
+    };
+
     #[inline(always)]
     pub fn between_points(on_cores: [DVec2; 2], radii: [f64; 2]) -> Self {
         let offset = on_cores[1] - on_cores[0];

@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 use glam::DVec2;
 
 use super::minkowski::{Features, each_edge};
-use super::{DirectCast, Part, Primitive, gap};
+use super::{DirectCast, Part, Segment, gap};
 use crate::math::{NOISE, Planar, Transform, least, most, sqrt};
 
 /// 2^-20. At a smaller slope a path meets an edge's line too vaguely, so the hit is found along the edge instead.
@@ -41,7 +41,7 @@ pub fn impact(a: &Part, path: Path, b: &Part) -> Option<Impact> {
     if let (&[_], &[from, to]) = (a.local(), b.local()) {
         let center = a.at(0);
         let transform = Transform { position: b.transform.position - center, ..b.transform };
-        match Primitive::segment(from, to, transform).cast(path, [a.radius, b.radius]) {
+        match Segment::new(from, to, transform).cast(path, [a.radius, b.radius]) {
             DirectCast::Miss => return None,
             DirectCast::Hit(impact) => return Some(Impact { point: center + impact.point, ..impact }),
             DirectCast::Inside | DirectCast::Unsure => {}

@@ -77,21 +77,6 @@ fn descends(span: DVec2) -> bool {
 
 impl<'a> Walk<'a> {
     #[inline(always)]
-    fn new(corners: &'a [Vec2], rotation: DVec2) -> Self {
-        let mut walk = Self {
-            corners,
-            rotation,
-            corner: 0,
-            next: 0,
-            at: DVec2::ZERO,
-            span: DVec2::ZERO,
-            edges_left: corners.len(),
-        };
-        walk.step();
-        walk
-    }
-
-    #[inline(always)]
     fn step(&mut self) {
         self.corner = self.next;
         self.next = if self.next + 1 == self.corners.len() { 0 } else { self.next + 1 };
@@ -113,7 +98,8 @@ impl<'a> Walk<'a> {
             fell = falling;
         }
         lowest = if fell & !closing_falls { last } else { lowest };
-        let mut walk = Self { next: lowest, ..Self::new(corners, rotation) };
+        let zero = DVec2::ZERO;
+        let mut walk = Self { corners, rotation, corner: 0, next: lowest, at: zero, span: zero, edges_left: last + 1 };
         walk.step();
         walk
     }

@@ -5,20 +5,16 @@
 
 mod clip;
 mod closest_edge;
+mod direct;
 mod gap;
 mod impact;
 mod minkowski;
 mod part;
-mod primitive;
-mod ring;
 mod sat;
 mod shared_point;
-mod verdict;
 
 pub use clip::clip;
+pub use direct::{DirectCast, Segment, cast_at_rect};
 pub use gap::{Gap, gap, gap_within};
 pub use impact::{Impact, Path, impact};
 pub use part::Part;
-pub use primitive::{DirectCast, Primitive};
-pub use ring::gap_to_ring;
-pub use verdict::clear_verdict;

@@ -112,6 +112,11 @@ impl<'a> Part<'a> {
         self.radius == 0.0 && self.corner_count() == 1
     }
 
+    #[inline(always)]
+    pub(crate) fn is_rect(&self) -> bool {
+        self.core.own_count == 4
+    }
+
     /// Returns the least width, by rotating calipers.
     pub(crate) fn width(&self) -> f64 {
         let mut width = if self.corner_count() < 3 { 0.0 } else { f64::INFINITY };

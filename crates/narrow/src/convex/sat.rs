@@ -14,34 +14,21 @@ use super::{Gap, Part};
 use crate::math::{NOISE, Planar, least, most};
 
 /// Past this many corners the walk, which is linear in them, is as quick.
-const MAX_CORNERS: usize = 8;
+pub const MAX_CORNERS: usize = 8;
 
-pub enum Finding {
-    Gap(Gap),
-    OutOfReach,
-    Unsure,
-}
-
-/// Gives up if a face shows that the cores are more than `reach` apart.
-#[inline(always)]
-pub fn separating_axis_test(a: &Part, b: &Part, reach: f64) -> Finding {
-    if !(2..=MAX_CORNERS).contains(&a.corner_count().max(b.corner_count())) {
-        return Finding::Unsure;
-    }
+/// Returns the gap between cores of two corners or more, or `None` if rounding could decide it.
+pub fn separating_axis_test(a: &Part, b: &Part, reach: f64) -> Option<Gap> {
     let (face_a, face_b) = (Face::best(a, b), Face::best(b, a));
     let noise = ((b.transform.position - a.transform.position).size() + face_a.core_size + face_b.core_size) * NOISE;
     let height = most(face_a.height, face_b.height);
     if height > (reach + noise) * (reach + noise) {
-        return Finding::OutOfReach;
+        return Some(Gap::OUT_OF_REACH);
     }
     let is_swapped = face_b.height > face_a.height;
     let (own, other, edge) = select_unpredictable(is_swapped, (b, a, face_b.edge), (a, b, face_a.edge));
-    match nearest_at_face(own, other, edge).map(|nearest| nearest.gap(own, other)) {
-        Some(gap) if (height.abs() > noise * noise) & (gap.distance.abs() > noise) => {
-            Finding::Gap(if is_swapped { gap.swapped() } else { gap })
-        }
-        _ => Finding::Unsure,
-    }
+    let gap = nearest_at_face(own, other, edge)?.gap(own, other);
+    ((height.abs() > noise * noise) & (gap.distance.abs() > noise))
+        .then(|| if is_swapped { gap.swapped() } else { gap })
 }
 
 struct Face {
@@ -56,7 +43,6 @@ impl Face {
     #[inline(always)]
     fn best(own: &Part, other: &Part) -> Self {
         match own.corner_count() {
-            1 => Self { edge: 0, height: f64::NEG_INFINITY, core_size: DVec2::from(own.local()[0]).size() },
             2 => Self::best_of::<2>(own, other),
             3..=4 => Self::best_of::<4>(own, other),
             5..=6 => Self::best_of::<6>(own, other),
@@ -113,15 +99,18 @@ fn nearest_at_face(a: &Part, b: &Part, edge: usize) -> Option<ClosestEdge> {
     let (along, enclosed) = (-from.dot(span), from.perp_dot(span) > 0.0);
     let features = Features { corner_a: edge as u32, corner_b: start as u32, along_a: true, along_b: beside.is_some() };
     if (along >= 0.0) & (along <= span.length_squared()) {
-        return Some(ClosestEdge::known(from, span, features, enclosed));
+        return Some(ClosestEdge { from, span, features, enclosed });
     }
 
     let end = (a.after(edge), if beside.is_some() { b.after(start) } else { start });
     let (corner_a, corner_b) = select_unpredictable(along < 0.0, (edge, start), end);
     let apart = between(a, corner_a, b, corner_b);
     let features = Features { corner_a: corner_a as u32, corner_b: corner_b as u32, along_a: false, along_b: false };
-    (is_support(a, corner_a, apart) & is_support(b, corner_b, -apart))
-        .then(|| ClosestEdge::known(apart, DVec2::ZERO, features, false))
+    (is_support(a, corner_a, apart) & is_support(b, corner_b, -apart)).then(|| ClosestEdge {
+        from: apart,
+        features,
+        ..ClosestEdge::default()
+    })
 }
 
 /// Returns the way from a corner of `a` to one of `b`, with no rounding from how far out they both lie.
@@ -168,8 +157,7 @@ mod tests {
             .filter(|_| random.random_bool(0.7))
             .map(|[x, y]| Vec2::new(x as f32, y as f32))
             .collect();
-        let shape = match random.random_range(0..5) {
-            0 => Shape::circle(1.0),
+        let shape = match random.random_range(1..5) {
             1 => Shape::rect(point(random).abs()),
             2 => Shape::capsule(point(random), point(random), random.random_range(0..3) as f32),
             _ => Shape::polygon(corners),
@@ -184,16 +172,19 @@ mod tests {
         for _ in 0..100_000 {
             let (Some((a, transform_a)), Some((b, transform_b))) = (thing(random), thing(random)) else { continue };
             let (Some(a), Some(b)) = (&a.only_part(transform_a), &b.only_part(transform_b)) else { continue };
-            let walked = minkowski_gap(a, b, f64::INFINITY).0;
+            if a.corner_count().min(b.corner_count()) == 1 {
+                continue;
+            }
+            let walked = minkowski_gap(a, b, f64::INFINITY);
             pairs += 1;
             match separating_axis_test(a, b, a.radius + b.radius + 1.0) {
-                Finding::Gap(gap) => {
+                Some(gap) if gap.distance == f64::INFINITY => assert!(walked.distance > 1.0, "{a:?} {b:?}"),
+                Some(gap) => {
                     let [on_a, on_b] = gap.on_cores;
                     assert!((gap.distance - walked.distance).abs() < 1e-12, "{a:?} {b:?} {gap:?} {walked:?}");
                     assert!((on_a + gap.normal * gap.core_distance - on_b).size() < 1e-12, "{a:?} {b:?} {gap:?}");
                 }
-                Finding::OutOfReach => assert!(walked.distance > 1.0, "{a:?} {b:?}"),
-                Finding::Unsure => continue,
+                None => continue,
             }
             settled += 1;
         }

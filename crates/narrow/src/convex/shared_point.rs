@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::minkowski::each_edge;
 use super::{Gap, Part};
-use crate::math::{Planar, unit_clamp};
+use crate::math::unit_clamp;
 
 impl Gap {
     /// Returns a point in both parts, or the middle of the gap if they are apart.
@@ -54,8 +54,7 @@ impl Gap {
 /// Returns whether a core with area holds the point.
 #[inline(always)]
 fn holds(part: &Part, point: DVec2) -> bool {
-    let (corners, rotation) = (part.local(), part.transform.rotation);
-    let point = (point - part.transform.position).unturned(rotation) / rotation.length_squared();
+    let (corners, point) = (part.local(), part.transform.undo(point));
     let (mut from, mut inside) = (DVec2::from(corners[corners.len() - 1]), true);
     for to in corners.iter().map(|&corner| corner.as_dvec2()) {
         inside &= (to - from).perp_dot(point - from) > 0.0;

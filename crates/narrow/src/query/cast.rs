@@ -4,12 +4,12 @@ use core::cell::Cell;
 
 use glam::{DVec2, Vec2};
 
-use super::closest::ClosestParts;
+use super::closest::{ClosestParts, Goal};
 use super::contact::{contact, overlaps};
 use super::placed::{Cost, Placed};
-use crate::convex::{DirectCast, Impact, Part, Path, gap_within, impact};
+use crate::convex::{DirectCast, Impact, Part, Path, Segment, cast_at_rect, gap_within, impact};
 use crate::math::{NOISE, Planar, Transform};
-use crate::shape::{has_area, is_convex};
+use crate::shape::{Kind, has_area, is_convex};
 use crate::{Pose, Ray, Shape};
 
 /// Where a ray or a moving shape first meets a shape.
@@ -76,7 +76,7 @@ pub fn cast_ray(shape: &Shape, pose: Pose, ray: Ray) -> Option<Hit> {
         return None;
     }
     let transform = Transform::relative_to(ray.origin(), pose);
-    match shape.primitive(transform).map_or(DirectCast::Unsure, |(core, radius)| core.cast(path, [0.0, radius])) {
+    match direct_cast(0.0, path, shape, transform) {
         DirectCast::Miss => None,
         DirectCast::Hit(impact) => Some(Hit::of(&impact, path, origin)),
         DirectCast::Inside => Some(Hit::inside(origin, (-ray.direction()).into())),
@@ -97,11 +97,12 @@ pub fn cast_shape(a: &Shape, pose_a: Pose, translation: impl Into<Vec2>, b: &Sha
 /// Is [`cast_shape`] for a translation that an `f32` would round, such as the difference of two positions.
 pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Shape, pose_b: Pose) -> Option<Hit> {
     let path = path_of(DVec2::new(translation[0], translation[1]))?;
-    let (placed_a, placed_b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    if let Some((radius, (core, other_radius))) = a.round_radius().zip(b.primitive(placed_b.transform)) {
+    let (placed_a, placed_b) = Placed::pair(a, pose_a, b, pose_b)?;
+    let origin = pose_a.position().as_dvec2();
+    if let Some(radius) = a.round_radius() {
         // The kernel's rounding may find an overlap at a start that is just outside.
         let is_clear = || radius == 0.0 || !overlaps(a, pose_a, b, pose_b);
-        match core.cast(path, [radius, other_radius]) {
+        match direct_cast(radius, path, b, placed_b.transform) {
             DirectCast::Miss if is_clear() => return None,
             DirectCast::Hit(impact) if is_clear() => return Some(Hit::of(&impact, path, origin)),
             _ => {}
@@ -130,6 +131,23 @@ pub fn part_cast(a: &Part, translation: Vec2, b: &Part) -> Option<Hit> {
         return Some(Hit::inside(gap.shared_point(a, b), -gap.normal));
     }
     (path.step_length > 0.0).then(|| impact(a, path, b))?.map(|impact| Hit::of(&impact, path, DVec2::ZERO))
+}
+
+/// Casts a circle at the origin, or a ray if its radius is 0, at a shape that has a closed form.
+#[inline(always)]
+fn direct_cast(radius: f64, path: Path, target: &Shape, transform: Transform) -> DirectCast {
+    let round = |other: f32| Segment::point(transform.position).cast(path, [radius, other.into()]);
+    let capsule = |a: Vec2, b: Vec2, other: f32| Segment::new(a, b, transform).cast(path, [radius, other.into()]);
+    match target.0 {
+        Kind::Point => round(0.0),
+        Kind::Circle { radius } => round(radius),
+        Kind::Capsule { a, b, radius } => capsule(a, b, radius),
+        Kind::Segment { a, b } => capsule(a, b, 0.0),
+        Kind::Rect { size } if radius == 0.0 && (size * 0.5).min_element() > 0.0 => {
+            cast_at_rect((size * 0.5).into(), transform, path)
+        }
+        _ => DirectCast::Unsure,
+    }
 }
 
 /// Returns whether the path stays further than `reach` from `center`.
@@ -161,14 +179,15 @@ fn trace(origin: DVec2, path: Path, target: &Placed) -> Option<Hit> {
         }
         _ => true,
     };
-    let start = if may_be_inside { ClosestParts::find(&tip, target, 0.0) } else { None };
-    if start.as_ref().is_some_and(|start| start.gap.distance < 0.0) {
+    let read = |ClosestParts { a, b, gap, .. }: ClosestParts| Some((gap, [a.index, b.index]));
+    let start = if may_be_inside { ClosestParts::find(&tip, target, Goal::Deepest, read) } else { None };
+    if start.is_some_and(|(gap, _)| gap.distance < 0.0) {
         return Some(Hit::inside(origin, -path.step.direction()));
     }
     let impact = found.unwrap_or_else(|| {
-        let ClosestParts { a, b, gap, .. } = start?;
+        let (gap, parts) = start?;
         let impact = Impact { steps: 0.0, normal: -gap.normal, point: DVec2::ZERO, cuts: gap.cuts };
-        Some(hide_cuts(impact, &tip, DVec2::ZERO, target, [a.index, b.index]))
+        Some(hide_cuts(impact, &tip, DVec2::ZERO, target, parts))
     })?;
     Some(Hit::of(&impact, path, origin))
 }
@@ -210,7 +229,7 @@ fn joint_impact(segment: &Part, path: Path, b: &Placed, arriving: &Part) -> Opti
     let is_crossed = path.step.perp_dot(arriving.span(0)) * path.step.perp_dot(leaving.span(0)) > 0.0;
     let tip = segment.at(usize::from(segment.span(0).dot(path.step) > 0.0));
     let is_aimed = path.step.perp_dot(leaving.at(0) - tip) == 0.0;
-    (is_joint && is_crossed && is_aimed).then(|| impact(&Part::round(0.0, Transform::at(tip)), path, arriving))?
+    (is_joint && is_crossed && is_aimed).then(|| impact(&Part::point(tip), path, arriving))?
 }
 
 /// From outside, a cut can be met only at its ends. Takes the normal of the outline there instead.

@@ -7,28 +7,67 @@ use glam::DVec2;
 use super::placed::{Cost, Placed};
 use crate::convex::{Gap, Part, gap_within};
 use crate::math::most;
+use crate::offset::offset;
+use crate::{Pose, Shape};
 
+/// What a search is for. All but the last find nothing if the shapes are apart.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// Any pair that overlaps, or else one that touches.
+    Any,
+    /// The deepest pair that overlaps or touches.
+    Deepest,
+    /// The deepest pair, or else the nearest.
+    Nearest,
+}
+
+/// What a search found. It is lent to a closure, since copying two parts costs more than testing a circle.
 pub struct ClosestParts<'a> {
-    pub a: Part<'a>,
-    pub b: Part<'a>,
+    pub a: &'a Part<'a>,
+    pub b: &'a Part<'a>,
     pub gap: Gap,
     /// Set if the gap was measured from this point to a concave polygon's outline, and not between the parts.
     pub probe: Option<DVec2>,
 }
 
-impl<'a> ClosestParts<'a> {
-    /// Returns the deepest or nearest pair, if its distance is at most `margin`. Ties go to the first parts.
+/// Returns what `read` makes of the pair, as seen from the position of `a`. Poses that are not finite have none.
+#[inline(always)]
+pub fn closest<T>(
+    (a, pose_a): (&Shape, Pose),
+    (b, pose_b): (&Shape, Pose),
+    goal: Goal,
+    read: impl FnOnce(ClosestParts) -> Option<T>,
+) -> Option<T> {
+    // The circles around the shapes settle most misses.
+    let reach = if goal == Goal::Nearest { f64::INFINITY } else { a.padded_radius() + b.padded_radius() };
+    if offset(pose_a.position(), pose_b.position()).length_squared() > reach * reach {
+        return None;
+    }
+    let (a, b) = Placed::pair(a, pose_a, b, pose_b)?;
+    ClosestParts::find(&a, &b, goal, read)
+}
+
+impl ClosestParts<'_> {
+    /// Ties go to the first parts.
     #[inline(always)]
-    pub fn find(a: &Placed<'a>, b: &Placed<'a>, margin: f64) -> Option<Self> {
-        match (a.only_part(), b.only_part()) {
-            (Some(a), Some(b)) => gap_within(&a, &b, margin).map(|gap| Self { a, b, gap, probe: None }),
-            _ => Self::search(a, b, margin),
+    pub fn find<T>(a: &Placed, b: &Placed, goal: Goal, read: impl FnOnce(ClosestParts) -> Option<T>) -> Option<T> {
+        let margin = if goal == Goal::Nearest { f64::INFINITY } else { 0.0 };
+        if let (Some(a), Some(b)) = (&a.only_part(), &b.only_part()) {
+            return read(ClosestParts { a, b, gap: gap_within(a, b, margin)?, probe: None });
         }
+        let (a, b, gap, probe) = Self::search(a, b, goal, margin)?;
+        read(ClosestParts { a: &a, b: &b, gap, probe })
     }
 
-    fn search(a: &Placed<'a>, b: &Placed<'a>, margin: f64) -> Option<Self> {
-        let (limit, noise, mut closest) = (Cell::new(margin), a.noise() + b.noise(), None::<Self>);
-        let cost = if margin > 0.0 { Cost::Distance } else { Cost::Overlap };
+    fn search<'a>(
+        a: &Placed<'a>,
+        b: &Placed<'a>,
+        goal: Goal,
+        margin: f64,
+    ) -> Option<(Part<'a>, Part<'a>, Gap, Option<DVec2>)> {
+        let (limit, mut closest) = (Cell::new(margin), None::<(Part, Part, Gap, _)>);
+        let noise = a.noise() + b.noise();
+        let cost = if goal == Goal::Nearest { Cost::Distance } else { Cost::Overlap };
         a.search_pairs(b, cost, &limit, |part_a, part_b| {
             // Rounding can put a point on a cut just outside the parts on both sides.
             let Some(gap) = gap_within(part_a, part_b, limit.get() + noise) else { return };
@@ -42,17 +81,23 @@ impl<'a> ClosestParts<'a> {
             };
             let (gap, probe) = outline_gap.map_or((gap, None), |(gap, probe)| (gap, Some(probe)));
             let rank = (gap.distance, part_a.index, part_b.index);
-            if closest.as_ref().is_none_or(|old| rank < (old.gap.distance, old.a.index, old.b.index)) {
-                limit.set(most(gap.distance, 0.0));
-                closest = Some(Self { a: *part_a, b: *part_b, gap, probe });
+            if closest.as_ref().is_none_or(|(a, b, gap, _)| rank < (gap.distance, a.index, b.index)) {
+                let is_enough = goal == Goal::Any && gap.distance < 0.0;
+                limit.set(if is_enough { f64::NEG_INFINITY } else { most(gap.distance, 0.0) });
+                closest = Some((*part_a, *part_b, gap, probe));
             }
         });
-        closest.filter(|closest| closest.gap.distance <= margin)
+        closest.filter(|(_, _, gap, _)| gap.distance <= margin)
+    }
+
+    #[inline]
+    pub fn overlaps(&self) -> bool {
+        self.gap.distance < 0.0
     }
 
     #[inline]
     pub fn shared_point(&self) -> DVec2 {
-        self.probe.unwrap_or_else(|| self.gap.shared_point(&self.a, &self.b))
+        self.probe.unwrap_or_else(|| self.gap.shared_point(self.a, self.b))
     }
 }
 

@@ -1,15 +1,10 @@
 //! Whether two shapes overlap, and how deeply.
 
-use core::cell::Cell;
-
 use glam::{DVec2, Vec2};
 
-use super::closest::ClosestParts;
-use super::placed::{Cost, Placed};
-use super::round::round_gap;
-use crate::convex::{Gap, clear_verdict, gap_within};
+use super::closest::{ClosestParts, Goal, closest};
+use crate::convex::Gap;
 use crate::kernel::{self, Solid, V2};
-use crate::math::NOISE;
 use crate::shape::{Basic, basic};
 use crate::{Pose, Shape};
 
@@ -31,6 +26,11 @@ impl Contact {
     #[inline]
     pub(super) fn of(gap: &Gap, point: DVec2) -> Self {
         Self { normal: gap.normal.as_vec2(), depth: round_depth(-gap.distance), point: point.as_vec2() }
+    }
+
+    #[inline(always)]
+    pub(super) fn between(parts: &ClosestParts, origin: DVec2) -> Option<Self> {
+        parts.overlaps().then(|| Self::of(&parts.gap, origin + parts.shared_point()))
     }
 
     /// Returns the unit direction from `a` toward `b`.
@@ -55,11 +55,10 @@ impl Contact {
 /// Returns whether the shapes overlap. Shapes that only touch do not.
 ///
 /// It is true exactly when [`contact`] finds one.
-#[inline]
 pub fn overlaps(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
     match (basic(a), basic(b)) {
         (Some(a), Some(b)) => basic_contact(a, pose_a, b, pose_b).is_some(),
-        _ => parts_overlap(a, pose_a, b, pose_b),
+        _ => closest((a, pose_a), (b, pose_b), Goal::Any, |parts| parts.overlaps().then_some(())).is_some(),
     }
 }
 
@@ -75,56 +74,8 @@ pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Conta
     }
 }
 
-/// Compares the circles around the shapes, which settles most misses.
-#[inline]
-pub(super) fn are_far_apart(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
-    let reach = a.padded_radius() + b.padded_radius();
-    crate::offset::offset(pose_a.position(), pose_b.position()).length_squared() > reach * reach
-}
-
-fn parts_overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
-    if let Some((gap, _)) = round_gap(a, pose_a, b, pose_b) {
-        return gap.distance < 0.0;
-    }
-    let Some((a, b, _)) = Placed::pair(a, pose_a, b, pose_b) else { return false };
-    let (reach, distance) = (a.shape.padded_radius() + b.shape.padded_radius(), b.transform.position);
-    if distance.length_squared() > reach * reach {
-        return false;
-    }
-    let noise = 4.0 * reach * NOISE;
-    let verdict = if let (Some(a), Some(b)) = (&a.only_part(), &b.only_part()) {
-        clear_verdict(a, b, noise)
-    } else {
-        let (limit, mut verdict) = (Cell::new(0.0), Some(false));
-        a.search_pairs(&b, Cost::Overlap, &limit, |a, b| match clear_verdict(a, b, noise) {
-            Some(true) => {
-                verdict = Some(true);
-                limit.set(f64::NEG_INFINITY);
-            }
-            Some(false) => {}
-            None => verdict = None,
-        });
-        verdict
-    };
-    verdict.unwrap_or_else(|| ClosestParts::find(&a, &b, 0.0).is_some_and(|closest| closest.gap.distance < 0.0))
-}
-
 fn parts_contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
-    if let Some((gap, origin)) = round_gap(a, pose_a, b, pose_b) {
-        let point = || if gap.core_distance < 0.0 { origin } else { origin + gap.middle() };
-        return (gap.distance < 0.0).then(|| Contact::of(&gap, point()));
-    }
-    if are_far_apart(a, pose_a, b, pose_b) {
-        return None;
-    }
-    let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    // The same answer as from `ClosestParts`, without copying the parts into one.
-    if let (Some(a), Some(b)) = (&a.only_part(), &b.only_part()) {
-        let gap = gap_within(a, b, 0.0)?;
-        return (gap.distance < 0.0).then(|| Contact::of(&gap, origin + gap.shared_point(a, b)));
-    }
-    let closest = ClosestParts::find(&a, &b, 0.0)?;
-    (closest.gap.distance < 0.0).then(|| Contact::of(&closest.gap, origin + closest.shared_point()))
+    closest((a, pose_a), (b, pose_b), Goal::Deepest, |parts| Contact::between(&parts, pose_a.position().into()))
 }
 
 #[inline(always)]

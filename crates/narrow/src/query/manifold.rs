@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
-use super::closest::ClosestParts;
-use super::contact::{Contact, are_far_apart, basic_contact, contact, round_depth};
+use super::closest::{Goal, closest};
+use super::contact::{Contact, basic_contact, contact, round_depth};
 use super::placed::Placed;
 use crate::convex::{Part, clip, gap_within};
 use crate::math::{least, most};
@@ -64,8 +64,8 @@ impl Manifold {
         Self { normal: contact.normal(), points: [point; 2], count: 1 }
     }
 
-    /// Spreads a contact to the ends of the parts' facing edges, if both ends are deeper than `-margin`.
-    fn spread(contact: Contact, a: &Part, b: &Part, normal: DVec2, origin: DVec2, margin: f64) -> Self {
+    /// Replaces a contact's point by the ends of the parts' facing edges, if both ends are deeper than `-margin`.
+    fn clipped(contact: Contact, a: &Part, b: &Part, normal: DVec2, origin: DVec2, margin: f64) -> Self {
         let mut manifold = Self::single(contact);
         let Some([deep, shallow]) = clip(a, b, normal, contact.depth().into()) else { return manifold };
         if let Some(point) = deep.point {
@@ -84,20 +84,24 @@ pub fn manifold(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Mani
     if a.round_radius().or(b.round_radius()).is_some() {
         return contact(a, pose_a, b, pose_b).map(Manifold::single);
     }
+    let origin = pose_a.position().as_dvec2();
     if let (Some(basic_a), Some(basic_b)) = (basic(a), basic(b)) {
         let contact = basic_contact(basic_a, pose_a, basic_b, pose_b)?;
-        let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-        return Some(Manifold::spread(contact, &a.only_part()?, &b.only_part()?, contact.normal().into(), origin, 0.0));
+        let (a, b) = Placed::pair(a, pose_a, b, pose_b)?;
+        return Some(Manifold::clipped(
+            contact,
+            &a.only_part()?,
+            &b.only_part()?,
+            contact.normal().into(),
+            origin,
+            0.0,
+        ));
     }
-    if are_far_apart(a, pose_a, b, pose_b) {
-        return None;
-    }
-    let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    let closest = ClosestParts::find(&a, &b, 0.0).filter(|closest| closest.gap.distance < 0.0)?;
-    let contact = Contact::of(&closest.gap, origin + closest.shared_point());
-    Some(match closest.probe {
-        Some(_) => Manifold::single(contact),
-        None => Manifold::spread(contact, &closest.a, &closest.b, closest.gap.normal, origin, 0.0),
+    closest((a, pose_a), (b, pose_b), Goal::Deepest, |parts| {
+        Contact::between(&parts, origin).map(|contact| match parts.probe {
+            Some(_) => Manifold::single(contact),
+            None => Manifold::clipped(contact, parts.a, parts.b, parts.gap.normal, origin, 0.0),
+        })
     })
 }
 
@@ -108,5 +112,5 @@ pub fn part_manifold(a: &Part, b: &Part, margin: f32) -> Option<Manifold> {
     let margin = most(margin.into(), 0.0);
     let gap = gap_within(a, b, margin)?;
     let contact = Contact::of(&gap, gap.shared_point(a, b));
-    Some(Manifold::spread(contact, a, b, gap.normal, DVec2::ZERO, margin.next_up()))
+    Some(Manifold::clipped(contact, a, b, gap.normal, DVec2::ZERO, margin.next_up()))
 }

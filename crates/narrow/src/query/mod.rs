@@ -6,7 +6,6 @@ mod contact;
 mod manifold;
 mod parts;
 mod placed;
-mod round;
 mod separation;
 
 pub use cast::{Hit, cast_ray, cast_shape, cast_shape_exactly, part_cast};

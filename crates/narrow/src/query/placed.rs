@@ -31,12 +31,11 @@ pub enum Cost {
 }
 
 impl<'a> Placed<'a> {
-    /// Returns both shapes as seen from the first one's position, and that position, if both poses are finite.
+    /// Returns both shapes as seen from the first one's position, if both poses are finite.
     #[inline(always)]
-    pub fn pair(a: &'a Shape, pose_a: Pose, b: &'a Shape, pose_b: Pose) -> Option<(Self, Self, DVec2)> {
-        let origin = pose_a.position();
-        let placed = |shape, pose| Self { shape, transform: Transform::relative_to(origin, pose) };
-        (pose_a.is_finite() & pose_b.is_finite()).then(|| (placed(a, pose_a), placed(b, pose_b), origin.into()))
+    pub fn pair(a: &'a Shape, pose_a: Pose, b: &'a Shape, pose_b: Pose) -> Option<(Self, Self)> {
+        let placed = |shape, pose| Self { shape, transform: Transform::relative_to(pose_a.position(), pose) };
+        (pose_a.is_finite() & pose_b.is_finite()).then(|| (placed(a, pose_a), placed(b, pose_b)))
     }
 
     #[inline(always)]

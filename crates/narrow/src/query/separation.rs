@@ -2,10 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
-use super::closest::ClosestParts;
+use super::closest::{Goal, closest};
 use super::contact::{Contact, basic_contact, round_depth};
 use super::placed::Placed;
-use super::round::round_gap;
 use crate::convex::{Gap, Part, gap};
 use crate::math::most;
 use crate::shape::basic;
@@ -59,19 +58,11 @@ pub fn separation(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Se
     if let Some(Some(contact)) = verdict {
         return overlap_of(a, pose_a, b, pose_b, contact);
     }
-    let (mut gap, origin) = match round_gap(a, pose_a, b, pose_b) {
-        Some(found) => found,
-        None => parts_gap(a, pose_a, b, pose_b, f64::INFINITY)?,
-    };
+    let mut gap = closest((a, pose_a), (b, pose_b), Goal::Nearest, |parts| Some(parts.gap))?;
     if verdict.is_some() {
         gap.distance = most(gap.distance, 0.0);
     }
-    Some(Separation::of(&gap, origin))
-}
-
-fn parts_gap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, margin: f64) -> Option<(Gap, DVec2)> {
-    let (a, b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
-    Some((ClosestParts::find(&a, &b, margin)?.gap, origin))
+    Some(Separation::of(&gap, pose_a.position().into()))
 }
 
 /// Finds the deepest points that go with one of the kernel's contacts.
@@ -84,7 +75,8 @@ fn overlap_of(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, contact: Contact
         (_, Some(radius)) => [along(pose_b, depth - radius), along(pose_b, -radius)],
         (None, None) => {
             // They are where the rects touch once `b` is pushed out, whichever way the kernel broke a tie.
-            let (a, mut b, origin) = Placed::pair(a, pose_a, b, pose_b)?;
+            let origin = pose_a.position().as_dvec2();
+            let (a, mut b) = Placed::pair(a, pose_a, b, pose_b)?;
             b.transform.position += normal * depth;
             let [on_a, on_b] = gap(&a.only_part()?, &b.only_part()?).on_cores;
             [origin + on_a, origin + (on_b - normal * depth)]
@@ -104,21 +96,19 @@ pub fn part_separation(a: &Part, b: &Part) -> Separation {
 
 /// Returns whether the point is in the shape or on its boundary.
 pub fn covers_point(shape: &Shape, pose: Pose, point: Vec2) -> bool {
-    signed_distance(shape, pose, point, 0.0).is_some()
+    signed_distance(shape, pose, point, Goal::Any).is_some()
 }
 
 /// Returns the distance from the point to the shape: 0 if it is covered, and infinity if anything is not finite.
 pub fn distance_to_point(shape: &Shape, pose: Pose, point: Vec2) -> f32 {
-    match signed_distance(shape, pose, point, f64::INFINITY) {
+    match signed_distance(shape, pose, point, Goal::Nearest) {
         Some(distance) if distance > 0.0 => round_depth(distance),
         Some(_) => 0.0,
         None => f32::INFINITY,
     }
 }
 
-#[inline]
-fn signed_distance(shape: &Shape, pose: Pose, point: Vec2, margin: f64) -> Option<f64> {
-    let (dot, at) = (Shape::point(), Pose::new(point, 0.0));
-    let (gap, _) = round_gap(&dot, at, shape, pose).or_else(|| parts_gap(&dot, at, shape, pose, margin))?;
-    (gap.distance <= margin).then_some(gap.distance)
+#[inline(always)]
+fn signed_distance(shape: &Shape, pose: Pose, point: Vec2, goal: Goal) -> Option<f64> {
+    closest((&Shape::point(), Pose::new(point, 0.0)), (shape, pose), goal, |parts| Some(parts.gap.distance))
 }

@@ -81,6 +81,12 @@ fn parts_bounds(shape: &Shape, rotation: Vec2) -> [f32; 4] {
 }
 
 impl Shape {
+    /// Returns the radius of a circle or a point.
+    #[inline(always)]
+    pub(crate) fn round_radius(&self) -> Option<f64> {
+        if let Some(Basic::Round { radius }) = basic(self) { Some(radius.into()) } else { None }
+    }
+
     /// Returns the box around the shape in its own frame.
     #[inline]
     pub(crate) fn aabb(&self) -> DAabb {

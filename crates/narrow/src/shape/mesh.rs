@@ -72,12 +72,6 @@ impl Mesh {
         self.parts.len()
     }
 
-    /// Returns the corners of the only part, if there is one.
-    #[inline(always)]
-    pub fn only_ring(&self) -> Option<&[Vec2]> {
-        (self.parts.len() == 1).then_some(&self.corners)
-    }
-
     pub fn corner_count(&self) -> usize {
         self.corners.len()
     }
