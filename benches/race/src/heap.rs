@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
-/// Off while anything is timed, so that engines that allocate every frame do not pay for the counting.
+/// Off while a peer is timed, so that those that allocate every frame do not pay for the counting.
 static COUNTING: AtomicBool = AtomicBool::new(false);
 static LIVE: AtomicIsize = AtomicIsize::new(0);
 static PEAK: AtomicIsize = AtomicIsize::new(0);
@@ -18,7 +18,12 @@ pub fn peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
     COUNTING.store(true, Relaxed);
     let result = work();
     COUNTING.store(false, Relaxed);
-    (result, PEAK.load(Relaxed) as usize)
+    (result, peak_so_far())
+}
+
+/// Returns the most bytes that the work inside [`peak`] has had allocated at once.
+pub fn peak_so_far() -> usize {
+    PEAK.load(Relaxed) as usize
 }
 
 fn count(change: isize) {

@@ -1,17 +1,14 @@
 //! Runs engines in turn over one course, and checks that they agree.
 
-use crate::engine::{Course, Engine, Entry, Tally, is_library};
+use crate::engine::{Course, Engine, Entry, PEER_BATCH, Slack, Tally, is_library, is_ours};
 use std::time::{Duration, Instant};
 
-/// Frames that are not timed, after the first. An engine that takes over `WARM_UP_SECONDS` for them stops early.
-const WARM_UP: usize = 16;
-const WARM_UP_SECONDS: f64 = 0.25;
-/// Odd numbers, so that one round is the median. The fewer are run if they take `LONG_HEAT`.
-const ROUNDS: [usize; 2] = [3, 5];
-/// Keeps a whole report to minutes.
-const LONG_HEAT: Duration = Duration::from_secs(3);
-/// Rounds are whole batches, so that upkeep done every tenth frame counts in full.
-const BATCH: usize = 10;
+/// No peer adapts to a scene, so one that takes this long over its warm-up stops early.
+const PEER_WARM_UP_SECONDS: f64 = 0.1;
+/// A heat ends after so many rounds if they took so long, which keeps a report to minutes. The numbers of rounds are
+/// odd, so that one is the median.
+const ENDINGS: [(usize, Duration); 3] =
+    [(1, Duration::from_secs(10)), (3, Duration::from_secs(1)), (5, Duration::ZERO)];
 /// A peer this many times slower than the fastest library cannot be the fastest by noise, so it runs no more rounds.
 const OUT_OF_REACH: f64 = 2.0;
 /// Filling the caches takes about a hundredth of this many seconds.
@@ -45,20 +42,21 @@ impl Heat {
     ) -> Self {
         let mut runners: Vec<_> = entries.into_iter().filter_map(|entry| Runner::warm(entry, course)).collect();
         let start = Instant::now();
-        for round in 0..ROUNDS[1] {
-            if round == ROUNDS[0] && start.elapsed() > LONG_HEAT {
-                break;
+        for round in 1.. {
+            for at in 0..runners.len() {
+                let limit = limit(&runners, &runners[at]);
+                runners[at].round(turn, limit);
             }
-            runners.iter_mut().for_each(|runner| runner.round(turn));
-            let libraries = runners.iter().filter(|runner| is_library(runner.entry.name));
-            let fastest = libraries.map(Runner::best).fold(f64::INFINITY, f64::min);
-            for runner in runners.iter_mut().filter(|runner| !runner.entry.name.starts_with("jostle")) {
-                if runner.best() > OUT_OF_REACH * fastest {
-                    runner.engine = None;
+            for at in 0..runners.len() {
+                if runners[at].best() > limit(&runners, &runners[at]) {
+                    runners[at].engine = None;
                 }
             }
+            if ENDINGS.iter().any(|&(rounds, time)| round == rounds && start.elapsed() >= time) {
+                break;
+            }
         }
-        check(&runners);
+        check(&runners, course.slack());
         Self(runners.into_iter().map(Runner::lap).collect())
     }
 
@@ -71,9 +69,9 @@ impl Heat {
         self.fastest(is_library)
     }
 
-    /// Returns how many times as fast as the fastest library jostle is.
-    pub fn lead(&self) -> Option<f64> {
-        Some(self.fastest_library()?.mean / self.lap("jostle")?.mean)
+    /// Returns how many times as fast as the fastest library the named engine is.
+    pub fn lead(&self, name: &str) -> Option<f64> {
+        Some(self.fastest_library()?.mean / self.lap(name)?.mean)
     }
 
     /// Returns the number of answers in the first frame.
@@ -86,13 +84,24 @@ impl Heat {
     }
 }
 
+/// Returns the seconds a frame past which the runner retires.
+fn limit<C: Course>(runners: &[Runner<C>], runner: &Runner<C>) -> f64 {
+    if is_ours(runner.entry.name) {
+        return f64::INFINITY;
+    }
+    let libraries = runners.iter().filter(|runner| is_library(runner.entry.name));
+    OUT_OF_REACH * libraries.map(Runner::best).fold(f64::INFINITY, f64::min)
+}
+
 /// Holds every engine against the first, on all the frames that both ran.
-fn check<C>(runners: &[Runner<C>]) {
+fn check<C>(runners: &[Runner<C>], peer_slack: Slack) {
     let Some((first, others)) = runners.split_first() else { return };
     for other in others {
         for (frame, (&found, &exact)) in other.tallies.iter().zip(&first.tallies).enumerate() {
             assert!(
-                other.entry.slack.allows(found, exact) || first.entry.slack.allows(exact, found),
+                other.entry.slack.allows(found, exact)
+                    || first.entry.slack.allows(exact, found)
+                    || !is_ours(other.entry.name) && peer_slack.allows(found, exact),
                 "frame {frame}: {} found {found:?}, but {} found {exact:?}",
                 other.entry.name,
                 first.entry.name,
@@ -119,8 +128,10 @@ impl<'a, C: Course> Runner<'a, C> {
         let mut runner =
             Self { entry, engine, course: course.clone(), tallies: vec![], latest: 0.0, times: vec![], means: vec![] };
         runner.frame();
+        let (frames, seconds) =
+            if is_ours(entry.name) { (entry.batch, f64::INFINITY) } else { (PEER_BATCH, PEER_WARM_UP_SECONDS) };
         let mut spent = 0.0;
-        while runner.tallies.len() <= WARM_UP && spent < WARM_UP_SECONDS {
+        while runner.tallies.len() <= frames && spent < seconds {
             spent += runner.frame();
         }
         Some(runner)
@@ -137,7 +148,8 @@ impl<'a, C: Course> Runner<'a, C> {
         seconds
     }
 
-    fn round(&mut self, turn: Duration) {
+    /// Gives up a first batch whose mean would pass `limit` even if its other frames took no time.
+    fn round(&mut self, turn: Duration, limit: f64) {
         if self.engine.is_none() {
             return;
         }
@@ -146,11 +158,17 @@ impl<'a, C: Course> Runner<'a, C> {
             self.frame();
         }
         let (start, first) = (Instant::now(), self.times.len());
-        while self.times.len() == first || start.elapsed() < turn {
-            for _ in 0..BATCH {
+        let mut allowance = if first == 0 { limit * self.entry.batch as f64 } else { f64::INFINITY };
+        'turn: while self.times.len() == first || start.elapsed() < turn {
+            for _ in 0..self.entry.batch {
                 let seconds = self.frame();
                 self.times.push(seconds);
+                allowance -= seconds;
+                if allowance < 0.0 {
+                    break 'turn;
+                }
             }
+            allowance = f64::INFINITY;
         }
         let round = &self.times[first..];
         self.means.push(round.iter().sum::<f64>() / round.len() as f64);
@@ -192,7 +210,16 @@ mod tests {
     #[test]
     fn rounding_may_drop_a_contact() {
         let entries = [Entry::new("jostle", engine::<0>), Entry::new("peer", engine::<1>)];
-        assert!(Heat::run(&0, &entries, Duration::ZERO).lead().is_some());
+        assert!(Heat::run(&0, &entries, Duration::ZERO).lead("jostle").is_some());
+    }
+
+    #[test]
+    fn jostle_is_timed_in_whole_batches_after_one_of_warm_up() {
+        let entry = Entry::new("jostle", engine::<0>);
+        let mut runner = Runner::warm(&entry, &0).unwrap();
+        assert_eq!((runner.course, runner.times.len()), (65, 0));
+        runner.round(Duration::ZERO, f64::INFINITY);
+        assert_eq!(runner.times.len(), 64);
     }
 
     #[test]

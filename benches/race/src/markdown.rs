@@ -2,6 +2,16 @@
 
 use std::fmt::{Display, Write};
 
+/// Ratios of two times, each with the name of its case.
+pub type Ratios = Vec<(String, f64)>;
+
+/// Returns a sentence with the geometric mean and the least of the ratios, or `None` if there are none.
+pub fn summary(what: &str, ratios: &Ratios) -> Option<String> {
+    let (worst, least) = ratios.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let mean = (ratios.iter().map(|ratio| ratio.1.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    Some(format!("{what}: geometric mean {mean:.2}, least {least:.2} ({worst})."))
+}
+
 /// A table whose rows also go to the terminal as they are measured.
 pub struct Table(String);
 
@@ -23,6 +33,13 @@ impl Table {
     /// Adds a paragraph below the rows.
     pub fn note(&mut self, text: &str) {
         self.line(&format!("\n{text}"));
+    }
+
+    /// Adds the [`summary`] of the ratios below the rows.
+    pub fn summary(&mut self, what: &str, ratios: &Ratios) {
+        if let Some(text) = summary(what, ratios) {
+            self.note(&text);
+        }
     }
 
     pub fn finish(self) -> String {
@@ -50,8 +67,4 @@ pub fn number(value: impl Into<Option<f64>>) -> String {
 /// Writes a whole number with commas between its thousands.
 pub fn whole(value: usize) -> String {
     if value < 1000 { value.to_string() } else { format!("{},{:03}", whole(value / 1000), value % 1000) }
-}
-
-pub fn geometric_mean(values: &[f64]) -> f64 {
-    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }

@@ -2,16 +2,14 @@
 
 use crate::contacts::ours::{VALID, read};
 use crate::contacts::scene;
-use crate::engine::Tally;
+use crate::engine::OUR_BATCH;
 use jostle::WorldBuilder;
 use jostle_scenes::{DT, Kind, Mirror};
 use std::hint::black_box;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-const WARM_UP: usize = 16;
-/// Frames are timed until there are this many, and `LEAST_TIME` has passed.
-const LEAST_FRAMES: usize = 10;
+/// Whole batches are timed until this has passed.
 const LEAST_TIME: Duration = Duration::from_millis(200);
 
 /// Mean seconds a frame.
@@ -24,8 +22,6 @@ pub struct Profile {
     pub read: f64,
     /// The parts of `step`, if the world has a clock.
     pub stages: Vec<(String, f64)>,
-    /// What the last frame of the warm-up found.
-    pub tally: Tally,
 }
 
 pub fn clock() -> Duration {
@@ -41,20 +37,21 @@ impl Profile {
             scene.advance();
             timed(&mut total.set, || mirror.follow(&mut world, &scene).expect(VALID));
             let frame = timed(&mut total.step, || world.step(DT).expect(VALID));
-            let tally = black_box(timed(&mut total.read, || read(&frame)));
+            black_box(timed(&mut total.read, || read(&frame)));
             for (at, (stage, time)) in world.stats().stage_times().enumerate() {
                 if at == total.stages.len() {
                     total.stages.push((stage.to_string(), 0.0));
                 }
                 total.stages[at].1 += time.as_secs_f64();
             }
-            tally
         };
-        let tally = (0..WARM_UP).fold(Tally::default(), |_, _| frame(&mut Self::default()));
-        let (mut total, mut frames, start) = (Self { tally, ..Self::default() }, 0, Instant::now());
-        while frames < LEAST_FRAMES || start.elapsed() < LEAST_TIME {
-            frame(&mut total);
-            frames += 1;
+        (0..=OUR_BATCH).for_each(|_| frame(&mut Self::default()));
+        let mut total = Self::default();
+        let mut frames = 0;
+        let start = Instant::now();
+        while start.elapsed() < LEAST_TIME {
+            (0..OUR_BATCH).for_each(|_| frame(&mut total));
+            frames += OUR_BATCH;
         }
         let stages = total.stages.iter_mut().map(|stage| &mut stage.1);
         stages.chain([&mut total.set, &mut total.step, &mut total.read]).for_each(|sum| *sum /= frames as f64);

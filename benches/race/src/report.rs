@@ -2,61 +2,67 @@
 
 use crate::builds::{PACKAGE, output};
 use crate::{Fallible, bouncing, bullets, contacts, pairs, queries, tables};
-use jostle::BroadPhase;
 use jostle_scenes::Kind;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-const SIZES: [usize; 3] = [1000, 10_000, 100_000];
-const LARGE: &[usize] = SIZES.split_at(1).1;
+/// The sizes that the headline is taken over.
+pub const LARGE: &[usize] = &[10_000, 100_000];
 
-/// A name, and what measures it.
-pub type Section = (&'static str, fn() -> Fallible<Vec<Piece>>);
+#[derive(Clone, Copy)]
+pub struct Section {
+    pub name: &'static str,
+    /// The numbers of bodies that a report gives it.
+    pub sizes: &'static [usize],
+    /// Prints what it measures, and returns what goes on the page.
+    pub measure: fn(&[usize]) -> Fallible<Piece>,
+}
 
 pub enum Piece {
-    /// Text for between the page's `<!-- begin NAME -->` and `<!-- end NAME -->`.
-    Block(String, String),
+    /// Text for between the page's `<!-- begin NAME -->` and `<!-- end NAME -->`, with the section's name.
+    Block(String),
     /// A whole file beside the page.
     File(&'static str, String),
+    /// Nothing: the section is only printed.
+    None,
 }
 
-pub const SECTIONS: &[Section] = &[
-    ("machine", || block("machine", machine()?)),
-    ("scenes", || block("scenes", scenes())),
-    ("standard", || Ok(main_race("standard", Kind::STANDARD, &SIZES))),
-    ("extra", || Ok(main_race("extra", Kind::EXTRA, LARGE))),
-    ("scaling", || {
-        let (table, plot) = tables::scaling::table_and_plot();
-        Ok(vec![Piece::Block("scaling".into(), table), Piece::File("scaling.svg", plot)])
+const fn section(name: &'static str, sizes: &'static [usize], measure: fn(&[usize]) -> Fallible<Piece>) -> Section {
+    Section { name, sizes, measure }
+}
+
+/// The sections of the page.
+pub const REPORTED: &[Section] = &[
+    section("machine", &[], |_| machine().map(Piece::Block)),
+    section("scenes", &[], |_| Ok(Piece::Block(scenes()))),
+    section("contacts", LARGE, |sizes| {
+        Ok(Piece::Block(tables::contacts::race(Kind::ALL, sizes, &contacts::reported(&[])).digest("jostle")))
     }),
-    ("stages", || block("stages", tables::stages::table(Kind::STANDARD, LARGE, BroadPhase::Grid))),
-    ("memory", || block("memory", tables::memory::table())),
-    ("threads", || block("threads", tables::builds::threads()?)),
-    ("plain", || block("plain", tables::builds::plain()?)),
-    ("queries", || block("queries", queries::batch())),
-    ("moves", || block("moves", queries::interleaved())),
-    ("pairs", || block("pairs", pairs::table())),
-    ("bullets", || block("bullets", bullets::table())),
-    ("bouncing", || block("bouncing", bouncing::table())),
-    ("native", || block("native", tables::builds::native()?)),
+    section("scaling", &tables::scaling::SIZES, |sizes| Ok(Piece::File("scaling.svg", tables::scaling::plot(sizes)))),
+    section("threads", &[100_000, 1_000_000], |sizes| tables::builds::threads(sizes).map(Piece::Block)),
+    section("memory", &[100_000], |sizes| Ok(Piece::Block(tables::memory::table(sizes)))),
+    section("bouncing", &[10_000], |sizes| Ok(Piece::Block(bouncing::table(sizes)))),
+    section("queries", LARGE, |sizes| Ok(Piece::Block(queries::batch(sizes)))),
+    section("bullets", LARGE, |sizes| Ok(Piece::Block(bullets::table(sizes)))),
+    section("pairs", &[], |_| Ok(Piece::Block(pairs::race()))),
 ];
 
-fn block(name: &str, text: String) -> Fallible<Vec<Piece>> {
-    Ok(vec![Piece::Block(name.into(), text)])
-}
-
-fn main_race(name: &str, kinds: &[Kind], sizes: &[usize]) -> Vec<Piece> {
-    let (results, means) = tables::contacts::race(kinds, sizes, &contacts::entries(None));
-    vec![Piece::Block(name.into(), means), Piece::Block(format!("{name}-slowest"), results.slowest(LARGE))]
-}
+/// The sections that are only ever printed.
+pub const UNREPORTED: &[Section] = &[
+    section("moves", &[100_000], |sizes| {
+        queries::interleaved(sizes);
+        Ok(Piece::None)
+    }),
+    section("plain", &[10_000], |sizes| tables::builds::plain(sizes).map(|()| Piece::None)),
+    section("native", LARGE, |sizes| tables::builds::native(sizes).map(|()| Piece::None)),
+];
 
 fn scenes() -> String {
-    let mut text = String::from("| scene | set | contents |\n|---|---|---|\n");
-    for (set, kinds) in [("standard", Kind::STANDARD), ("extra", Kind::EXTRA)] {
-        text.extend(kinds.iter().map(|kind| format!("| {kind} | {set} | {} |\n", kind.about())));
-    }
+    let rows: String = Kind::ALL.iter().map(|kind| format!("| {kind} | {} |\n", kind.about())).collect();
+    let text = format!("| scene | contents |\n|---|---|\n{rows}");
+    println!("{text}");
     text
 }
 
@@ -71,9 +77,12 @@ fn machine() -> Fallible<String> {
         let (_, rest) = lock.split_once(&format!("name = \"{name}\""))?;
         Some(format!("{name} {}", rest.split('"').nth(1)?))
     };
-    let peers = ["broccoli", "parry2d", "static_aabb2d_index", "flat_spatial", "boxdd-sys", "rapier2d"];
+    let peers = ["parry2d", "obvhs", "broccoli", "static_aabb2d_index", "flat_spatial", "boxdd-sys", "rapier2d"];
     let peers = peers.into_iter().filter_map(version).collect::<Vec<_>>().join(", ");
-    Ok(format!("- Machine: {model}, {cores} cores, {arch} {os}.\n- Compiler: {}.\n- Peers: {peers}.\n", rustc.trim()))
+    let text =
+        format!("- Machine: {model}, {cores} cores, {arch} {os}.\n- Compiler: {}.\n- Peers: {peers}.\n", rustc.trim());
+    println!("{text}");
+    Ok(text)
 }
 
 /// Measures the sections, and writes each as soon as it is done, so that a failure loses no earlier one.
@@ -81,16 +90,15 @@ pub fn write(sections: &[Section]) -> Fallible<()> {
     if !cfg!(feature = "peers") {
         return Err("a report needs the peers: build with the default features".into());
     }
-    for (name, measure) in sections {
+    for Section { name, sizes, measure } in sections {
         let start = Instant::now();
-        for piece in measure()? {
-            match piece {
-                Piece::File(file, text) => fs::write(docs(file), text)?,
-                Piece::Block(marker, text) => {
-                    let page = docs("performance.md");
-                    fs::write(&page, splice(&fs::read_to_string(&page)?, &marker, &text)?)?;
-                }
+        match measure(sizes)? {
+            Piece::Block(text) => {
+                let page = docs("performance.md");
+                fs::write(&page, splice(&fs::read_to_string(&page)?, name, &text)?)?;
             }
+            Piece::File(file, text) => fs::write(docs(file), text)?,
+            Piece::None => {}
         }
         println!("wrote `{name}` in {:.0} s\n", start.elapsed().as_secs_f64());
     }

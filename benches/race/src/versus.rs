@@ -3,7 +3,7 @@
 use crate::contacts::names;
 use crate::engine::{Course, Entry};
 use crate::heat::Heat;
-use crate::markdown::{Table, geometric_mean, number, whole};
+use crate::markdown::{Ratios, Table, number, whole};
 use std::time::Duration;
 
 /// A table with a row for each course, and a column for each engine.
@@ -11,7 +11,7 @@ pub struct Versus<C> {
     entries: Vec<Entry<C>>,
     table: Table,
     turn: Duration,
-    leads: Vec<f64>,
+    pub leads: Ratios,
 }
 
 impl<C: Course> Versus<C> {
@@ -27,15 +27,13 @@ impl<C: Course> Versus<C> {
         let mut row: Vec<String> = labels.iter().map(|&label| label.into()).collect();
         row.push(whole(heat.answers()));
         row.extend(names(&self.entries).iter().map(|name| number(heat.lap(name).map(|lap| lap.mean * scale))));
-        row.push(number(heat.lead()));
+        row.push(number(heat.lead("jostle")));
         self.table.row(row);
-        self.leads.extend(heat.lead());
+        self.leads.extend(heat.lead("jostle").map(|lead| (labels.join(", "), lead)));
     }
 
     pub fn finish(mut self) -> String {
-        if let Some(least) = self.leads.iter().copied().reduce(f64::min) {
-            self.table.note(&format!("Lead: geometric mean {:.2}, least {least:.2}.", geometric_mean(&self.leads)));
-        }
+        self.table.summary("Lead", &self.leads);
         self.table.finish()
     }
 }

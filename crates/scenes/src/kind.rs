@@ -13,7 +13,7 @@ macro_rules! kinds {
         }
 
         impl Kind {
-            /// Every scene: [`Self::STANDARD`], then [`Self::EXTRA`].
+            /// Every scene.
             pub const ALL: &[Self] = &[$(Self::$kind,)*];
 
             /// Returns the name that it goes by on a command line.
@@ -56,13 +56,6 @@ kinds! {
     Agents "agents" "Like `discs`, but each steers for a goal nearby, and then for another at a new speed",
     Jitter "jitter" "Like `mixed`, but each body moves up to 0.02 in a new direction every frame",
     Slow "slow" "Like `discs`, but a tenth as fast",
-}
-
-impl Kind {
-    /// The eight scenes that headline figures are taken over.
-    pub const STANDARD: &[Self] = Self::ALL.split_at(8).0;
-    /// Scenes that check that a gain is general.
-    pub const EXTRA: &[Self] = Self::ALL.split_at(8).1;
 }
 
 impl fmt::Display for Kind {

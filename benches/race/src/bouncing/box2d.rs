@@ -1,19 +1,15 @@
 //! Box2D's full step, with rotation locked and everything else that the scene does not need turned off.
 
 use super::Bouncing;
+use crate::contacts::peers::convex::{Convex, vector};
 use crate::contacts::peers::require_fast_box2d;
 use crate::engine::{Engine, Started, Tally};
 use boxdd_sys::ffi::*;
-use jostle_scenes::{DT, Form, Item};
-use std::f32::consts::PI;
+use jostle_scenes::{DT, Item};
 
 struct Box2d {
     world: b2WorldId,
     discs: Vec<b2BodyId>,
-}
-
-fn vector([x, y]: [f32; 2]) -> b2Vec2 {
-    b2Vec2 { x, y }
 }
 
 pub fn start(course: &Bouncing) -> Started<Bouncing> {
@@ -42,13 +38,8 @@ fn insert(world: b2WorldId, item: &Item) -> b2BodyId {
         let id = b2CreateBody(world, &body);
         let mut shape = b2DefaultShapeDef();
         (shape.material.friction, shape.material.restitution) = (0.0, 1.0);
-        match item.form {
-            Form::Circle { radius } => {
-                shape.density = 1.0 / (PI * radius * radius);
-                b2CreateCircleShape(id, &shape, &b2Circle { center: vector([0.0; 2]), radius })
-            }
-            Form::Rect { half } => b2CreatePolygonShape(id, &shape, &b2MakeBox(half[0], half[1])),
-        };
+        shape.density = 1.0 / item.form.area();
+        Convex::new(item.form).attach(id, &shape);
         id
     }
 }

@@ -7,10 +7,9 @@ mod rapier;
 
 use crate::contacts::ours::VALID;
 use crate::engine::{Course, Entry, Started, Tally};
-use crate::markdown::whole;
 use crate::versus::Versus;
 use jostle::World;
-use jostle_scenes::{Area, DT, Item};
+use jostle_scenes::{DT, Item};
 use std::time::Duration;
 
 /// Engines soon part ways on where each disc is, but must keep them all in the box, with about the same energy.
@@ -32,15 +31,14 @@ impl Course for Bouncing {
 impl Bouncing {
     /// Counts a disc if it is still in the box, and adds its squared speed: all discs have the same mass.
     fn observe(&self, position: [f32; 2], [x, y]: [f32; 2], tally: &mut Tally) {
-        let Area { min, max } = self.items[0].home;
-        if (0..2).all(|axis| (min[axis]..=max[axis]).contains(&position[axis])) {
+        if self.items[0].home.contains(position) {
             tally.add(x * x + y * y);
         }
     }
 }
 
 /// Times a step and reading every disc's position and velocity, in milliseconds.
-pub fn table() -> String {
+pub fn table(sizes: &[usize]) -> String {
     let entries = vec![
         Entry::new("jostle", ours),
         #[cfg(feature = "peers")]
@@ -49,12 +47,10 @@ pub fn table() -> String {
         Entry { slack: SLACK, ..Entry::new("rapier", rapier::start) },
     ];
     let mut table = Versus::new(&["peers' substeps", "discs"], entries, Duration::from_millis(50));
-    for (substeps, note) in [(4, " (their default)"), (1, "")] {
-        table.race(
-            &[&(whole(substeps) + note)],
-            &Bouncing { items: jostle_scenes::bouncing(10_000, 1), substeps },
-            1e3,
-        );
+    for &size in sizes {
+        for (substeps, label) in [(4, "4, their default"), (1, "1")] {
+            table.race(&[label], &Bouncing { items: jostle_scenes::bouncing(size, 1), substeps }, 1e3);
+        }
     }
     table.finish()
 }

@@ -62,7 +62,7 @@ impl Course for Bullets {
 }
 
 /// Times a frame, in milliseconds.
-pub fn table() -> String {
+pub fn table(sizes: &[usize]) -> String {
     let mut text = Vec::new();
     for moving in [false, true] {
         let entries = vec![
@@ -73,7 +73,7 @@ pub fn table() -> String {
         let title = if moving { "moving scene" } else { "still scene" };
         let mut table = Versus::new(&[title, "bodies", "hits"], entries, Duration::from_millis(20));
         for kind in [Kind::Mixed, Kind::Level] {
-            for size in [10_000, 100_000] {
+            for &size in sizes {
                 table.race(&[kind.name(), &whole(size)], &Bullets::new(kind, size, moving), 1e3);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{Bullets, Path, RADIUS};
 use crate::contacts::peers::parry::{Parry, Upkeep, pose};
-use crate::engine::{Entry, Slack, Started, Tally};
+use crate::engine::{Entry, PEER_BATCH, Slack, Started, Tally};
 use parry2d::bounding_volume::BoundingVolume;
 use parry2d::math::{Pose, Vector};
 use parry2d::partitioning::BvhNode;
@@ -17,7 +17,7 @@ pub fn entry(moving: bool) -> Entry<Bullets> {
 }
 
 fn start(course: &Bullets) -> Started<Bullets> {
-    let mut parry = Parry::new(&course.scene, Upkeep::Refit);
+    let mut parry = Parry::new(&course.scene, Upkeep::Refit(PEER_BATCH));
     let mut first = true;
     Some(Box::new(move |course: &Bullets| {
         // In a still scene its user would keep the first frame's contacts.

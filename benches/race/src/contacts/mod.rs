@@ -4,11 +4,14 @@ pub mod ours;
 #[cfg(feature = "peers")]
 pub mod peers;
 
-use crate::engine::Entry;
+use crate::engine::{Entry, is_library, is_ours};
 use crate::heat::Heat;
 use crate::trial::can_finish;
 use jostle_scenes::{Kind, Scene};
 use std::time::Duration;
+
+/// Long enough that the clock's grain and one interruption do not show.
+const TURN: Duration = Duration::from_millis(20);
 
 /// Returns the entries with the given names, or all of them, with jostle's first.
 pub fn entries(names: Option<&[&str]>) -> Vec<Entry<Scene>> {
@@ -16,6 +19,13 @@ pub fn entries(names: Option<&[&str]>) -> Vec<Entry<Scene>> {
     #[cfg(feature = "peers")]
     all.extend(peers::entries());
     all.retain(|entry| names.is_none_or(|names| names.contains(&entry.name)));
+    all
+}
+
+/// Returns jostle at its defaults, every library, and the entries named in `others`.
+pub fn reported(others: &[&str]) -> Vec<Entry<Scene>> {
+    let mut all = entries(None);
+    all.retain(|entry| entry.name == "jostle" || is_library(entry.name) || others.contains(&entry.name));
     all
 }
 
@@ -31,8 +41,6 @@ pub fn scene(kind: Kind, size: usize) -> Scene {
 }
 
 pub fn heat(kind: Kind, size: usize, entries: &[Entry<Scene>]) -> Heat {
-    let able = |entry: &&Entry<Scene>| entry.name.starts_with("jostle") || can_finish(entry, size, |n| scene(kind, n));
-    // Long enough for an engine that takes 50 ns a body to run a hundred frames, up to 100,000 bodies.
-    let turn = Duration::from_micros(size as u64 * 3).clamp(Duration::from_millis(5), Duration::from_millis(200));
-    Heat::run(&scene(kind, size), entries.iter().filter(able), turn)
+    let able = |entry: &&Entry<Scene>| is_ours(entry.name) || can_finish(entry, size, |n| scene(kind, n));
+    Heat::run(&scene(kind, size), entries.iter().filter(able), TURN)
 }

@@ -7,6 +7,7 @@ mod parry;
 
 use crate::contacts::ours::VALID;
 use crate::engine::{Course, Entry, Started, Tally};
+use crate::markdown::summary;
 use crate::versus::Versus;
 use jostle::{Pose, narrow};
 use jostle_scenes::{Placement, Specimen};
@@ -26,8 +27,8 @@ impl Course for Pairs {
     fn advance(&mut self) {}
 }
 
-/// Times one contact test, in nanoseconds.
-pub fn table() -> String {
+/// Prints the nanoseconds of one contact test for each pair, and returns a summary.
+pub fn race() -> String {
     let entries = vec![
         Entry::new("jostle", ours),
         #[cfg(feature = "peers")]
@@ -40,7 +41,9 @@ pub fn table() -> String {
         let course = Pairs { specimens, placements: Specimen::placements(specimens, PLACEMENTS) };
         table.race(&[&specimens.map(Specimen::name).join(", ")], &course, 1e9 / PLACEMENTS as f64);
     }
-    table.finish()
+    let text = summary("Lead over all pairs", &table.leads).unwrap_or_default();
+    table.finish();
+    text + "\n"
 }
 
 fn ours(course: &Pairs) -> Started<Pairs> {

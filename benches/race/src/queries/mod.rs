@@ -58,14 +58,14 @@ fn yes_or_no(value: bool) -> &'static str {
 }
 
 /// Times a frame that moves every body and then asks its queries, in milliseconds.
-pub fn batch() -> String {
+pub fn batch(sizes: &[usize]) -> String {
     #[cfg_attr(not(feature = "peers"), expect(unused_mut))]
     let mut entries = vec![Entry::new("jostle", ours::batch)];
     #[cfg(feature = "peers")]
     entries.extend(parry::batch_entries());
     let mut table = Versus::new(&["scene", "bodies", "contacts too", "answers"], entries, TURN);
-    for kind in [Kind::Mixed, Kind::Sizes, Kind::Clusters, Kind::Level] {
-        for size in [10_000, 100_000] {
+    for kind in [Kind::Mixed, Kind::Level] {
+        for &size in sizes {
             for with_contacts in [false, true] {
                 let labels = [kind.name(), &whole(size), yes_or_no(with_contacts)];
                 table.race(&labels, &Queries::new(kind, size, with_contacts), 1e3);
@@ -76,17 +76,18 @@ pub fn batch() -> String {
 }
 
 /// Times moving one body and asking what is near it, for each body in turn, in nanoseconds per body.
-pub fn interleaved() -> String {
+pub fn interleaved(sizes: &[usize]) -> String {
     let entries = vec![
         Entry::new("jostle", ours::interleaved),
         #[cfg(feature = "peers")]
         Entry::new("parry", parry::interleaved),
     ];
     let mut table = Versus::new(&["scene", "bodies", "contacts too", "answers"], entries, TURN);
-    let (kind, size) = (Kind::Mixed, 200_000);
-    for with_contacts in [false, true] {
-        let labels = [kind.name(), &whole(size), yes_or_no(with_contacts)];
-        table.race(&labels, &Queries::new(kind, size, with_contacts), 1e9 / size as f64);
+    for &size in sizes {
+        for with_contacts in [false, true] {
+            let labels = [Kind::Mixed.name(), &whole(size), yes_or_no(with_contacts)];
+            table.race(&labels, &Queries::new(Kind::Mixed, size, with_contacts), 1e9 / size as f64);
+        }
     }
     table.finish()
 }

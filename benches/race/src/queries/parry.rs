@@ -3,7 +3,7 @@
 use super::{ELBOW_ROOM, Queries, RAY_LENGTH, REACH};
 use crate::contacts::peers::parry::{Parry, Upkeep, aabb, pose};
 use crate::contacts::peers::solid::{Solid, collide};
-use crate::engine::{Entry, Slack, Started, Tally};
+use crate::engine::{Entry, PEER_BATCH, Slack, Started, Tally};
 use parry2d::bounding_volume::Aabb;
 use parry2d::query::{Ray, RayCast, RayIntersection};
 use parry2d::shape::{Ball, Cuboid};
@@ -13,7 +13,7 @@ pub fn batch_entries() -> [Entry<Queries>; 2] {
     // Rounding decides whether a grazing ray hits, and one that misses goes on to a farther body.
     let slack = Slack { sum: 2e-2, ..Slack::ROUNDING };
     [
-        Entry { slack, ..Entry::new("parry", |course| batch(course, Upkeep::Refit)) },
+        Entry { slack, ..Entry::new("parry", |course| batch(course, Upkeep::Refit(PEER_BATCH))) },
         Entry { slack, ..Entry::new("parry", |course| batch(course, Upkeep::Incremental)) },
     ]
 }
@@ -40,7 +40,7 @@ fn batch(course: &Queries, upkeep: Upkeep) -> Started<Queries> {
 }
 
 pub fn interleaved(course: &Queries) -> Started<Queries> {
-    let mut parry = Parry::new(&course.scene, Upkeep::Refit);
+    let mut parry = Parry::new(&course.scene, Upkeep::Refit(PEER_BATCH));
     Some(Box::new(move |course: &Queries| {
         let mut tally = Tally::default();
         for (i, item) in (0..).zip(course.scene.items()) {

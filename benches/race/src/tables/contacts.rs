@@ -1,53 +1,88 @@
 //! The main race's tables.
 
 use crate::contacts;
-use crate::engine::Entry;
+use crate::engine::{Entry, is_ours};
 use crate::heat::{Heat, Lap};
-use crate::markdown::{Table, geometric_mean, number, whole};
+use crate::markdown::{Ratios, Table, number, whole};
 use jostle_scenes::{Kind, Scene};
 
-/// What the command line prints between the mean frames and the slowest.
-pub const SLOWEST_TITLE: &str = "99th-percentile frames:";
-
-/// The heats of a list of scenes at a list of sizes.
+/// The heats of a list of scenes, each at a list of sizes.
 pub struct Results {
     names: Vec<&'static str>,
-    heats: Vec<(Kind, usize, Heat)>,
+    sizes: Vec<usize>,
+    /// For each scene, a heat for each size.
+    scenes: Vec<(Kind, Vec<Heat>)>,
 }
 
-/// Runs the heats, and returns them with the table of their mean frames.
-pub fn race(kinds: &[Kind], sizes: &[usize], entries: &[Entry<Scene>]) -> (Results, String) {
-    let mut results = Results { names: contacts::names(entries), heats: Vec::new() };
+/// Runs the heats, and prints every engine's mean frames.
+pub fn race(kinds: &[Kind], sizes: &[usize], entries: &[Entry<Scene>]) -> Results {
+    let mut results = Results { names: contacts::names(entries), sizes: sizes.to_vec(), scenes: Vec::new() };
     let mut table = Table::new([&["scene", "bodies", "contacts"], &results.names[..], &["lead"]].concat());
     for &kind in kinds {
-        for &size in sizes {
+        let race = |&size: &usize| {
             let heat = contacts::heat(kind, size, entries);
             let mut row = vec![kind.to_string(), whole(size), whole(heat.answers())];
             row.extend(results.cells(&heat, |lap| lap.mean * 1e9 / size as f64));
-            row.push(number(heat.lead()));
+            row.push(number(heat.lead("jostle")));
             table.row(row);
-            results.heats.push((kind, size, heat));
-        }
+            heat
+        };
+        let heats = sizes.iter().map(race).collect();
+        results.scenes.push((kind, heats));
     }
-    let summaries: Vec<String> = sizes.iter().filter_map(|&size| results.summary(&[size])).collect();
-    if !summaries.is_empty() {
-        let large = (sizes.contains(&10_000) && sizes.contains(&100_000)).then(|| results.summary(&[10_000, 100_000]));
-        table.note(&summaries.into_iter().chain(large.flatten()).collect::<Vec<_>>().join("\n"));
+    for name in results.names.iter().filter(|name| is_ours(name)) {
+        table.summary(&format!("Lead of {name}"), &results.leads(name));
     }
-    (results, table.finish())
+    table.finish();
+    results
 }
 
 impl Results {
-    /// Returns the table of 99th-percentile frames at the given sizes.
-    pub fn slowest(&self, sizes: &[usize]) -> String {
+    /// Prints every engine's 99th-percentile frames.
+    pub fn print_slowest(&self) {
+        println!("99th-percentile frames:\n");
         let mut table = Table::new([&["scene", "bodies"], &self.names[..], &["jostle, over its mean"]].concat());
-        for (kind, size, heat) in self.heats.iter().filter(|(_, size, _)| sizes.contains(size)) {
-            let mut row = vec![kind.to_string(), whole(*size)];
-            row.extend(self.cells(heat, |lap| lap.p99 * 1e9 / *size as f64));
+        for (kind, size, heat) in self.heats() {
+            let mut row = vec![kind.to_string(), whole(size)];
+            row.extend(self.cells(heat, |lap| lap.p99 * 1e9 / size as f64));
             row.push(number(heat.lap("jostle").map(|lap| lap.p99 / lap.mean)));
             table.row(row);
         }
+        table.finish();
+    }
+
+    /// Returns a row for each scene: at each size, the named engine's time, the fastest library and the lead over it.
+    pub fn digest(&self, name: &str) -> String {
+        let titles =
+            |&size: &usize| [format!("{} bodies", whole(size)), "99th".into(), "fastest peer".into(), "lead".into()];
+        let mut table = Table::new(["scene".into()].into_iter().chain(self.sizes.iter().flat_map(titles)));
+        for (kind, heats) in &self.scenes {
+            let cells = |(&size, heat): (&usize, &Heat)| {
+                let per_body = |seconds: f64| seconds * 1e9 / size as f64;
+                let peer = heat.fastest_library().map(|lap| format!("{} {}", lap.name, number(per_body(lap.mean))));
+                let ours = heat.lap(name);
+                [
+                    number(ours.map(|lap| per_body(lap.mean))),
+                    number(ours.map(|lap| per_body(lap.p99))),
+                    peer.unwrap_or("-".into()),
+                    format!("**{}**", number(heat.lead(name))),
+                ]
+            };
+            table.row([kind.to_string()].into_iter().chain(self.sizes.iter().zip(heats).flat_map(cells)));
+        }
+        table.summary("Lead", &self.leads(name));
         table.finish()
+    }
+
+    fn heats(&self) -> impl Iterator<Item = (Kind, usize, &Heat)> {
+        let scenes = self.scenes.iter();
+        scenes.flat_map(|(kind, heats)| self.sizes.iter().zip(heats).map(|(&size, heat)| (*kind, size, heat)))
+    }
+
+    fn leads(&self, name: &str) -> Ratios {
+        self.heats()
+            .filter_map(|(kind, size, heat)| Some((format!("{kind}, {}", whole(size)), heat.lead(name)?)))
+            .collect()
     }
 
     /// Returns a cell for each engine, the fastest library's in bold.
@@ -57,14 +92,5 @@ impl Results {
             if heat.fastest_library().is_some_and(|lap| lap.name == *name) { format!("**{text}**") } else { text }
         };
         self.names.iter().map(cell).collect()
-    }
-
-    fn summary(&self, sizes: &[usize]) -> Option<String> {
-        let heats = self.heats.iter().filter(|(_, size, _)| sizes.contains(size));
-        let leads: Vec<_> = heats.filter_map(|(kind, _, heat)| Some((kind, heat.lead()?))).collect();
-        let (worst, least) = leads.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let mean = geometric_mean(&leads.iter().map(|lead| lead.1).collect::<Vec<_>>());
-        let sizes = sizes.iter().map(|&size| whole(size)).collect::<Vec<_>>().join(" and ");
-        Some(format!("- Lead at {sizes} bodies: geometric mean {mean:.2}, least {least:.2} (`{worst}`)."))
     }
 }

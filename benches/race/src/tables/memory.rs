@@ -1,27 +1,19 @@
 //! Peak memory per body.
 
 use crate::contacts::{self, scene};
-use crate::engine::Entry;
+use crate::engine::{Entry, is_ours};
 use crate::heap;
 use crate::markdown::{Table, number, whole};
 use crate::trial::can_finish;
 use jostle_scenes::{Kind, Scene};
 
-/// Enough for every engine to have done its periodic upkeep.
-const FRAMES: usize = 12;
-/// Past this only jostle runs, to keep the report short.
-const PEERS_UP_TO: usize = 100_000;
-
-pub fn table() -> String {
-    let entries = contacts::entries(None);
+pub fn table(sizes: &[usize]) -> String {
+    let entries = contacts::reported(&[]);
     let names = contacts::names(&entries);
     let mut table = Table::new([&["scene", "bodies"], &names[..]].concat());
-    for (kind, size) in
-        [(Kind::Discs, 100_000), (Kind::Mixed, 100_000), (Kind::Level, 100_000), (Kind::Discs, 1_000_000)]
-    {
-        let runs = |entry: &&Entry<Scene>| {
-            entry.name.starts_with("jostle") || size <= PEERS_UP_TO && can_finish(entry, size, |n| scene(kind, n))
-        };
+    let kinds = [Kind::Discs, Kind::Polygons, Kind::Level];
+    for (kind, size) in kinds.into_iter().flat_map(|kind| sizes.iter().map(move |&size| (kind, size))) {
+        let runs = |entry: &&Entry<Scene>| is_ours(entry.name) || can_finish(entry, size, |n| scene(kind, n));
         let cell = |name: &&str| {
             let settings = entries.iter().filter(|entry| entry.name == *name).filter(runs);
             number(
@@ -41,7 +33,9 @@ fn peak(entry: &Entry<Scene>, mut scene: Scene) -> Option<usize> {
     scene.advance();
     let (foreign, own) = heap::peak(|| {
         let mut engine = (entry.start)(&scene)?;
-        for _ in 0..FRAMES {
+        // jostle adapts during its first batch, so only its second holds all of its upkeep.
+        let frames = if is_ours(entry.name) { 2 * entry.batch } else { entry.batch + 1 };
+        for _ in 0..frames {
             scene.advance();
             engine.frame(&scene);
         }

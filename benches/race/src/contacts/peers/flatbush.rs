@@ -7,13 +7,13 @@ use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 struct Flatbush {
     groups: Groups,
-    fixed: StaticAABB2DIndex<f32>,
+    still: StaticAABB2DIndex<f32>,
 }
 
 fn pack(groups: &Groups, ids: &[u32]) -> StaticAABB2DIndex<f32> {
     let mut builder = StaticAABB2DIndexBuilder::new_with_node_size(ids.len(), 8);
     for &i in ids {
-        let [x0, y0, x1, y1] = groups.solid(i).bounds();
+        let [x0, y0, x1, y1] = groups.bounds(i);
         builder.add(x0, y0, x1, y1);
     }
     builder.build().expect("as many boxes as announced")
@@ -21,17 +21,17 @@ fn pack(groups: &Groups, ids: &[u32]) -> StaticAABB2DIndex<f32> {
 
 pub fn start(scene: &Scene) -> Started<Scene> {
     let groups = Groups::new(scene.items());
-    let fixed = pack(&groups, &groups.fixed);
-    Some(Box::new(Flatbush { groups, fixed }))
+    let still = pack(&groups, &groups.still);
+    Some(Box::new(Flatbush { groups, still }))
 }
 
 impl Engine<Scene> for Flatbush {
     fn frame(&mut self, scene: &Scene) -> Tally {
         self.groups.update(scene);
         let groups = &self.groups;
-        let (mut tally, mut stack) = (Tally::default(), Vec::new());
+        let (mut tally, mut stack) = (groups.read_kept(), Vec::new());
         let mut query = |tree: &StaticAABB2DIndex<f32>, ids: &[u32], i: u32, from: usize| {
-            let [x0, y0, x1, y1] = groups.solid(i).bounds();
+            let [x0, y0, x1, y1] = groups.bounds(i);
             let mut visit = |at: usize| {
                 if at >= from {
                     groups.meet(i, ids[at], &mut tally);
@@ -43,8 +43,8 @@ impl Engine<Scene> for Flatbush {
         // Queries in the tree's own order stay in cache.
         for &at in tree.item_indices().iter().filter(|_| groups.mutual) {
             query(&tree, &groups.indexed, groups.indexed[at], at + 1);
-            if !groups.fixed.is_empty() {
-                query(&self.fixed, &groups.fixed, groups.indexed[at], 0);
+            if !groups.still.is_empty() {
+                query(&self.still, &groups.still, groups.indexed[at], 0);
             }
         }
         groups.probes.iter().for_each(|&i| query(&tree, &groups.indexed, i, 0));

@@ -1,38 +1,54 @@
 //! What a user would pick instead, each used the way a careful user would use it.
 
-pub mod box2d;
+mod box2d;
 mod broccoli;
+pub mod convex;
 mod flatbush;
 mod grids;
 mod groups;
+mod obvhs;
 pub mod parry;
 pub mod rapier;
 pub mod solid;
 
-use crate::engine::{Entry, Slack};
+use crate::engine::{Entry, PEER_BATCH, Slack};
 use groups::Groups;
-use jostle_scenes::Scene;
+use jostle_scenes::{Kind, Scene};
 use parry::Upkeep;
 
-/// Box2D reports the depths of clipped manifold points.
-pub const BOX2D_SLACK: Slack = Slack { sum: 5e-2, ..Slack::ROUNDING };
 /// Rapier reuses a manifold while its bodies move little, so its depths lag.
 const RAPIER_SLACK: Slack = Slack { sum: 1.0, ..Slack::ROUNDING };
 
-/// `rapier` and `box2d` bring their own narrow phase; the others use [`solid`].
+/// Frames between a tree's rebuilds where bodies move a tenth as fast as usual.
+const SLOW_BATCH: usize = 10 * PEER_BATCH;
+
+/// The likeliest to be fastest come first, so that the slow ones retire early.
 pub fn entries() -> Vec<Entry<Scene>> {
     vec![
-        Entry::new("broccoli", broccoli::start),
-        Entry::new("parry", |scene| parry::start(scene, Upkeep::Refit)),
+        Entry::new("parry", |scene| parry::start(scene, Upkeep::Refit(PEER_BATCH))),
+        Entry { batch: SLOW_BATCH, ..Entry::new("parry", |scene| parry::start(scene, Upkeep::Refit(SLOW_BATCH))) },
         Entry::new("parry", |scene| parry::start(scene, Upkeep::Rebuild)),
         Entry::new("parry", |scene| parry::start(scene, Upkeep::Reinsert)),
         Entry::new("parry", |scene| parry::start(scene, Upkeep::ReinsertOnly)),
+        Entry::new("obvhs", |scene| obvhs::start(scene, PEER_BATCH)),
+        Entry { batch: SLOW_BATCH, ..Entry::new("obvhs", |scene| obvhs::start(scene, SLOW_BATCH)) },
+        Entry::new("obvhs", |scene| obvhs::start(scene, 1)),
+        Entry::new("broccoli", broccoli::start),
         Entry::new("flatbush", flatbush::start),
         Entry::new("flat_spatial", grids::flat_spatial),
-        Entry { slack: BOX2D_SLACK, ..Entry::new("box2d", box2d::start) },
+        Entry { slack: Slack::CLIPPED, ..Entry::new("box2d", box2d::start) },
         Entry { slack: RAPIER_SLACK, ..Entry::new("rapier", rapier::start) },
         Entry::new("hand-grid", grids::by_hand),
     ]
+}
+
+/// Returns whether a tree that is rebuilt so seldom, and only refitted between, can be the fastest on the scene.
+fn suits_period(scene: &Scene, period: usize) -> bool {
+    match scene.kind() {
+        Kind::Erratic | Kind::Churn | Kind::Teleports => period == 1,
+        Kind::Jitter | Kind::Slow => period >= PEER_BATCH,
+        _ => period == PEER_BATCH,
+    }
 }
 
 /// # Panics

@@ -1,8 +1,8 @@
 //! parry's bounding-volume tree.
 
-use super::Groups;
 use super::solid::Solid;
-use crate::engine::{Engine, Started, Tally};
+use super::{Groups, suits_period};
+use crate::engine::{Engine, PEER_BATCH, Started, Tally};
 use jostle_scenes::{Kind, Scene};
 use parry2d::bounding_volume::Aabb;
 use parry2d::math::{Pose, Rotation};
@@ -11,13 +11,13 @@ use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 /// How the tree follows its bodies. Each way is the fastest in some race.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Upkeep {
-    /// Refit, and rebuild every tenth frame. For contacts that beats `Incremental`, which lets the tree decay.
-    Refit,
+    /// Refit, and rebuild once in this many frames. For contacts that beats `Incremental`, which lets the tree decay.
+    Refit(usize),
     /// Rebuild every frame.
     Rebuild,
-    /// Like `Refit`, but remove and insert the bodies that jumped.
+    /// Refit, rebuild every tenth frame, and remove and insert the bodies that jumped.
     Reinsert,
-    /// Never rebuild. Remove and insert the bodies that jumped, or all that moved if they are few.
+    /// Never rebuild. Remove and insert the bodies that jumped.
     ReinsertOnly,
     /// Refit, and optimize a part of the tree every frame. It suits frames with few searches to slow down.
     Incremental,
@@ -26,28 +26,25 @@ pub enum Upkeep {
 pub struct Parry {
     pub groups: Groups,
     pub tree: Bvh,
-    fixed: Bvh,
+    still: Bvh,
     upkeep: Upkeep,
     workspace: BvhWorkspace,
-    frames: u32,
+    frames: usize,
 }
 
 /// Declines an upkeep that can only lose on this scene.
 pub fn start(scene: &Scene, upkeep: Upkeep) -> Started<Scene> {
-    let (all_jump, some_jump) = (scene.kind() == Kind::Erratic, matches!(scene.kind(), Kind::Churn | Kind::Teleports));
-    let parry = Parry::new(scene, upkeep);
     let suits = match upkeep {
-        Upkeep::Refit => !all_jump && !some_jump,
-        Upkeep::Rebuild => all_jump,
-        Upkeep::Reinsert => some_jump,
-        Upkeep::ReinsertOnly => some_jump || parry.few_move(),
+        Upkeep::Refit(period) => suits_period(scene, period),
+        Upkeep::Rebuild => scene.kind() == Kind::Erratic,
+        Upkeep::Reinsert | Upkeep::ReinsertOnly => matches!(scene.kind(), Kind::Churn | Kind::Teleports),
         Upkeep::Incremental => false,
     };
-    suits.then(|| Box::new(parry) as _)
+    suits.then(|| Box::new(Parry::new(scene, upkeep)) as _)
 }
 
 pub fn aabb(groups: &Groups, i: u32) -> Aabb {
-    let [x0, y0, x1, y1] = groups.solid(i).bounds();
+    let [x0, y0, x1, y1] = groups.bounds(i);
     Aabb::new([x0, y0].into(), [x1, y1].into())
 }
 
@@ -60,31 +57,20 @@ impl Parry {
         let groups = Groups::new(scene.items());
         let build =
             |ids: &[u32]| Bvh::from_iter(BvhBuildStrategy::Binned, ids.iter().map(|&i| (i as usize, aabb(&groups, i))));
-        let (tree, fixed) = (build(&groups.indexed), build(&groups.fixed));
-        Self { groups, tree, fixed, upkeep, workspace: BvhWorkspace::default(), frames: 0 }
-    }
-
-    fn few_move(&self) -> bool {
-        10 * self.groups.restless.len() < self.groups.indexed.len()
+        let (tree, still) = (build(&groups.indexed), build(&groups.still));
+        Self { groups, tree, still, upkeep, workspace: BvhWorkspace::default(), frames: 0 }
     }
 
     /// Takes the scene's changes, and leaves the tree ready for queries.
     pub fn update(&mut self, scene: &Scene) {
         self.groups.update(scene);
         let (groups, changes) = (&self.groups, scene.changes());
-        let restless = groups.restless.iter().map(|&at| groups.indexed[at as usize]);
-        if self.upkeep == Upkeep::ReinsertOnly && self.few_move() {
-            for i in restless {
-                self.tree.reinsert_or_update_with_change_detection(aabb(groups, i), i, 0.0);
-            }
-            return;
-        }
         if matches!(self.upkeep, Upkeep::Reinsert | Upkeep::ReinsertOnly) {
             for &i in changes.teleported.iter().chain(&changes.replaced) {
                 self.tree.reinsert_or_update_with_change_detection(aabb(groups, i), i, 0.0);
             }
         }
-        for i in restless {
+        for &i in &groups.indexed {
             self.tree.insert_or_update_partially(aabb(groups, i), i, 0.0);
         }
         self.tidy();
@@ -94,7 +80,8 @@ impl Parry {
     pub fn tidy(&mut self) {
         self.frames += 1;
         let due = match self.upkeep {
-            Upkeep::Refit | Upkeep::Reinsert => self.frames.is_multiple_of(10),
+            Upkeep::Refit(period) => self.frames.is_multiple_of(period),
+            Upkeep::Reinsert => self.frames.is_multiple_of(PEER_BATCH),
             Upkeep::Rebuild => true,
             Upkeep::ReinsertOnly | Upkeep::Incremental => false,
         };
@@ -106,18 +93,19 @@ impl Parry {
         self.tree.refit(&mut self.workspace);
     }
 
-    /// Returns the tree of fixed bodies and that of the others.
+    /// Returns the tree of still bodies and that of the others.
     pub fn trees(&self) -> [&Bvh; 2] {
-        [&self.fixed, &self.tree]
+        [&self.still, &self.tree]
     }
 
     pub fn contacts(&mut self) -> Tally {
-        let (groups, mut tally) = (&self.groups, Tally::default());
+        let groups = &self.groups;
+        let mut tally = groups.read_kept();
         let mut meet = |a: u32, b: u32| groups.meet(a, b, &mut tally);
         if groups.mutual {
             self.tree.traverse_bvtt_single_tree::<false>(&mut self.workspace, &mut meet);
         }
-        self.tree.leaf_pairs(&self.fixed, |a, b| a.intersects(b)).for_each(|(a, b)| meet(a, b));
+        self.tree.leaf_pairs(&self.still, |a, b| a.intersects(b)).for_each(|(a, b)| meet(a, b));
         for &i in &groups.probes {
             self.tree.intersect_aabb(&aabb(groups, i)).for_each(|other| meet(i, other));
         }

@@ -36,17 +36,23 @@ fn collider(item: &Item) -> ColliderBuilder {
 }
 
 pub fn shape(item: &Item) -> ColliderBuilder {
-    match item.form {
-        Form::Circle { radius } => ColliderBuilder::ball(radius),
-        Form::Rect { half } => ColliderBuilder::cuboid(half[0], half[1]).rotation(item.angle),
-    }
+    let collider = match item.form {
+        Form::Circle { radius } => return ColliderBuilder::ball(radius),
+        Form::Rect { half } => ColliderBuilder::cuboid(half[0], half[1]),
+        Form::Capsule { half_length, radius } => ColliderBuilder::capsule_x(half_length, radius),
+        Form::Polygon { .. } => {
+            let corners = item.form.corners().into_iter().map(Vector::from).collect();
+            ColliderBuilder::convex_polyline(corners).expect("the polygon is convex")
+        }
+    };
+    collider.rotation(item.angle)
 }
 
 impl Engine<Scene> for Rapier {
     fn frame(&mut self, scene: &Scene) -> Tally {
         let (items, changes) = (scene.items(), scene.changes());
         for &i in &changes.moved {
-            self.colliders[self.handles[i as usize]].set_translation(items[i as usize].position.into());
+            self.colliders[self.handles[i as usize]].set_translation(scene.positions()[i as usize].into());
         }
         // Moving a collider far leaves it in its old branch of the tree, which costs far more than a new collider.
         for &i in changes.teleported.iter().chain(&changes.replaced) {

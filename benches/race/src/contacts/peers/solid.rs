@@ -1,4 +1,4 @@
-//! A plain scalar narrow phase, for the peers that only find candidate pairs.
+//! A plain scalar narrow phase for circles and rects, for the peers that only find candidate pairs.
 
 use crate::engine::Tally;
 use jostle_scenes::{Form, Item};
@@ -21,6 +21,8 @@ impl Solid {
         let (half, radius) = match item.form {
             Form::Circle { radius } => ([0.0; 2], radius),
             Form::Rect { half } => (half, 0.0),
+            // Box2D's tests take these, and read only the pose.
+            Form::Capsule { .. } | Form::Polygon { .. } => ([0.0; 2], 0.0),
         };
         Self { position: item.position, half, axis: [item.angle.cos(), item.angle.sin()], radius }
     }
