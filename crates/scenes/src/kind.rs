@@ -78,8 +78,9 @@ pub struct UnknownScene(String);
 
 impl fmt::Display for UnknownScene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = Kind::ALL.iter().map(|kind| kind.name()).collect();
-        write!(f, "no scene is named `{}`; choose from {}", self.0, names.join(", "))
+        write!(f, "no scene is named `{}`; choose from", self.0)?;
+        // Not `join`: under LTO, LLVM 22 unrolls it and then takes time exponential in the number of scenes.
+        Kind::ALL.iter().try_for_each(|kind| write!(f, " {kind}"))
     }
 }
 
