@@ -9,7 +9,7 @@ use super::{LANES, LEAF, Node, Tree, box_cost, union};
 use crate::base::{Aabb, Filter, Slot, work};
 
 /// Cuts through the middle may peel off one box at a time. Past this many that took under an eighth, the median is used.
-const LOPSIDED_CUTS: u32 = 24;
+pub(super) const LOPSIDED_CUTS: u32 = 24;
 
 /// What fills a lane: a slot or a node, and its boxes.
 #[derive(Clone, Copy)]
@@ -56,16 +56,29 @@ struct Loose {
 impl<const N: usize> Tree<N> {
     /// Replaces the tree by one over `leaves`, which it overwrites. `filters` gives each leaf's, by its slot.
     pub fn build<'a>(&mut self, leaves: &mut [Entry<N>], filters: &impl Fn(Slot) -> &'a Filter) {
+        self.clear_for(leaves.len());
+        if !leaves.is_empty() {
+            self.root = self.add_subtree(leaves, filters).child;
+        }
+    }
+
+    pub(super) fn clear_for(&mut self, leaves: usize) {
         self.nodes.clear();
         self.layers.clear();
-        if !leaves.is_empty() {
-            // A node has four or five lanes filled on average. The rest is for edits, and for a larger tree next time.
-            if self.nodes.capacity() <= leaves.len() / 4 {
-                self.nodes.reserve(leaves.len() / 2 + LANES);
-            }
-            let loose = self.gather(leaves, filters, LOPSIDED_CUTS);
-            self.root = self.add_node(&leaves[..loose.len], filters).child;
+        // A node has four or five lanes filled on average. The rest is for edits, and for a larger tree next time.
+        if leaves > 0 && self.nodes.capacity() <= leaves / 4 {
+            self.nodes.reserve(leaves / 2 + LANES);
         }
+    }
+
+    /// Adds nodes over at least one entry, which it overwrites, and returns the top one.
+    pub(super) fn add_subtree<'a>(
+        &mut self,
+        entries: &mut [Entry<N>],
+        filters: &impl Fn(Slot) -> &'a Filter,
+    ) -> Entry<N> {
+        let loose = self.gather(entries, filters, LOPSIDED_CUTS);
+        self.add_node(&entries[..loose.len], filters)
     }
 
     /// Makes nodes of the entries until few enough are left to fit in one.
@@ -78,9 +91,7 @@ impl<const N: usize> Tree<N> {
         if entries.len() <= LANES {
             return Loose { len: entries.len(), height: 0 };
         }
-        let cut = if lopsided_cuts > 0 { cut_in_the_middle(entries) } else { cut_at_the_median(entries) };
-        let is_lopsided = cut.min(entries.len() - cut) < entries.len() / 8;
-        let lopsided_cuts = lopsided_cuts.saturating_sub(is_lopsided.into());
+        let (cut, lopsided_cuts) = cut(entries, lopsided_cuts);
         let (low, high) = entries.split_at_mut(cut);
         let mut halves = [low, high].map(|half| (self.gather(half, filters, lopsided_cuts), half));
 
@@ -121,6 +132,13 @@ impl<const N: usize> Tree<N> {
         self.nodes.push(node);
         Entry::new(number, all)
     }
+}
+
+/// Parts the entries in two. Returns where, and how many lopsided cuts are then left.
+pub(super) fn cut<const N: usize>(entries: &mut [Entry<N>], lopsided_cuts: u32) -> (usize, u32) {
+    let cut = if lopsided_cuts > 0 { cut_in_the_middle(entries) } else { cut_at_the_median(entries) };
+    let is_lopsided = cut.min(entries.len() - cut) < entries.len() / 8;
+    (cut, lopsided_cuts.saturating_sub(is_lopsided.into()))
 }
 
 /// Moves the entries on the low side of a cut to the front, and returns how many they are: neither none nor all.

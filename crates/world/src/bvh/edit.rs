@@ -80,7 +80,13 @@ impl DynamicTree {
 
     /// Returns whether edits have cost about as much as building the tree anew, which would undo their harm.
     pub fn is_worn(&self) -> bool {
-        self.edits > self.len + 2 * LANES || self.root_splits > MOST_ROOT_SPLITS
+        self.edits > self.len + 2 * LANES || self.root_splits > MOST_ROOT_SPLITS / 2
+    }
+
+    /// Returns whether it must be built anew at once. A large tree that is only worn can wait for its successor.
+    pub fn is_spent(&self) -> bool {
+        let patience = if self.len > super::successor::PIECE { 2 } else { 1 };
+        self.edits > patience * self.len + 2 * LANES || self.root_splits > MOST_ROOT_SPLITS
     }
 
     pub fn insert(&mut self, slot: Slot, proxies: Proxies<'_>) {

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::DynamicTree;
-use crate::base::buffer::clone_in_place;
+use super::successor::Successor;
+use crate::base::buffer::{Scratch, clone_in_place};
 use crate::base::{Proxies, Slot};
 
 /// Following one body takes about as long as refitting this many.
@@ -39,8 +40,9 @@ struct Tracked {
     replaced: Vec<u32>,
     /// Whether the tree and `replaced` name every body of the tier between them.
     is_complete: bool,
+    successor: Scratch<Successor>,
 }
-clone_in_place!(Tracked { live, moved, all_moved, replaced, is_complete });
+clone_in_place!(Tracked { live, moved, all_moved, replaced, is_complete, successor });
 
 impl<const N: usize> Default for LazyTrees<N> {
     fn default() -> Self {
@@ -126,10 +128,13 @@ impl LazyTree {
 
 impl Tracked {
     fn catch_up(&mut self, proxies: Proxies<'_>, belongs: impl Fn(&Slot) -> bool) {
-        let live = &mut self.live;
+        let Self { live, successor: Scratch(successor), .. } = self;
         if self.is_complete {
             self.replaced.sort_unstable();
             self.replaced.dedup();
+            // A refit takes about one pass over the leaves, and pays for a few.
+            let edits = self.replaced.len() + if self.all_moved { live.len() / 64 } else { self.moved.len() };
+            successor.note(&self.replaced, &self.moved, self.all_moved);
             self.replaced.iter().for_each(|&slot| live.remove(slot));
             self.replaced.retain(belongs);
             let mut keep = self.replaced.len() * INSERTION_COST <= live.len() + INSERTION_COST;
@@ -138,16 +143,19 @@ impl Tracked {
                 self.moved.clear();
             }
             // Wear is checked at every edit, since it also bounds the tree's depth.
-            while let Some(slot) = self.moved.pop_if(|_| keep && !live.is_worn()) {
+            while let Some(slot) = self.moved.pop_if(|_| keep && !live.is_spent()) {
                 live.follow(slot, proxies);
             }
-            while let Some(slot) = self.replaced.pop_if(|_| keep && !live.is_worn()) {
+            while let Some(slot) = self.replaced.pop_if(|_| keep && !live.is_spent()) {
                 live.insert(slot, proxies);
             }
-            if !keep || live.is_worn() {
+            if !keep || live.is_spent() {
+                successor.cancel();
                 live.rebuild(self.replaced.iter().copied(), proxies);
             }
+            successor.advance(live, edits, proxies);
         } else {
+            successor.cancel();
             live.clear();
             live.rebuild((0..proxies.slot_count() as Slot).filter(belongs), proxies);
         }
@@ -170,6 +178,7 @@ impl<const N: usize> Clone for LazyTrees<N> {
         for ((tier, lazy), source) in self.trees.iter_mut().enumerate().zip(&source.trees) {
             // While another thread brings a tree up to date it is in neither field, and the clone goes without.
             let outdated = source.outdated.lock().unwrap_or_else(PoisonError::into_inner);
+            lazy.outdate().into_iter().for_each(|tracked| tracked.successor.0.cancel());
             match (lazy.outdate(), source.current.get().or(outdated.as_ref())) {
                 (Some(tracked), Some(source)) => tracked.clone_from(source),
                 (None, Some(source)) => lazy.outdated = Mutex::new(Some(source.clone())),

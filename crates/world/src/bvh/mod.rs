@@ -9,6 +9,7 @@ mod layers;
 mod lazy;
 mod probe;
 mod refit;
+mod successor;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "_instrument")]

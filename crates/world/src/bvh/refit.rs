@@ -88,17 +88,29 @@ impl DynamicTree {
         leaves.extend(newcomers.map(leaf));
         let end = leaves.iter().map(|leaf| leaf.slot() as usize + 1).max().unwrap_or(0);
         self.parents.resize(end.max(self.parents.len()), NO_NODE);
-        (self.len, self.edits, self.root_splits, self.moves) = (leaves.len(), 0, 0, 0);
         self.tree.build(leaves, &|slot| proxies.filter(slot));
+        let len = leaves.len();
+        let cost_bits = self.adopt_leaves(0);
+        self.begin_life(len, cost_bits);
+    }
 
-        // The mean of the bits of positive numbers is near their geometric mean, which giants do not sway.
+    /// Notes the parent of each leaf in the nodes from `first` on, and returns the sum of the bits of those parents' costs.
+    pub(super) fn adopt_leaves(&mut self, first: usize) -> u64 {
         let mut cost_bits = 0;
-        for (number, node) in (0..).zip(&self.tree.nodes) {
+        for (number, node) in (first as u32..).zip(&self.tree.nodes[first..]) {
             for &child in node.children().iter().filter(|&&child| child >= LEAF) {
                 self.parents[(child - LEAF) as usize] = number;
                 cost_bits += u64::from(node.first_cost.to_bits());
             }
         }
-        self.typical_cost = f32::from_bits((cost_bits / self.len.max(1) as u64) as u32);
+        cost_bits
+    }
+
+    pub(super) fn begin_life(&mut self, len: usize, cost_bits: u64) {
+        self.len = len;
+        [self.edits, self.moves] = [0; 2];
+        self.root_splits = 0;
+        // The mean of the bits of positive numbers is near their geometric mean, which giants do not sway.
+        self.typical_cost = f32::from_bits((cost_bits / len.max(1) as u64) as u32);
     }
 }
