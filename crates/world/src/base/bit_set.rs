@@ -26,6 +26,10 @@ impl BitSet {
         &mut self.words[number]
     }
 
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
     #[inline]
     pub fn contains(&self, slot: Slot) -> bool {
         self.word(slot as usize / 64) >> (slot % 64) & 1 != 0

@@ -10,7 +10,7 @@ pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
 
 /// Adds enough that the usual swing from step to step never allocates.
 fn with_spare(len: usize) -> usize {
-    len + len / 4 + 256
+    len + len / 4 + (2 * len + 16).min(256)
 }
 
 #[cold]

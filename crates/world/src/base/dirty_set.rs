@@ -25,6 +25,12 @@ impl DirtySet {
         self.runs[slot as usize / 64] = true;
     }
 
+    /// Returns each slot's flag and each run's, for a loop that keeps them in registers and sets both.
+    #[inline]
+    pub fn flags_mut(&mut self) -> (&mut [u8], &mut [bool]) {
+        (&mut self.flags, &mut self.runs)
+    }
+
     #[inline]
     pub fn contains(&self, slot: Slot) -> bool {
         self.flags[slot as usize] != 0

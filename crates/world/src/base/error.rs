@@ -62,6 +62,17 @@ pub enum Error {
         /// The limit.
         max_bodies: usize,
     },
+    /// Two slices that go together differ in length.
+    #[error("there are {ids} ids and {values} {name}; give one for each id")]
+    #[non_exhaustive]
+    UnequalLengths {
+        /// What the values are.
+        name: &'static str,
+        /// How many ids were given.
+        ids: usize,
+        /// How many values were given.
+        values: usize,
+    },
 }
 
 /// Checks both coordinates at once, as integers: adding the headroom carries a larger magnitude, or a NaN, into the sign.

@@ -9,6 +9,20 @@ slotmap::new_key_type! {
     pub struct BodyId;
 }
 
+impl BodyId {
+    /// Returns the id as a number, for another language or a message. [`from_bits`](Self::from_bits) undoes it.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        self.data().as_ffi()
+    }
+
+    /// Returns the id that gave these bits. Any other number gives an id that is safe to use, and may name any body or none.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Self {
+        KeyData::from_ffi(bits).into()
+    }
+}
+
 /// A body's place in the slotmap, and so in every column. Ids sort as their slots do.
 pub(crate) type Slot = u32;
 
@@ -22,15 +36,15 @@ pub(crate) const PAGE_BITS: u32 = 14;
 
 #[inline(always)]
 pub(crate) fn slot_of(id: BodyId) -> Slot {
-    id.data().as_ffi() as u32
+    id.to_bits() as u32
 }
 
 #[inline(always)]
 pub(crate) fn version_of(id: BodyId) -> u32 {
-    (id.data().as_ffi() >> 32) as u32
+    (id.to_bits() >> 32) as u32
 }
 
 #[inline(always)]
 pub(crate) fn id_from(slot: Slot, version: u32) -> BodyId {
-    KeyData::from_ffi(u64::from(version) << 32 | u64::from(slot)).into()
+    BodyId::from_bits(u64::from(version) << 32 | u64::from(slot))
 }

@@ -12,6 +12,14 @@ pub struct Work {
     pub nodes_visited: usize,
     /// Exact tests of shapes or of their parts.
     pub parts_tested: usize,
+    /// Pairs that came from the kept list.
+    pub pairs_kept: usize,
+    /// Bodies that were off their predicted paths.
+    pub escapes: usize,
+    /// Kept lists that were given up, in use or half built.
+    pub lists_abandoned: usize,
+    /// Bodies that were entered in a grid or its like.
+    pub bodies_indexed: usize,
 }
 
 #[cfg(feature = "_instrument")]

@@ -59,6 +59,7 @@ impl Bodies {
         let cold = self.cold.remove(id)?;
         let body = Body { position: self.position(slot), motion: *self.motion(slot), filter: *self.filter(slot), cold };
         self.vacated.push(id);
+        self.set_margin(slot, 0.0);
         self.records[slot as usize][3] = NO_VERSION;
         self.sets.leave(slot, &body.cold, &body.filter);
         self.changed.set(slot, false);
@@ -118,6 +119,16 @@ impl Bodies {
         self.motions[at].spin = spin;
         if self.motions[at].is_moving() != was_moving {
             self.sets.update_driven(slot, &self.cold[self.id(slot)], &self.filters[at], &self.motions[at]);
+        }
+    }
+
+    /// Has the broad phase pair the body with all that come within `margin` of it, until it is set again.
+    #[inline]
+    pub fn set_margin(&mut self, slot: Slot, margin: f32) {
+        if margin != self.margins.get(slot as usize).copied().unwrap_or(0.0) {
+            self.margins.resize(self.margins.len().max(slot as usize + 1), 0.0);
+            self.margins[slot as usize] = margin;
+            self.changed.set(slot, true);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod body;
 mod body_ref;
+mod bulk;
 mod edit;
 mod paths;
 #[cfg(feature = "serde")]
@@ -23,6 +24,7 @@ use crate::base::{
 pub use body::Body;
 pub(crate) use body::{ColdData, Motion};
 pub use body_ref::BodyRef;
+pub(crate) use bulk::UndoLog;
 use paths::Paths;
 use record::{Form, RECT, Record, Rotation};
 use sets::BodySets;
@@ -40,6 +42,8 @@ pub(crate) struct Bodies {
     local_bounds: Vec<Aabb>,
     motions: Vec<Motion>,
     filters: Vec<Filter>,
+    /// How far each box is grown in the broad phase. It ends at the highest slot that has had a margin.
+    margins: Vec<f32>,
     paths: Paths,
     pub sets: BodySets,
     /// The bodies that have moved, turned, been redefined or been inserted since the last step.
@@ -56,6 +60,7 @@ clone_in_place!(Bodies {
     local_bounds,
     motions,
     filters,
+    margins,
     paths,
     sets,
     changed,
@@ -171,6 +176,10 @@ impl Bodies {
         aabb::moved(self.local_bounds[slot as usize], position)
     }
 
+    pub fn margins(&self) -> &[f32] {
+        &self.margins
+    }
+
     pub fn records(&self) -> &[Record] {
         &self.records
     }
@@ -186,7 +195,7 @@ impl Bodies {
     /// Returns the bodies as a broad phase sees them.
     #[inline]
     pub fn proxies(&self) -> Proxies<'_> {
-        Proxies { records: &self.records, local_bounds: &self.local_bounds, filters: &self.filters }
+        Proxies::new(&self.records, &self.local_bounds, &self.filters)
     }
 
     /// Reads what [`with_shape`](Self::with_shape) will, so that the waits for memory overlap.

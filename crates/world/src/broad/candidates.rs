@@ -1,7 +1,7 @@
 //! The pairs that a search has found, grouped by the page of the frame that they belong on.
 
 use crate::base::buffer::{exactly, first};
-use crate::base::{PAGE_BITS, counting_sort};
+use crate::base::{PAGE_BITS, Slot, counting_sort};
 
 /// One task's pairs. A key is the lower slot, then the higher in the low `slot_bits`.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl TaskPairs {
             keys.iter_mut().zip(pairs).for_each(|(place, pair)| *place = key(pair));
             starts.copy_from_slice(&[0, a.len() as u32]);
         } else {
-            counting_sort(pairs.map(key), |key| (key >> (slot_bits + PAGE_BITS)) as usize, starts, keys);
+            counting_sort([pairs.map(key)], |key| (key >> (slot_bits + PAGE_BITS)) as usize, starts, keys);
         }
     }
 }
@@ -33,21 +33,34 @@ fn slot_bits(slot_count: usize) -> u32 {
 }
 
 #[derive(Default)]
-pub(crate) struct Candidates {
+pub(super) struct Candidates {
     outputs: Vec<TaskPairs>,
     used: usize,
     slot_bits: u32,
+    pages: usize,
 }
 
 impl Candidates {
     pub(super) fn clear(&mut self, slot_count: usize) {
-        (self.used, self.slot_bits) = (0, slot_bits(slot_count));
+        self.used = 0;
+        self.slot_bits = slot_bits(slot_count);
+        self.pages = slot_count.div_ceil(1 << PAGE_BITS);
     }
 
     /// Returns a output for each of `tasks` to fill.
     pub(super) fn outputs(&mut self, tasks: usize) -> &mut [TaskPairs] {
         self.used += tasks;
         &mut exactly(&mut self.outputs, self.used)[self.used - tasks..]
+    }
+
+    /// Yields every pair, in no order.
+    pub(super) fn iter(&self) -> impl Iterator<Item = [Slot; 2]> {
+        let keys = (0..self.pages).flat_map(|page| self.on_page(page)).flatten();
+        keys.map(|key| [key >> self.slot_bits, key & ((1 << self.slot_bits) - 1)].map(|slot| slot as Slot))
+    }
+
+    pub fn pages(&self) -> usize {
+        self.pages
     }
 
     pub fn slot_bits(&self) -> u32 {

@@ -4,7 +4,7 @@
 //! class that does not meet itself, such as bullets, needs none: it only probes. Whichever costs less is used.
 
 use super::BroadPhase;
-use super::index::{Index, Workspace};
+use super::index::{Goal, Index, Workspace};
 use super::sink::Search;
 use crate::base::buffer::exactly;
 use crate::base::{Filter, Proxies};
@@ -67,10 +67,11 @@ impl Classes {
             let probers = self.order[nth + 1..].iter().filter(|&&later| self.filters[later].meets(filter));
             let is_probed = probers.clone().next().is_some();
             index.start_over().extend_from_slice(&self.slots[class]);
-            if filter.meets(filter) {
-                index.pair_up(broad_phase, search, workspace, is_probed);
-            } else if is_probed {
-                index.build(broad_phase, search, workspace, false);
+            match (filter.meets(filter), is_probed) {
+                (true, true) => index.build(broad_phase, Goal::PairsAndProbes, search, workspace),
+                (true, false) => index.build(broad_phase, Goal::Pairs, search, workspace),
+                (false, true) => index.build(broad_phase, Goal::Probes, search, workspace),
+                (false, false) => {}
             }
             probers.for_each(|&later| index.probe(search, &self.slots[later], workspace));
         }
@@ -82,8 +83,14 @@ impl Classes {
         const EMPTY: u8 = u8::MAX;
         let mut table = [EMPTY; 4 * MAX_CLASSES];
         self.filters.clear();
-        for &slot in slots {
-            let filter = Filter { group: 0, ..*proxies.filter(slot) };
+        let mut rest = slots;
+        while let Some(&first) = rest.first() {
+            let filter = Filter { group: 0, ..*proxies.filter(first) };
+            // Bodies of a kind are often inserted together.
+            let is_alike = |other: &Filter| {
+                (other.member == filter.member) & (other.mask == filter.mask) & (other.fixed == filter.fixed)
+            };
+            let len = 1 + rest[1..].iter().take_while(|&&slot| is_alike(proxies.filter(slot))).count();
             let mut at = hash(&filter) % table.len();
             while table[at] != EMPTY && self.filters[usize::from(table[at])] != filter {
                 at = (at + 1) % table.len();
@@ -97,7 +104,13 @@ impl Classes {
                 self.filters.push(filter);
                 exactly(&mut self.slots, class + 1)[class].clear();
             }
-            self.slots[usize::from(table[at])].push(slot);
+            let class = &mut self.slots[usize::from(table[at])];
+            if len == 1 {
+                class.push(first)
+            } else {
+                class.extend_from_slice(&rest[..len])
+            }
+            rest = &rest[len..];
         }
         exactly(&mut self.indexes, self.filters.len());
 

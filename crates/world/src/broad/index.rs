@@ -15,8 +15,34 @@ use crate::base::{Proxies, Slot};
 const FEW: usize = 8;
 /// Each grid takes sizes over a range of fifty or more, and costs every smaller body a probe.
 const MAX_GRIDS: u8 = 3;
-/// How many times an index that will last may be built, in search of its cell size.
-const TRIES: usize = 8;
+
+/// What an index is built for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Goal {
+    /// Finding the pairs among its members.
+    Pairs,
+    /// Being probed in this step.
+    Probes,
+    PairsAndProbes,
+    /// Being probed for many steps, which makes it worth trying several cell sizes.
+    Lasting,
+    /// Finding the pairs over two steps, and being probed by a few bodies.
+    KeptPairs,
+}
+
+impl Goal {
+    pub fn has_pairs(self) -> bool {
+        matches!(self, Self::Pairs | Self::PairsAndProbes | Self::KeptPairs)
+    }
+
+    pub fn has_many_probes(self) -> bool {
+        matches!(self, Self::Probes | Self::PairsAndProbes | Self::Lasting)
+    }
+
+    pub fn least_shards(self) -> usize {
+        if self == Self::KeptPairs { 2 } else { 1 }
+    }
+}
 
 /// Working space that every index shares.
 #[derive(Default)]
@@ -25,8 +51,8 @@ pub(super) struct Workspace {
     pub threads: Vec<ThreadScratch>,
     pub scatter: Scatter,
     pub strips: Strips,
-    /// The bodies that the last use of cells or strips left out, in the order in which they were given.
-    pub left_out: Vec<u32>,
+    /// The bodies that the last probe, or use of strips, left out, in the order in which they were given.
+    pub left_out: Vec<Slot>,
     spare_tree: SlotTree,
 }
 
@@ -42,8 +68,9 @@ pub(super) struct ThreadScratch {
 #[derive(Default)]
 pub(super) struct Index {
     /// Once it is built, only those that are not in `larger`.
-    members: Vec<u32>,
-    /// Holds the members, or else the tree does.
+    members: Vec<Slot>,
+    /// Whether the grid holds the members, and not the tree.
+    has_grid: bool,
     grid: Grid,
     tree: SlotTree,
     larger: Option<Box<Index>>,
@@ -63,58 +90,66 @@ impl Index {
     }
 
     /// Empties the index, and returns the list of members to build it from next.
-    pub fn start_over(&mut self) -> &mut Vec<u32> {
+    pub fn start_over(&mut self) -> &mut Vec<Slot> {
         if let Some(larger) = &mut self.larger {
             larger.start_over();
         }
-        self.grid.clear();
+        self.grid.start_over();
+        self.has_grid = false;
         self.members.clear();
         &mut self.members
     }
 
-    /// Builds the index to be probed.
-    pub fn build(&mut self, broad_phase: BroadPhase, search: &Search<'_>, workspace: &mut Workspace, lasting: bool) {
-        if broad_phase == BroadPhase::Grid && self.suits_a_grid(search.proxies) {
-            self.grid.build(search, &self.members, workspace, if lasting { TRIES } else { 1 });
-            if let Some((larger, _)) = self.pass_on(&workspace.left_out) {
-                larger.build(broad_phase, search, workspace, lasting);
+    /// Builds the index at once.
+    pub fn build(&mut self, method: BroadPhase, goal: Goal, search: &Search<'_>, workspace: &mut Workspace) {
+        if method == BroadPhase::SweepAndPrune && goal.has_pairs() && self.level == 0 {
+            Strips::pair_up(search, &self.members, workspace);
+            self.grid.left_out.clone_from(&workspace.left_out);
+            self.finish(goal, search, workspace);
+            // Strips only find the pairs within a set.
+            if goal != Goal::Pairs {
+                self.tree.build_over(search.proxies, &self.members);
             }
         } else {
-            self.tree.build_over(search.proxies, &self.members);
+            self.advance(goal, search, workspace, usize::MAX);
+            self.finish(goal, search, workspace);
         }
     }
 
-    /// Finds the pairs among the members. Afterwards the index can be probed, if `keep` is set.
-    pub fn pair_up(&mut self, broad_phase: BroadPhase, search: &Search<'_>, workspace: &mut Workspace, keep: bool) {
-        match broad_phase {
-            BroadPhase::Grid if self.suits_a_grid(search.proxies) => {
-                self.grid.pair_up(search, &self.members, workspace, keep)
-            }
-            BroadPhase::SweepAndPrune if self.level == 0 => Strips::pair_up(search, &self.members, workspace),
-            _ => {
-                self.tree.build_over(search.proxies, &self.members);
-                return self.tree.pair(
-                    search,
-                    &self.members,
-                    Keep::Ordered,
-                    &mut workspace.candidates,
-                    &mut workspace.threads,
-                );
-            }
+    /// Goes on building, as [`Grid::advance`] does, and returns whether only [`finish`](Self::finish) is left.
+    pub fn advance(&mut self, goal: Goal, search: &Search<'_>, workspace: &mut Workspace, budget: usize) -> bool {
+        self.has_grid = self.has_grid || self.suits_a_grid(search.proxies);
+        if self.has_grid {
+            return self.grid.advance(goal, search, &self.members, workspace, budget);
         }
-        if let Some((larger, smaller)) = self.pass_on(&workspace.left_out) {
-            larger.pair_up(broad_phase, search, workspace, true);
-            larger.probe(search, smaller, workspace);
+        self.grid.left_out.clear();
+        self.tree.build_over(search.proxies, &self.members);
+        if goal.has_pairs() {
+            self.tree.pair(search, &self.members, Keep::Ordered, &mut workspace.candidates, &mut workspace.threads);
         }
-        // Strips only find the pairs within a set.
-        if keep && broad_phase == BroadPhase::SweepAndPrune {
-            self.tree.build_over(search.proxies, &self.members);
+        true
+    }
+
+    /// Moves the bodies that were too large to the next index, and builds that.
+    pub fn finish(&mut self, goal: Goal, search: &Search<'_>, workspace: &mut Workspace) {
+        if self.grid.left_out.is_empty() {
+            return;
+        }
+        let larger = self.larger.get_or_insert_with(|| Box::new(Self { level: self.level + 1, ..Self::default() }));
+        larger.members.extend_from_slice(&self.grid.left_out);
+        let mut left_out = self.grid.left_out.iter().peekable();
+        self.members.retain(|slot| left_out.next_if_eq(&slot).is_none());
+        if goal.has_pairs() {
+            larger.build(BroadPhase::Grid, Goal::PairsAndProbes, search, workspace);
+            larger.probe(search, &self.members, workspace);
+        } else {
+            larger.build(BroadPhase::Grid, goal, search, workspace);
         }
     }
 
     /// Finds the pairs of a prober and a member, in that order.
-    pub fn probe(&self, search: &Search<'_>, probers: &[u32], workspace: &mut Workspace) {
-        if !self.grid.is_empty() {
+    pub fn probe(&self, search: &Search<'_>, probers: &[Slot], workspace: &mut Workspace) {
+        if self.has_grid {
             self.grid.probe(search, probers, self.members.len(), workspace);
             // These cover more cells than there are members, so the members look for them.
             workspace.spare_tree.build_over(search.proxies, &workspace.left_out);
@@ -136,17 +171,5 @@ impl Index {
     /// A cell that fits a long wall is too coarse to tell which small bodies are near it.
     fn suits_a_grid(&self, proxies: Proxies<'_>) -> bool {
         self.members.len() > FEW && (self.level == 0 || self.level < MAX_GRIDS && are_compact(proxies, &self.members))
-    }
-
-    /// Moves some members, given in their order, to the next index. Returns that and the rest, unless there are none.
-    fn pass_on(&mut self, left_out: &[u32]) -> Option<(&mut Self, &[u32])> {
-        if left_out.is_empty() {
-            return None;
-        }
-        let larger = self.larger.get_or_insert_with(|| Box::new(Self { level: self.level + 1, ..Self::default() }));
-        larger.members.extend_from_slice(left_out);
-        let mut left_out = left_out.iter().peekable();
-        self.members.retain(|slot| left_out.next_if_eq(&slot).is_none());
-        Some((larger, &self.members))
     }
 }

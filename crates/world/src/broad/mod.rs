@@ -5,18 +5,23 @@ mod candidates;
 mod classes;
 mod grid;
 mod index;
+mod kept;
+mod near_pairs;
 mod sample;
 mod sink;
+mod sort_pairs;
 mod still;
 mod strips;
 mod tree_search;
 
-use crate::base::buffer::{Scratch, clone_in_place, exactly};
+use crate::base::buffer::exactly;
 use crate::base::simd::{VectorWidth, dispatch};
 use crate::base::{BitSet, DirtySet, Proxies, Slot};
-pub(crate) use candidates::Candidates;
+use candidates::Candidates;
 use classes::Classes;
-use index::{Index, ThreadScratch, Workspace};
+use index::{Goal, Index, ThreadScratch, Workspace};
+use kept::{Kept, Searched};
+pub(crate) use near_pairs::{NearPairs, PairBuffer};
 pub(crate) use sink::Overflow;
 use sink::{Counts, Exclusions, Search};
 use still::Stills;
@@ -25,7 +30,7 @@ use still::Stills;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BroadPhase {
-    /// A uniform grid that picks its own cell size. As a rule it is the faster.
+    /// A uniform grid that picks its own cell size, and keeps pairs from step to step. As a rule it is the faster.
     #[default]
     Grid,
     /// Sorting along x, within horizontal strips.
@@ -49,93 +54,149 @@ pub(crate) struct Request<'a> {
     pub replaced: &'a BitSet,
     /// Whether any body's layers or group can rule a pair out.
     pub has_layers: bool,
+    /// Whether all are circles or points, whose pairs are the cheapest to test.
+    pub all_round: bool,
     pub method: BroadPhase,
     pub width: VectorWidth,
     pub max_pairs: usize,
 }
 
+impl<'a> Request<'a> {
+    /// Returns what may rule out a pair of one of these bodies and any other.
+    fn exclusions(&self, bodies: &BitSet) -> Exclusions<'a> {
+        match self.has_layers {
+            true => Exclusions::Any,
+            false if bodies.count_shared(self.fixed) > 0 => Exclusions::Fixed(self.fixed),
+            false => Exclusions::None,
+        }
+    }
+}
+
 /// Finds each step's candidate pairs. What it keeps between steps steers only its speed.
+///
+/// A body is still, on its predicted path, or loose. Only the loose ones are searched for: among themselves, and in the
+/// indexes of the other two kinds.
 #[derive(Default)]
 pub(crate) struct PairFinder {
     stills: Stills,
-    scratch: Scratch<Buffers>,
-}
-clone_in_place!(PairFinder { stills, scratch });
-
-#[derive(Default)]
-struct Buffers {
-    /// The bodies that are not still, as a set and as a list.
+    kept: Kept,
+    /// The bodies that are not still, and those of them that are loose, which `slots` lists.
     moving: BitSet,
+    loose: BitSet,
     slots: Vec<Slot>,
+    searched: Searched,
     classes: Classes,
     index: Index,
     workspace: Workspace,
 }
 
-impl PairFinder {
-    /// Finds, once each, the pairs that count, may overlap and are not of two still bodies. Returns how many.
-    pub fn find(&mut self, request: &Request<'_>) -> Result<usize, Overflow> {
-        self.stills.wake_changed(request);
-        // The quick search may overcount, so only an exact one over all bodies can refuse a step.
-        let found = self.search(request, false).or_else(|Overflow| {
-            self.stills.wake_all();
-            self.search(request, true)
-        });
-        if found.is_err() {
-            // The buffers have grown to hold the limit.
-            self.scratch = Scratch::default();
-        }
-        found
+/// A snapshot takes only the still bodies, which may be a whole level.
+impl Clone for PairFinder {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
     }
 
-    pub fn candidates(&self) -> &Candidates {
-        &self.scratch.0.workspace.candidates
+    fn clone_from(&mut self, source: &Self) {
+        self.stills.copy_from(&source.stills);
+        self.kept.start_over();
+    }
+}
+
+impl PairFinder {
+    /// Finds the [`NearPairs`], and returns about how many they are.
+    pub fn find(&mut self, request: &Request<'_>) -> Result<usize, Overflow> {
+        self.stills.wake_changed(request);
+        if self.kept.begin_step(request) {
+            self.stills.adopt();
+        }
+        let room = request.max_pairs.checked_sub(self.stills.hidden_pairs().saturating_add(self.kept.len()));
+        if let Some(found) = room.and_then(|room| self.search(request, room, false).ok()) {
+            return Ok(found + self.kept.len());
+        }
+
+        // The quick search may overcount, so only an exact one over all bodies, with no margins, can refuse a step.
+        self.stills.wake_all();
+        self.kept.fail();
+        let exact = Request { proxies: Proxies { margins: &[], ..request.proxies }, ..*request };
+        match self.search(&exact, request.max_pairs, true) {
+            Ok(found) if request.proxies.margins.is_empty() => Ok(found),
+            Ok(_) => self.search(request, usize::MAX, true),
+            Err(Overflow) => {
+                // The buffers have grown to hold the limit.
+                self.release_scratch();
+                Err(Overflow)
+            }
+        }
+    }
+
+    /// Gives back all that a snapshot goes without.
+    pub fn release_scratch(&mut self) {
+        *self = self.clone();
+    }
+
+    pub fn near_pairs(&self, width: VectorWidth) -> NearPairs<'_> {
+        NearPairs { fresh: &self.workspace.candidates, kept: self.kept.pages(), age: self.kept.age(), width }
     }
 
     /// Returns the bodies that have not changed, and whose pairs with each other are left out of the candidates.
     pub fn still(&self) -> &BitSet {
-        self.stills.members()
+        self.stills.current().members
     }
 
-    /// Returns how many bodies the last search looked at.
+    /// Returns how many bodies the last step looked at.
     pub fn active(&self) -> usize {
-        self.scratch.0.slots.len()
+        self.moving.len()
     }
 
-    /// Ends a step that found `pairs` pairs.
-    pub fn settle(&mut self, request: &Request<'_>, pairs: usize) {
-        self.stills.settle(request, pairs, &mut self.scratch.0.workspace);
+    /// Ends a step, and does a share of the work on the next still index and the next list.
+    pub fn settle(&mut self, request: &Request<'_>) {
+        let pairs = self.workspace.candidates.iter().chain(self.kept.pages().iter().flat_map(|page| page.iter()));
+        if !self.stills.end_step(request, self.kept.is_busy(), pairs) {
+            self.stills.wake_all();
+            self.kept.stop();
+        }
+        // A list has its bodies' pairs with the still bodies of its own day, so a new still index must wait for a new
+        // list, unless it takes so many out of this one that starting again is cheaper.
+        if self.stills.next().is_some() && (!self.kept.is_busy() || 4 * self.stills.newcomers() > self.active()) {
+            self.kept.stop();
+            return self.stills.adopt();
+        }
+        self.kept.end_step(request, (&self.moving, self.searched), self.stills.current(), self.stills.next());
     }
 
-    fn search(&mut self, request: &Request<'_>, exact: bool) -> Result<usize, Overflow> {
-        let Buffers { moving, slots, classes, index, workspace } = &mut self.scratch.0;
+    fn search(&mut self, request: &Request<'_>, limit: usize, exact: bool) -> Result<usize, Overflow> {
+        let Self { stills, kept, moving, loose, slots, classes, index, workspace, .. } = self;
         moving.clone_from(request.occupied);
-        moving.remove_all(self.stills.members());
-        moving.list(slots);
-        let exclusions = match request.has_layers {
-            true => Exclusions::Any,
-            false if moving.count_shared(request.fixed) > 0 => Exclusions::Fixed(request.fixed),
-            false => Exclusions::None,
-        };
+        moving.remove_all(stills.current().members);
+        loose.clone_from(moving);
+        loose.remove_all(kept.on_path());
+        loose.list(slots);
         let counts = &Counts::default();
-        let limit = request.max_pairs.checked_sub(self.stills.hidden_pairs()).ok_or(Overflow)?;
-        let search = Search { exclusions, check_bounds: exact, limit, ..Search::new(request, counts) };
+        let exclusions = request.exclusions(loose);
+        let search =
+            Search { exclusions, check_bounds: exact, limits: [limit, usize::MAX], ..Search::new(request, counts) };
         workspace.candidates.clear(request.proxies.slot_count());
+        let may_use_classes = slots.len() > FEW && !matches!(exclusions, Exclusions::None);
+        let by_class = may_use_classes && classes.pair_up(request.method, &search, slots, workspace);
         if slots.len() <= FEW {
             test_every_pair(&search, slots, workspace);
-        } else if matches!(exclusions, Exclusions::None) || !classes.pair_up(request.method, &search, slots, workspace)
-        {
+        } else if !by_class {
             index.start_over().extend_from_slice(slots);
-            index.pair_up(request.method, &search, workspace, false);
+            index.build(request.method, Goal::Pairs, &search, workspace);
             classes.note_dropped(counts.dropped());
         }
-        self.stills.probe(&search, slots, workspace);
+        stills.current().probe(&search, slots, workspace);
+        kept.probe(&search, slots, workspace);
+        self.searched = Searched { bodies: slots.len(), formed: counts.formed(), kept: counts.kept(), by_class };
         search.within_limit()
     }
 
     #[cfg(feature = "_instrument")]
     pub fn validate(&self, request: &Request<'_>) {
         self.stills.validate(request);
+        self.kept.validate(request, self.still());
     }
 }
 

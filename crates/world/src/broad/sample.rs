@@ -1,6 +1,6 @@
 //! Estimates from a few of the bodies. They steer how pairs are found, never which.
 
-use crate::base::{Proxies, Slot};
+use crate::base::{BitSet, Proxies, Slot};
 
 /// Enough to estimate a mean to about a tenth.
 const MAX_SAMPLES: usize = 128;
@@ -8,7 +8,24 @@ const MAX_SAMPLES: usize = 128;
 /// Yields a few of `slots`, picked by the golden ratio so that no pattern in their order shows.
 pub(super) fn sample(slots: &[Slot]) -> impl Iterator<Item = u32> + Clone {
     let count = (slots.len() / 32).clamp(16, MAX_SAMPLES).min(slots.len()) as u32;
-    (0..count).map(|nth| slots[((u64::from(nth.wrapping_mul(0x9E37_79B9)) * slots.len() as u64) >> 32) as usize])
+    (0..count).map(|nth| slots[spread_over(nth, slots.len())])
+}
+
+/// Overwrites `slots` with up to `count` members of a set, one from each equal share of it.
+pub(super) fn sample_of(set: &BitSet, count: usize, slots: &mut Vec<Slot>) {
+    let share = (set.len() / count).max(1);
+    let mut members = set.iter();
+    slots.clear();
+    slots.extend((0..count as u32).map_while(|nth| {
+        let place = spread_over(nth, share);
+        let slot = members.nth(place);
+        members.by_ref().take(share - 1 - place).for_each(drop);
+        slot
+    }));
+}
+
+fn spread_over(nth: u32, len: usize) -> usize {
+    ((u64::from(nth.wrapping_mul(0x9E37_79B9)) * len as u64) >> 32) as usize
 }
 
 /// Where most bodies are and how large, along one axis.

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::Request;
 use super::candidates::TaskPairs;
+use super::kept::{ListPage, Paths};
 use crate::base::buffer::make_room;
 use crate::base::simd::{VectorWidth, count_lanes, dispatch};
 use crate::base::{BitSet, Proxies, aabb, work};
@@ -28,14 +29,27 @@ pub(super) enum Exclusions<'a> {
     Any,
 }
 
-/// How many pairs a search has kept, and how many it has dropped for their filters.
+/// How many pairs a search has kept, and how many it has dropped for their filters and for their paths.
 #[derive(Default)]
 pub(super) struct Counts {
     kept: AtomicUsize,
     dropped: AtomicUsize,
+    missed: AtomicUsize,
 }
 
 impl Counts {
+    pub fn kept(&self) -> usize {
+        self.kept.load(Ordering::Relaxed)
+    }
+
+    pub fn missed(&self) -> usize {
+        self.missed.load(Ordering::Relaxed)
+    }
+
+    pub fn formed(&self) -> usize {
+        self.kept() + self.dropped() + self.missed()
+    }
+
     pub fn dropped(&self) -> usize {
         self.dropped.load(Ordering::Relaxed)
     }
@@ -52,7 +66,10 @@ pub(super) struct Search<'a> {
     /// The bodies that count as the second of a pair, if the index that is probed lists others too.
     pub members: Option<&'a BitSet>,
     pub counts: &'a Counts,
-    pub limit: usize,
+    /// Drops the pairs whose predicted paths cross at different times.
+    pub paths: Option<&'a Paths>,
+    /// The most pairs that may be kept, and that may be formed.
+    pub limits: [usize; 2],
 }
 
 impl<'a> Search<'a> {
@@ -65,13 +82,14 @@ impl<'a> Search<'a> {
             check_bounds: false,
             members: None,
             counts,
-            limit: usize::MAX,
+            paths: None,
+            limits: [usize::MAX; 2],
         }
     }
 
     pub fn within_limit(&self) -> Result<usize, Overflow> {
-        let total = self.counts.kept.load(Ordering::Relaxed);
-        if total <= self.limit { Ok(total) } else { Err(Overflow) }
+        let total = self.counts.kept();
+        if total <= self.limits[0] && self.counts.formed() <= self.limits[1] { Ok(total) } else { Err(Overflow) }
     }
 }
 
@@ -81,6 +99,7 @@ pub(super) struct Sink {
     b: Vec<u32>,
     len: usize,
     sifted: usize,
+    timed: ListPage,
 }
 
 impl Sink {
@@ -93,6 +112,10 @@ impl Sink {
         task: impl FnOnce(&mut Self) -> Result<(), Overflow>,
     ) {
         (self.len, self.sifted) = (0, 0);
+        // Room for the swing between two sifts, which a small world cannot fill.
+        let swing = (2 * SIFT_EVERY).min(search.proxies.slot_count().saturating_pow(2) / 2);
+        make_room(&mut self.a, swing);
+        make_room(&mut self.b, swing);
         // An overflow shows in the search's counts, which the caller checks.
         let kept =
             search.within_limit().and_then(|_| task(self)).and_then(|()| self.sift(search)).map_or(0, |()| self.len);
@@ -104,10 +127,8 @@ impl Sink {
     pub fn extend(&mut self, count: usize) -> (&mut [u32], &mut [u32]) {
         let start = self.len;
         self.len += count;
-        // As much as can gather between two sifts, so that a few pairs more or less never allocate.
-        let room = self.len.max(self.sifted + 2 * SIFT_EVERY);
-        make_room(&mut self.a, room);
-        make_room(&mut self.b, room);
+        make_room(&mut self.a, self.len);
+        make_room(&mut self.b, self.len);
         (&mut self.a[start..self.len], &mut self.b[start..self.len])
     }
 
@@ -147,6 +168,14 @@ impl Sink {
             Exclusions::Any => self.retain(|a, b| proxies.filter(a).meets(proxies.filter(b))),
         }
         search.counts.dropped.fetch_add(before - self.len, Ordering::Relaxed);
+        if let Some(paths) = search.paths {
+            paths.time_pairs(search, [&self.a, &self.b].map(|slots| &slots[self.sifted..self.len]), &mut self.timed);
+            search.counts.missed.fetch_add(self.len - self.sifted - self.timed.len(), Ordering::Relaxed);
+            self.len = self.sifted + self.timed.len();
+            for (slots, kept) in [&mut self.a, &mut self.b].into_iter().zip(self.timed.pairs()) {
+                slots[self.sifted..self.len].copy_from_slice(kept);
+            }
+        }
         if search.check_bounds {
             self.retain(|a, b| aabb::overlap(proxies.bounds(a), proxies.bounds(b)));
         }

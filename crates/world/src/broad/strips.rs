@@ -109,7 +109,7 @@ impl Strips {
         for shift in (0..bits).step_by(DIGIT_BITS) {
             let digit = |entry: &Entry| ((entry.order - base) >> shift) as usize % (1 << DIGIT_BITS);
             let starts = &mut [0; (1 << DIGIT_BITS) + 1];
-            counting_sort(self.entries[..len].iter().copied(), digit, starts, first(&mut self.spare, len));
+            counting_sort([self.entries[..len].iter().copied()], digit, starts, first(&mut self.spare, len));
             std::mem::swap(&mut self.entries, &mut self.spare);
         }
     }

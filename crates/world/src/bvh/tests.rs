@@ -18,7 +18,7 @@ impl Row {
             self.filters.push(Filter { member, mask, ..Filter::DEFAULT });
         }
         let local_bounds = &vec![[0.0; 4]; self.records.len()];
-        let proxies = Proxies { records: &self.records, local_bounds, filters: &self.filters };
+        let proxies = Proxies::new(&self.records, local_bounds, &self.filters);
         let slots = first..self.records.len() as Slot;
         if first == 0 {
             self.tree.rebuild(slots, proxies)

@@ -1,16 +1,15 @@
-//! From candidate pairs to a frame: sorting, the exact tests, events, and what a pair remembers.
+//! From candidate pairs to a frame: the exact tests, events, and what a pair remembers.
 
 pub(crate) mod cache;
 mod compare;
 mod frame;
 mod narrow_phase;
-mod sort_pairs;
 
 use crate::base::buffer::exactly;
 use crate::base::simd::VectorWidth;
 use crate::base::{BitSet, PAGE_BITS, parallel_for};
 use crate::bodies::Bodies;
-use crate::broad::Candidates;
+use crate::broad::{NearPairs, PairBuffer};
 pub(crate) use cache::{CachedPoint, PairCache};
 use frame::FramePool;
 pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair, SweptHit};
@@ -19,7 +18,6 @@ pub(crate) use frame::{FrameData, page};
 pub(crate) use frame::{Label, LabelTable};
 use narrow_phase::PairTester;
 use page::{ContactList, Page};
-use sort_pairs::PairSorter;
 
 /// Waking another thread takes about as long as testing this many pairs.
 const PAIRS_WORTH_SHARING: usize = 8192;
@@ -35,17 +33,18 @@ pub(crate) struct FrameMaker {
 
 #[derive(Default)]
 struct ThreadScratch {
-    sorter: PairSorter,
+    pairs: PairBuffer,
     tester: PairTester,
     fresh: ContactList,
     doubtful: Vec<u32>,
+    tested: usize,
 }
 
 /// What a frame is made from.
 pub(crate) struct Sources<'a> {
     pub bodies: &'a Bodies,
-    pub candidates: &'a Candidates,
-    /// How many they are.
+    pub candidates: NearPairs<'a>,
+    /// About how many they are.
     pub pairs: usize,
     /// The bodies whose contacts with each other carry over.
     pub still: &'a BitSet,
@@ -53,10 +52,10 @@ pub(crate) struct Sources<'a> {
 }
 
 impl FrameMaker {
-    /// Replaces the cache's frame. `finish` adds what is not contacts or events.
+    /// Replaces the cache's frame. `finish` adds what is not contacts or events. Returns how many pairs it tested.
     ///
     /// Each page's pairs are sorted, tested and compared in one go, while they are in the processor's cache.
-    pub fn make(&mut self, sources: Sources<'_>, cache: &mut PairCache, finish: impl FnOnce(&mut FrameData)) {
+    pub fn make(&mut self, sources: Sources<'_>, cache: &mut PairCache, finish: impl FnOnce(&mut FrameData)) -> usize {
         let Sources { bodies, candidates, pairs, still, width } = sources;
         let Self { threads, frames, reused } = self;
         let before = &*cache.frame.0;
@@ -65,7 +64,8 @@ impl FrameMaker {
         let no_contacts = ContactList::default();
         let fill_page = |thread: &mut ThreadScratch, (number, page): (usize, &mut Page)| {
             let old = before.pages.get(number).map_or(&no_contacts, |page| &page.contacts);
-            let pairs = thread.sorter.sort(width, candidates, number);
+            let pairs = candidates.page(number, &mut thread.pairs);
+            thread.tested += pairs[0].len();
             if let Some(doubtful) = compare::list_doubtful(old, still, &mut thread.doubtful) {
                 thread.tester.test(width, bodies, pairs, &mut thread.fresh);
                 compare::carry_over(old, doubtful, &thread.fresh, reused, page);
@@ -88,5 +88,6 @@ impl FrameMaker {
             frame.labels_before = before.labels.clone();
             finish(frame);
         });
+        threads.iter_mut().map(|thread| std::mem::take(&mut thread.tested)).sum()
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use crate::base::buffer::clone_in_place;
 use crate::base::{BodyId, Error, Filter, Slot, slot_of};
-use crate::bodies::{Bodies, Body, ColdData};
+use crate::bodies::{Bodies, Body, ColdData, UndoLog};
 use crate::bvh::LazyTrees;
 pub(crate) use search::Tier;
 
@@ -67,6 +67,24 @@ impl Scene {
         moved
     }
 
+    /// Makes all the moves, or none if any is refused.
+    #[inline]
+    pub fn set_positions(
+        &mut self,
+        mut moves: impl Iterator<Item = (BodyId, Vec2)> + Clone,
+        log: &mut UndoLog,
+    ) -> Result<(), Error> {
+        self.bodies.set_positions(moves.clone(), log)?;
+        while self.trees.is_listening()
+            && let Some((id, _)) = moves.next()
+        {
+            if let Some(slot) = self.find(id).ok().filter(|&slot| self.has_changed(slot)) {
+                self.note_moved(slot);
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     pub fn set_angle(&mut self, slot: Slot, angle: f32) {
         if self.bodies.set_angle(slot, angle) && self.trees.is_listening() {
@@ -81,6 +99,13 @@ impl Scene {
 
     pub fn set_spin(&mut self, slot: Slot, spin: f32) {
         self.bodies.set_speeds(slot, self.motion(slot).velocity, spin);
+    }
+
+    /// Has the broad phase pair the body with all that come within `margin` of it, until it is set again.
+    #[inline]
+    #[expect(dead_code, reason = "the solver's near pairs")]
+    pub fn set_margin(&mut self, slot: Slot, margin: f32) {
+        self.bodies.set_margin(slot, margin);
     }
 
     /// Makes the body's path begin where the body now is.

@@ -69,7 +69,7 @@ impl Partition {
             2 * self.parents[row.nodes[0] as usize] as usize + usize::from(row.is_grounded())
         };
         let order = first(&mut self.order, rows.len());
-        counting_sort(0..rows.len() as u32, key, first(&mut self.ends, 2 * count + 1), order);
+        counting_sort(std::iter::once(0..rows.len() as u32), key, first(&mut self.ends, 2 * count + 1), order);
     }
 }
 

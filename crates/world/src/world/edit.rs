@@ -19,19 +19,6 @@ impl World {
         Ok(())
     }
 
-    /// Moves many bodies, or none if any id or position is refused. It goes through `moves` twice.
-    pub fn set_positions<P: Into<Vec2>>(
-        &mut self,
-        moves: impl IntoIterator<Item = (BodyId, P), IntoIter: Clone>,
-    ) -> Result<(), Error> {
-        let mut moves = moves.into_iter();
-        for (id, position) in moves.clone() {
-            self.scene.find(id)?;
-            check_vector("position", position.into())?;
-        }
-        moves.try_for_each(|(id, position)| self.set_position(id, position))
-    }
-
     /// Moves a body with no path: sweeps take it to have been there since the last step.
     pub fn teleport(&mut self, id: BodyId, position: impl Into<Vec2>) -> Result<(), Error> {
         self.set_position(id, position)?;

@@ -2,7 +2,9 @@
 
 mod advance;
 mod builder;
+mod bulk;
 mod edit;
+mod high_water;
 mod journal;
 mod motion;
 mod stats;

@@ -1,11 +1,14 @@
 //! A step, stage by stage.
 
 use super::advance::{advance, halt};
+use super::high_water::HighWater;
 use super::journal::Journal;
 use super::stats::{Stage, Stats, Stopwatch};
 use super::{Settings, World};
+use crate::base::buffer::Scratch;
 use crate::base::error::check_not_negative;
-use crate::base::{BodyId, Error, StepContext};
+use crate::base::{BodyId, Error, Proxies, StepContext};
+use crate::bodies::UndoLog;
 use crate::broad::Request;
 use crate::ccd::{Blocker, Sweeper};
 use crate::contacts::{Frame, FrameMaker, Sources};
@@ -23,6 +26,8 @@ pub(super) struct StepScratch {
     blocker: Blocker,
     frames: FrameMaker,
     pub mover: MoverScratch,
+    high_water: HighWater,
+    pub undo_log: UndoLog,
 }
 
 impl World {
@@ -58,9 +63,9 @@ impl World {
         sweeper.list_hits(scene, &cache.frame.0.hits);
         watch.finished(Stage::Sweep);
 
-        let candidates = finder.candidates();
+        let candidates = finder.near_pairs(settings.width);
         let sources = Sources { bodies: scene, candidates, pairs, still: finder.still(), width: settings.width };
-        frames.make(sources, cache, |frame| {
+        let pairs = frames.make(sources, cache, |frame| {
             frame.out_of_range.clone_from(out_of_range);
             sweeper.copy_hits(&mut frame.hits);
         });
@@ -69,12 +74,16 @@ impl World {
         solver.commit(scene, &cache.frame, &mut cache.points);
         watch.finished(Stage::Respond);
 
-        finder.settle(&request(scene, settings), pairs);
+        finder.settle(&request(scene, settings));
         scene.restart_paths();
         watch.finished(Stage::Settle);
 
         let contacts = cache.frame.contacts().len();
         self.stats = Stats { bodies: scene.len(), active: finder.active(), pairs, contacts, times: watch.times };
+        if self.scratch.0.high_water.is_excessive(finder.active() + pairs + contacts + cache.frame.0.hits.len()) {
+            self.scratch = Scratch::default();
+            finder.release_scratch();
+        }
         Ok(cache.frame.clone())
     }
 }
@@ -82,12 +91,13 @@ impl World {
 /// Returns what the broad phase may know.
 pub(super) fn request<'a>(scene: &'a Scene, settings: &Settings) -> Request<'a> {
     Request {
-        proxies: scene.proxies(),
+        proxies: Proxies { margins: scene.margins(), ..scene.proxies() },
         occupied: &scene.sets.occupied,
         fixed: &scene.sets.fixed,
         changed: &scene.changed,
         replaced: &scene.replaced,
         has_layers: !scene.sets.none_is_picky(),
+        all_round: scene.sets.all_round(),
         method: settings.broad_phase,
         width: settings.width,
         max_pairs: settings.max_pairs,

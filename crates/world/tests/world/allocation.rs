@@ -65,3 +65,16 @@ fn a_falling_body_leaves_nothing_behind() {
         assert_eq!(live_bytes(), before);
     }
 }
+
+#[test]
+fn the_room_for_a_burst_of_contacts_is_given_back() {
+    for mut world in worlds() {
+        let before = live_bytes();
+        let ids: Vec<_> = (0..1000).map(|_| world.insert(circle(0.0, 0.0, 1.0)).unwrap()).collect();
+        assert_eq!(world.step(0.0).unwrap().contacts().len(), 499_500);
+        assert!(live_bytes() - before > 10_000_000);
+        (0..).zip(ids).for_each(|(at, id)| world.set_position(id, [3.0 * at as f32, 0.0]).unwrap());
+        (0..520).for_each(|_| _ = world.step(0.0).unwrap());
+        assert!(live_bytes() - before < 1_000_000, "{} bytes", live_bytes() - before);
+    }
+}

@@ -3,12 +3,14 @@
 mod allocation;
 mod any;
 mod bodies;
+mod bulk;
 mod drawing;
 mod dynamics;
 mod extremes;
 mod frames;
 #[allow(dead_code, reason = "the trials use the rest")]
 mod heap;
+mod kept;
 mod model;
 mod mover;
 mod queries;

@@ -6,7 +6,7 @@ use jostle::{Body, BodyId, Frame, Shape, Vec2, World};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::support::{Row, double_loop, exact_row, row, rows, setups};
+use crate::support::{Row, check_frame, double_loop, setups, sorted_loop};
 
 /// What kind of world a run makes. Between them the seeds reach every path of both broad phases.
 struct Dice {
@@ -138,17 +138,6 @@ impl Dice {
     }
 }
 
-fn check_frame(frame: &Frame, expected: &[Row], before: &[Row], context: &str) {
-    let pairs = |rows: &[Row]| rows.iter().map(|row| (row.0, row.1)).collect::<BTreeSet<_>>();
-    let (now, then, found) = (pairs(expected), pairs(before), rows(frame));
-    let first_difference = found.iter().zip(expected).find(|(found, expected)| found != expected);
-    assert_eq!((first_difference, frame.contacts().len()), (None, expected.len()), "{context}");
-    let began = expected.iter().copied().filter(|row| !then.contains(&(row.0, row.1)));
-    assert!(frame.began().map(row).eq(began), "began, {context}");
-    let ended = before.iter().filter(|row| !now.contains(&(row.0, row.1))).map(|row| (row.0, row.1, row.2));
-    assert!(frame.ended().map(|pair| (pair.a(), pair.b(), pair.tags())).eq(ended), "ended, {context}");
-}
-
 fn check_contacts_of(frame: &Frame, expected: &[Row], id: BodyId) {
     let others = expected.iter().filter_map(|&(a, b, ..)| (a == id).then_some(b).or((b == id).then_some(a)));
     assert!(frame.contacts_of(id).map(|contact| (contact.a(), contact.b())).eq(others.map(|other| (id, other))));
@@ -207,21 +196,6 @@ fn dense_layers_that_mostly_ignore_each_other_match_too() {
             run(Dice { layers, middle: Vec2::ZERO, ..plain }, 900, 8, double_loop, &format!("seed {seed}"));
         assert!(checked > 500, "{checked}");
     }
-}
-
-/// The double loop, skipping pairs that are far apart along x. It suits bodies less than 4 across.
-fn sorted_loop(world: &World) -> Vec<Row> {
-    let mut bodies: Vec<_> = world.bodies().map(|body| (body.position(), body)).collect();
-    bodies.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
-    let mut rows = Vec::new();
-    for (at, (position, a)) in bodies.iter().enumerate() {
-        let near = bodies[at + 1..].iter().take_while(|other| other.0.x - position.x <= 4.0);
-        for (_, b) in near.filter(|other| (other.0.y - position.y).abs() <= 4.0) {
-            rows.extend(if a.id() < b.id() { exact_row(a, b) } else { exact_row(b, a) });
-        }
-    }
-    rows.sort();
-    rows
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What the tests share: short ways to make bodies, every set-up of a world, and the double loop.
 
+use std::collections::BTreeSet;
+
 use jostle::internal::{Work, vector_widths};
 use jostle::{Body, BodyId, BodyRef, BroadPhase, Frame, Shape, Vec2, World, WorldBuilder, narrow};
 
@@ -71,4 +73,31 @@ pub fn assert_linear(work: Work, size: usize) {
     let each = |count: usize| count / size;
     assert!(each(work.pairs_formed) <= 64 && each(work.parts_tested) <= 8, "{work:?} for {size}");
     assert!(each(work.boxes_compared) <= 1024 && each(work.nodes_visited) <= 128, "{work:?} for {size}");
+}
+
+/// Holds a frame against the contacts that it must have, and its events against those `before`.
+pub fn check_frame(frame: &Frame, expected: &[Row], before: &[Row], context: &str) {
+    let pairs = |rows: &[Row]| rows.iter().map(|row| (row.0, row.1)).collect::<BTreeSet<_>>();
+    let (now, then, found) = (pairs(expected), pairs(before), rows(frame));
+    let first_difference = found.iter().zip(expected).find(|(found, expected)| found != expected);
+    assert_eq!((first_difference, frame.contacts().len()), (None, expected.len()), "{context}");
+    let began = expected.iter().copied().filter(|row| !then.contains(&(row.0, row.1)));
+    assert!(frame.began().map(row).eq(began), "began, {context}");
+    let ended = before.iter().filter(|row| !now.contains(&(row.0, row.1))).map(|row| (row.0, row.1, row.2));
+    assert!(frame.ended().map(|pair| (pair.a(), pair.b(), pair.tags())).eq(ended), "ended, {context}");
+}
+
+/// The double loop, skipping pairs that are far apart along x. It suits bodies less than 4 across.
+pub fn sorted_loop(world: &World) -> Vec<Row> {
+    let mut bodies: Vec<_> = world.bodies().map(|body| (body.position(), body)).collect();
+    bodies.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    let mut rows = Vec::new();
+    for (at, (position, a)) in bodies.iter().enumerate() {
+        let near = bodies[at + 1..].iter().take_while(|other| other.0.x - position.x <= 4.0);
+        for (_, b) in near.filter(|other| (other.0.y - position.y).abs() <= 4.0) {
+            rows.extend(if a.id() < b.id() { exact_row(a, b) } else { exact_row(b, a) });
+        }
+    }
+    rows.sort();
+    rows
 }

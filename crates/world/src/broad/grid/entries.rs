@@ -77,6 +77,13 @@ impl Entries {
         [&mut self.keys[start..][..len], &mut self.patches[start..][..len], &mut self.slots[start..][..len]]
     }
 
+    #[inline(always)]
+    pub fn overwrite(&mut self, entries: &[Entry]) {
+        self.len = entries.len();
+        let [keys, patches, slots] = self.columns(0, entries.len());
+        unzip(entries, keys, patches, slots);
+    }
+
     /// Overwrites the entries with those of the bodies that take up to two columns and rows, and lists the rest.
     #[inline(always)]
     pub fn enter_small<S: Simd>(
@@ -93,7 +100,7 @@ impl Entries {
         large.reserve(BLOCK);
         for block in slots.chunks(BLOCK) {
             block_slots[..block.len()].copy_from_slice(block);
-            block_bounds.iter_mut().zip(block).for_each(|(bounds, &slot)| *bounds = proxies.bounds(slot));
+            proxies.gather(block, &mut block_bounds);
             let mut out = Block { columns: self.columns(self.len, 4 * BLOCK + MAX_LANES), len: 0 };
             for at in (0..block.len()).step_by(S::u32s::LEN) {
                 let [left, bottom, right, top]: [S::f32s; 4] = load_records(simd, &block_bounds, at);
@@ -160,6 +167,14 @@ impl Entries {
             }
             self.len += columns.len();
         }
+    }
+}
+
+/// A function of its own, so that the compiler knows that the slices are apart and vectorises it.
+#[inline(always)]
+fn unzip(entries: &[Entry], keys: &mut [u32], patches: &mut [u32], slots: &mut [u32]) {
+    for (((entry, key), patch), slot) in entries.iter().zip(keys).zip(patches).zip(slots) {
+        [*key, *patch, *slot] = *entry;
     }
 }
 

@@ -41,6 +41,10 @@ pub(super) struct Shard {
 }
 
 impl Shard {
+    pub fn len(&self) -> usize {
+        self.entries.len
+    }
+
     /// Sorts in the entries of `runs`, and returns the sum over them of their bucket's size.
     #[inline(always)]
     pub fn fill<Run: ExactSizeIterator<Item = Entry> + Clone>(
@@ -58,15 +62,13 @@ impl Shard {
         // Room for the next power of two, which a few more entries may bring.
         let starts = &mut first(&mut self.starts, 2 * least_buckets + 1)[..mask + 2];
         let sorted = first(sorted, len);
-        counting_sort(runs.flatten(), |entry| (entry[0] >> shift) as usize & mask, starts, sorted);
+        counting_sort(runs, |entry| (entry[0] >> shift) as usize & mask, starts, sorted);
         let sizes = starts[1..].iter().zip(starts.iter()).map(|(end, start)| end - start);
         let crowding: u64 = sizes.clone().map(|size| u64::from(size) * u64::from(size.min(CROWD as u32))).sum();
         let largest = sizes.fold(0, u32::max);
 
-        self.entries.len = len;
-        let [keys, patches, slots] = self.entries.columns(0, len + PADDING);
-        unzip(sorted, keys, patches, slots);
-        patches[len..].fill(CARRIES);
+        self.entries.overwrite(sorted);
+        self.entries.columns(len, PADDING)[1].fill(CARRIES);
         self.crowds.clear();
         if largest as usize > CROWD {
             self.build_trees(proxies);
@@ -125,19 +127,36 @@ impl Shard {
         }
     }
 
+    /// Tests a run of `probes` against each shard.
+    #[inline(always)]
+    pub fn probe_each<'a, S: Simd>(
+        simd: S,
+        search: &Search<'_>,
+        runs: impl Iterator<Item = (&'a Self, Range<usize>)>,
+        probes: &Entries,
+        sink: &mut Sink,
+    ) -> Result<(), Overflow> {
+        let mut hits = Hits::new();
+        for (shard, run) in runs.filter(|(_, run)| !run.is_empty()) {
+            shard.probe(simd, search, Columns::of(probes, probes.len).window(run.start, run.len()), &mut hits, sink)?;
+        }
+        Ok(())
+    }
+
     /// Tests entries from outside against their buckets.
     ///
     /// Most buckets fit in one vector, and lanes past a bucket's end have other keys, so that test needs no branch.
     #[inline(always)]
-    pub fn probe<S: Simd>(
+    fn probe<S: Simd>(
         &self,
         simd: S,
         search: &Search<'_>,
-        probes: &Entries,
+        probes: Columns<'_>,
+        hits: &mut Hits,
         sink: &mut Sink,
     ) -> Result<(), Overflow> {
         const BLOCK: usize = 128;
-        let (columns, mut hits, probes) = (self.columns(), Hits::new(), Columns::of(probes, probes.len));
+        let columns = self.columns();
         let [mut starts, mut ends, mut slots, mut patches, mut flags, mut met] = [[0; BLOCK]; 6];
         for first in (0..probes.keys.len()).step_by(BLOCK) {
             let len = BLOCK.min(probes.keys.len() - first);
@@ -210,14 +229,6 @@ impl Shard {
     #[inline(always)]
     fn columns(&self) -> Columns<'_> {
         Columns::of(&self.entries, self.entries.len + PADDING)
-    }
-}
-
-/// A function of its own, so that the compiler knows that the slices are apart and vectorises it.
-#[inline(always)]
-fn unzip(entries: &[Entry], keys: &mut [u32], patches: &mut [u32], slots: &mut [u32]) {
-    for (((entry, key), patch), slot) in entries.iter().zip(keys).zip(patches).zip(slots) {
-        [*key, *patch, *slot] = *entry;
     }
 }
 

@@ -5,9 +5,9 @@ mod points;
 
 use super::frame::{Frame, Labels};
 use crate::base::buffer::clone_in_place;
-use crate::base::slot_of;
-use crate::bodies::Bodies;
-pub(crate) use one_way::{OneWayPose, OneWayPoses};
+#[cfg(feature = "serde")]
+pub(crate) use one_way::OneWayPose;
+pub(crate) use one_way::OneWayPoses;
 pub(crate) use points::{CachedPoint, Cursor, points_of};
 
 /// Later results depend on all of it, so it is cloned and saved with the world.
@@ -25,10 +25,15 @@ clone_in_place!(PairCache { frame, labels, points, one_way_poses });
 
 #[cfg(feature = "_instrument")]
 impl PairCache {
-    pub fn validate(&self, bodies: &Bodies) {
+    pub fn validate(&self, bodies: &crate::bodies::Bodies) {
         self.frame.validate();
         self.labels.validate(bodies);
         assert!(self.points.is_sorted_by(|a, b| a.key() < b.key()));
-        assert!(self.one_way_poses.iter().map(|seen| (slot_of(seen.mover), seen.platform)).is_sorted_by(|a, b| a < b));
+        assert!(
+            self.one_way_poses
+                .iter()
+                .map(|seen| (crate::base::slot_of(seen.mover), seen.platform))
+                .is_sorted_by(|a, b| a < b)
+        );
     }
 }

@@ -1,18 +1,20 @@
 //! Puts a page's pairs in order, which is what makes a frame independent of how they were found.
 
+use super::Candidates;
 use crate::base::buffer::first;
 use crate::base::simd::{VectorWidth, dispatch};
 use crate::base::{PAGE_BITS, counting_sort};
-use crate::broad::Candidates;
 
 /// Up to this many, comparing is quicker than clearing the counts of a radix sort.
 const FEW: usize = 48;
 /// The widest digit whose counts and open cache lines fit in a first-level cache.
 const MAX_DIGIT_BITS: u32 = 11;
-/// The same for the one pass over the top digit, where more buckets save rounds of swaps.
-const MAX_TOP_BITS: u32 = 12;
+/// The one pass over the top digit may have a bucket for each body of a page, since more buckets save rounds of swaps.
+const MAX_TOP_BITS: u32 = 14;
 /// So many rounds of swaps cost what the radix passes that they replace do.
 const MAX_ROUNDS: u32 = 64;
+/// About how many keys are swapped at a time.
+const RUN: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct PairSorter {
@@ -21,6 +23,7 @@ pub(super) struct PairSorter {
     long: [Vec<u64>; 2],
     counts: Vec<u32>,
     sorted: [Vec<u32>; 2],
+    len: usize,
 }
 
 impl PairSorter {
@@ -34,7 +37,13 @@ impl PairSorter {
         } else {
             dispatch!(width.0, _simd => sort(found, page, |key| key, &mut self.long, counts, &mut sorted));
         }
-        sorted.map(|slots| &*slots)
+        self.len = len;
+        self.sorted()
+    }
+
+    /// Returns what [`sort`](Self::sort) last did.
+    pub fn sorted(&self) -> [&[u32]; 2] {
+        self.sorted.each_ref().map(|slots| &slots[..self.len])
     }
 }
 
@@ -61,10 +70,15 @@ fn sort<Key: Copy + Default + Ord + Into<u64>>(
         // The top digit alone puts each key within a bucket's length of its place, unless one body has very many pairs.
         let top_bits = len.ilog2().min(MAX_TOP_BITS).min(key_bits);
         let starts = sort_by_digit(keys, key_bits - top_bits, top_bits, counts, spare);
-        let largest_bucket = starts[1..].iter().zip(starts).map(|(end, start)| end - start).fold(0, u32::max);
-        if largest_bucket <= MAX_ROUNDS {
+        if largest(starts) <= MAX_ROUNDS {
             std::mem::swap(&mut keys, &mut spare);
-            swap_neighbours(keys, spare, largest_bucket);
+            // A run of whole buckets at a time, which stays in the first-level cache and may need fewer rounds.
+            let buckets = starts.len().div_ceil(len.div_ceil(RUN));
+            for first in (0..starts.len() - 1).step_by(buckets) {
+                let starts = &starts[first..starts.len().min(first + buckets + 1)];
+                let run = starts[0] as usize..starts[starts.len() - 1] as usize;
+                swap_neighbours(&mut keys[run.clone()], &mut spare[..run.len()], largest(starts));
+            }
         } else {
             let passes = key_bits.div_ceil(len.ilog2().min(MAX_DIGIT_BITS));
             let digit_bits = key_bits.div_ceil(passes);
@@ -81,6 +95,11 @@ fn sort<Key: Copy + Default + Ord + Into<u64>>(
     }
 }
 
+#[inline(always)]
+fn largest(starts: &[u32]) -> u32 {
+    starts[1..].iter().zip(starts).map(|(end, start)| end - start).fold(0, u32::max)
+}
+
 /// Sorts by some bits of the keys, and returns where each bucket starts.
 #[inline(always)]
 fn sort_by_digit<'a, Key: Copy + Into<u64>>(
@@ -92,7 +111,7 @@ fn sort_by_digit<'a, Key: Copy + Into<u64>>(
 ) -> &'a [u32] {
     let mask = (1 << bits) - 1;
     let starts = &mut counts[..mask + 2];
-    counting_sort(keys.iter().copied(), |&key| (key.into() >> shift) as usize & mask, starts, sorted);
+    counting_sort([keys.iter().copied()], |&key| (key.into() >> shift) as usize & mask, starts, sorted);
     starts
 }
 
@@ -101,6 +120,9 @@ fn sort_by_digit<'a, Key: Copy + Into<u64>>(
 /// The keys at even and at odd places are kept apart, so that a round is the minimum and maximum of two slices.
 #[inline(always)]
 fn swap_neighbours<Key: Copy + Ord>(keys: &mut [Key], spare: &mut [Key], rounds: u32) {
+    if rounds < 2 {
+        return;
+    }
     let (evens, odds) = spare.split_at_mut(keys.len().div_ceil(2));
     let (pairs, last) = keys.as_chunks_mut::<2>();
     evens[pairs.len()..].copy_from_slice(last);

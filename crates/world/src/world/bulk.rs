@@ -1,0 +1,66 @@
+//! Setters for many bodies at once.
+
+use glam::Vec2;
+
+use super::World;
+use crate::base::error::{check_angle, check_vector};
+use crate::base::{BodyId, Error};
+
+/// Each changes all the bodies, or none if any id or value is refused, or if two slices differ in length. Of two values
+/// for one id, the later stands.
+impl World {
+    /// Moves many bodies, as [`set_position`](Self::set_position) does. It may go through `moves` twice.
+    #[inline]
+    pub fn set_positions<P: Into<Vec2>>(
+        &mut self,
+        moves: impl IntoIterator<Item = (BodyId, P), IntoIter: Clone>,
+    ) -> Result<(), Error> {
+        let moves = moves.into_iter().map(|(id, position)| (id, position.into()));
+        self.scene.set_positions(moves, &mut self.scratch.0.undo_log)
+    }
+
+    /// Moves each body to the position at the same index.
+    ///
+    /// ```
+    /// # use jostle::{Body, Shape, World};
+    /// let mut world = World::new();
+    /// let ids = [world.insert(Body::new(Shape::point()))?, world.insert(Body::new(Shape::point()))?];
+    /// world.set_positions_from(&ids, &[[1.0, 0.0], [2.0, 0.0]])?;
+    /// assert_eq!(world.body(ids[1]).unwrap().position().x, 2.0);
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    pub fn set_positions_from<P: Into<Vec2> + Copy>(&mut self, ids: &[BodyId], positions: &[P]) -> Result<(), Error> {
+        self.set_positions(paired("positions", ids, positions)?)
+    }
+
+    /// Gives each body the velocity at the same index.
+    pub fn set_velocities_from<V: Into<Vec2> + Copy>(&mut self, ids: &[BodyId], velocities: &[V]) -> Result<(), Error> {
+        let mut edits = paired("velocities", ids, velocities)?;
+        for (id, velocity) in edits.clone() {
+            self.scene.find(id)?;
+            check_vector("velocity", velocity.into())?;
+        }
+        edits.try_for_each(|(id, velocity)| self.set_velocity(id, velocity))
+    }
+
+    /// Turns each body to the angle at the same index, in radians.
+    pub fn set_angles_from(&mut self, ids: &[BodyId], radians: &[f32]) -> Result<(), Error> {
+        let mut edits = paired("angles", ids, radians)?;
+        for (id, angle) in edits.clone() {
+            self.scene.find(id)?;
+            check_angle(angle)?;
+        }
+        edits.try_for_each(|(id, angle)| self.set_angle(id, angle))
+    }
+}
+
+fn paired<T: Copy>(
+    name: &'static str,
+    ids: &[BodyId],
+    values: &[T],
+) -> Result<impl Iterator<Item = (BodyId, T)> + Clone, Error> {
+    if ids.len() != values.len() {
+        return Err(Error::UnequalLengths { name, ids: ids.len(), values: values.len() });
+    }
+    Ok(ids.iter().zip(values).map(|(&id, &value)| (id, value)))
+}
