@@ -41,7 +41,7 @@ pub fn run<const N: usize>(sides: [Side; N], kind: Kind, size: usize) -> Fallibl
     // The larger a frame, the less an interruption shows in it, and the fewer there is time for.
     let (passes, batches) = match size {
         ..=30_000 => (5, 4),
-        ..=300_000 => (2, 3),
+        30_001..=300_000 => (2, 3),
         _ => (1, 1),
     };
     let frames = WARM_UP + batches * OUR_BATCH;

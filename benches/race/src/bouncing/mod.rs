@@ -46,7 +46,8 @@ pub fn table(sizes: &[usize]) -> String {
         #[cfg(feature = "peers")]
         Entry { slack: SLACK, ..Entry::new("rapier", rapier::start) },
     ];
-    let mut table = Versus::new(&["peers' substeps", "discs"], entries, Duration::from_millis(50));
+    // One batch a turn: Box2D loses a tenth of the energy in some 200 frames, which small scenes would reach.
+    let mut table = Versus::new(&["peers' substeps", "discs"], entries, Duration::ZERO);
     for &size in sizes {
         for (substeps, label) in [(4, "4, their default"), (1, "1")] {
             table.race(&[label], &Bouncing { items: jostle_scenes::bouncing(size, 1), substeps }, 1e3);

@@ -1,7 +1,7 @@
 //! Box2D's manifold functions.
 
 use super::Pairs;
-use crate::contacts::peers::convex::{Convex, manifold, tally_deepest, vector};
+use crate::contacts::peers::convex::{Convex, collide, vector};
 use crate::contacts::peers::require_fast_box2d;
 use crate::engine::{Entry, Slack, Started, Tally};
 use boxdd_sys::ffi::b2Segment;
@@ -29,17 +29,18 @@ fn start(course: &Pairs) -> Started<Pairs> {
     let place = |at: Placement| (at.position, [at.angle.cos(), at.angle.sin()]);
     let mut poses: Vec<_> = course.placements.iter().map(|pair| pair.map(place)).collect();
     let [any_a, any_b] = poses[0];
-    if manifold(&shapes[0], any_a, &shapes[1], any_b).is_none() {
-        manifold(&shapes[1], any_b, &shapes[0], any_a)?;
+    let has = |a: &Convex, b: &Convex| collide(a, any_a, b, any_b, &mut Tally::default());
+    if !has(&shapes[0], &shapes[1]) {
+        if !has(&shapes[1], &shapes[0]) {
+            return None;
+        }
         shapes.reverse();
         poses.iter_mut().for_each(|pair| pair.reverse());
     }
     Some(Box::new(move |_: &Pairs| {
         let mut tally = Tally::default();
         for &[pose_a, pose_b] in &poses {
-            if let Some(manifold) = manifold(black_box(&shapes[0]), pose_a, black_box(&shapes[1]), pose_b) {
-                tally_deepest(&manifold, &mut tally);
-            }
+            collide(black_box(&shapes[0]), pose_a, black_box(&shapes[1]), pose_b, &mut tally);
         }
         tally
     }))

@@ -71,13 +71,15 @@ impl Convex {
     }
 }
 
-/// Returns the manifold of a pair, or `None` for one that Box2D lacks or takes the other way round.
-#[inline]
-pub fn manifold(a: &Convex, pose_a: Pose, b: &Convex, pose_b: Pose) -> Option<b2LocalManifold> {
+/// Adds the pair's contact, if any. Returns `false` for a pair that Box2D lacks, or takes the other way round.
+///
+/// Inlined, and the manifold read in place, since a copy of it measurably slows the cheapest pairs.
+#[inline(always)]
+pub fn collide(a: &Convex, pose_a: Pose, b: &Convex, pose_b: Pose, tally: &mut Tally) -> bool {
     use Convex::*;
     let b_in_a = relative(pose_a, pose_b);
     // SAFETY: both shapes outlive the call.
-    Some(unsafe {
+    let manifold = unsafe {
         match (a, b) {
             (Circle(a), Circle(b)) => b2CollideCircles(a, b, b_in_a),
             (Capsule(a), Circle(b)) => b2CollideCapsuleAndCircle(a, b, b_in_a),
@@ -88,18 +90,14 @@ pub fn manifold(a: &Convex, pose_a: Pose, b: &Convex, pose_b: Pose) -> Option<b2
             (Segment(a), Circle(b)) => b2CollideSegmentAndCircle(a, b, b_in_a),
             (Segment(a), Capsule(b)) => b2CollideSegmentAndCapsule(a, b, b_in_a),
             (Segment(a), Polygon(b)) => b2CollideSegmentAndPolygon(a, b, b_in_a),
-            _ => return None,
+            _ => return false,
         }
-    })
-}
-
-/// Adds the manifold's deepest point, if the shapes overlap there.
-#[inline]
-pub fn tally_deepest(manifold: &b2LocalManifold, tally: &mut Tally) {
+    };
     let gap = manifold.points[..manifold.pointCount as usize].iter().map(|p| p.separation).fold(0.0, f32::min);
     if gap < 0.0 {
         tally.add(-gap);
     }
+    true
 }
 
 /// Returns the second pose as seen from the first.

@@ -1,6 +1,6 @@
 //! The scene as a user would sort it for an index that knows no layers or fixed bodies.
 
-use super::convex::{Convex, manifold, tally_deepest};
+use super::convex::{self, Convex};
 use super::solid::{Bounds, Solid, collide};
 use super::{broccoli, require_fast_box2d};
 use crate::engine::{Tally, needs_box2d};
@@ -161,8 +161,12 @@ impl Groups {
 
     fn collide_convexes(&self, a: u32, b: u32, tally: &mut Tally) {
         let pose = |i| (self.solid(i).position, self.solid(i).axis);
-        let in_order =
-            |a: u32, b: u32| manifold(&self.convexes[a as usize], pose(a), &self.convexes[b as usize], pose(b));
-        tally_deepest(&in_order(a, b).or_else(|| in_order(b, a)).expect("Box2D has this pair"), tally);
+        let shape = |i: u32| &self.convexes[i as usize];
+        for (a, b) in [(a, b), (b, a)] {
+            if convex::collide(shape(a), pose(a), shape(b), pose(b), tally) {
+                return;
+            }
+        }
+        unreachable!("Box2D has every pair of forms");
     }
 }

@@ -25,14 +25,14 @@ const SLOW_BATCH: usize = 10 * PEER_BATCH;
 /// The likeliest to be fastest come first, so that the slow ones retire early.
 pub fn entries() -> Vec<Entry<Scene>> {
     vec![
+        Entry::new("obvhs", |scene| obvhs::start(scene, PEER_BATCH)),
+        Entry { batch: SLOW_BATCH, ..Entry::new("obvhs", |scene| obvhs::start(scene, SLOW_BATCH)) },
+        Entry::new("obvhs", |scene| obvhs::start(scene, 1)),
         Entry::new("parry", |scene| parry::start(scene, Upkeep::Refit(PEER_BATCH))),
         Entry { batch: SLOW_BATCH, ..Entry::new("parry", |scene| parry::start(scene, Upkeep::Refit(SLOW_BATCH))) },
         Entry::new("parry", |scene| parry::start(scene, Upkeep::Rebuild)),
         Entry::new("parry", |scene| parry::start(scene, Upkeep::Reinsert)),
         Entry::new("parry", |scene| parry::start(scene, Upkeep::ReinsertOnly)),
-        Entry::new("obvhs", |scene| obvhs::start(scene, PEER_BATCH)),
-        Entry { batch: SLOW_BATCH, ..Entry::new("obvhs", |scene| obvhs::start(scene, SLOW_BATCH)) },
-        Entry::new("obvhs", |scene| obvhs::start(scene, 1)),
         Entry::new("broccoli", broccoli::start),
         Entry::new("flatbush", flatbush::start),
         Entry::new("flat_spatial", grids::flat_spatial),
