@@ -11,6 +11,8 @@ const ENDINGS: [(usize, Duration); 3] =
     [(1, Duration::from_secs(10)), (3, Duration::from_secs(1)), (5, Duration::ZERO)];
 /// A peer this many times slower than the fastest library cannot be the fastest by noise, so it runs no more rounds.
 const OUT_OF_REACH: f64 = 2.0;
+/// A library this many times slower than the fastest is not the fastest with ten times the bodies either.
+const FAR_BEHIND: f64 = 3.0;
 /// Filling the caches takes about a hundredth of this many seconds.
 const SHORT_FRAME: f64 = 0.05;
 
@@ -72,6 +74,12 @@ impl Heat {
     /// Returns how many times as fast as the fastest library the named engine is.
     pub fn lead(&self, name: &str) -> Option<f64> {
         Some(self.fastest_library()?.mean / self.lap(name)?.mean)
+    }
+
+    /// Returns whether the named engine is a library that ran, and was far slower than the fastest.
+    pub fn was_far_behind(&self, name: &str) -> bool {
+        let laps = self.lap(name).zip(self.fastest_library());
+        is_library(name) && laps.is_some_and(|(lap, fastest)| lap.mean > FAR_BEHIND * fastest.mean)
     }
 
     /// Returns the number of answers in the first frame.

@@ -40,6 +40,12 @@ pub const REPORTED: &[Section] = &[
     section("contacts", LARGE, |sizes| {
         Ok(Piece::Block(tables::contacts::race(Kind::ALL, sizes, &contacts::reported(&[])).digest("jostle")))
     }),
+    section("slices", LARGE, |sizes| {
+        let kinds = [Kind::Discs, Kind::Clusters, Kind::Corridor];
+        let mut entries = contacts::reported(&["jostle-slice"]);
+        entries.retain(|entry| entry.name != "jostle");
+        Ok(Piece::Block(tables::contacts::race(&kinds, sizes, &entries).digest("jostle-slice")))
+    }),
     section("scaling", &tables::scaling::SIZES, |sizes| Ok(Piece::File("scaling.svg", tables::scaling::plot(sizes)))),
     section("threads", &[100_000, 1_000_000], |sizes| tables::builds::threads(sizes).map(Piece::Block)),
     section("memory", &[100_000], |sizes| Ok(Piece::Block(tables::memory::table(sizes)))),

@@ -16,6 +16,8 @@ const TURN: Duration = Duration::from_millis(20);
 /// Returns the entries with the given names, or all of them, with jostle's first.
 pub fn entries(names: Option<&[&str]>) -> Vec<Entry<Scene>> {
     let mut all = vec![Entry::new("jostle", ours::grid), Entry::new("jostle-sap", ours::sweep_and_prune)];
+    #[cfg(not(feature = "earlier-commit"))]
+    all.push(Entry::new("jostle-slice", ours::from_slice));
     #[cfg(feature = "peers")]
     all.extend(peers::entries());
     all.retain(|entry| names.is_none_or(|names| names.contains(&entry.name)));
@@ -40,7 +42,7 @@ pub fn scene(kind: Kind, size: usize) -> Scene {
     Scene::new(kind, size, 1)
 }
 
-pub fn heat(kind: Kind, size: usize, entries: &[Entry<Scene>]) -> Heat {
+pub fn heat<'a>(kind: Kind, size: usize, entries: impl IntoIterator<Item = &'a Entry<Scene>>) -> Heat {
     let able = |entry: &&Entry<Scene>| is_ours(entry.name) || can_finish(entry, size, |n| scene(kind, n));
-    Heat::run(&scene(kind, size), entries.iter().filter(able), TURN)
+    Heat::run(&scene(kind, size), entries.into_iter().filter(able), TURN)
 }

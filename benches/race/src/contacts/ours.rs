@@ -16,6 +16,21 @@ pub fn sweep_and_prune(scene: &Scene) -> Started<Scene> {
     start(scene, BroadPhase::SweepAndPrune)
 }
 
+/// Sets every position with one call. Declines a scene in which a body does anything but move.
+#[cfg(not(feature = "earlier-commit"))]
+pub fn from_slice(scene: &Scene) -> Started<Scene> {
+    let all_just_move = scene.items().iter().all(|item| item.moves() && item.spin == 0.0);
+    if !all_just_move || scene.kind() == jostle_scenes::Kind::Churn {
+        return None;
+    }
+    let mut world = World::new();
+    let mirror = Mirror::new(&mut world, scene).expect(VALID);
+    Some(Box::new(move |scene: &Scene| {
+        world.set_positions_from(mirror.ids(), scene.positions()).expect(VALID);
+        read(&world.step(DT).expect(VALID))
+    }))
+}
+
 fn start(scene: &Scene, broad_phase: BroadPhase) -> Started<Scene> {
     let mut world = World::builder().broad_phase(broad_phase).build().expect(VALID);
     let mut mirror = Mirror::new(&mut world, scene).expect(VALID);

@@ -35,12 +35,12 @@ pub fn native(sizes: &[usize]) -> Fallible<()> {
     status.success().then_some(()).ok_or(format!("the native build failed with {status}").into())
 }
 
-/// Returns the frames of `discs` on one thread and on two.
+/// Returns the frames of `discs`, set from a slice, on one thread and on two.
 pub fn threads(sizes: &[usize]) -> Fallible<String> {
     let program = &Build::Parallel.make()?;
     let mut table = Table::new(["bodies", "1 thread", "2 threads", "gain", "99th on 2", "bytes a body"]);
     for &size in sizes {
-        let sides = [1, 2].map(|threads| Side { program, engine: "jostle", threads });
+        let sides = [1, 2].map(|threads| Side { program, engine: "jostle-slice", threads });
         let [one, two] = duel::run(sides, Kind::Discs, size)?;
         check([&one, &two], |a, b| a == b)?;
         let bytes = one.bytes.max(two.bytes) as f64 / size as f64;

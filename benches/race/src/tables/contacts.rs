@@ -6,6 +6,9 @@ use crate::heat::{Heat, Lap};
 use crate::markdown::{Ratios, Table, number, whole};
 use jostle_scenes::{Kind, Scene};
 
+/// From this many bodies on, a library that was far behind at the size before is left out.
+const COSTLY: usize = 100_000;
+
 /// The heats of a list of scenes, each at a list of sizes.
 pub struct Results {
     names: Vec<&'static str>,
@@ -19,15 +22,18 @@ pub fn race(kinds: &[Kind], sizes: &[usize], entries: &[Entry<Scene>]) -> Result
     let mut results = Results { names: contacts::names(entries), sizes: sizes.to_vec(), scenes: Vec::new() };
     let mut table = Table::new([&["scene", "bodies", "contacts"], &results.names[..], &["lead"]].concat());
     for &kind in kinds {
-        let race = |&size: &usize| {
-            let heat = contacts::heat(kind, size, entries);
+        let mut heats: Vec<Heat> = Vec::new();
+        for &size in sizes {
+            let is_worth_the_wait = |entry: &&Entry<Scene>| {
+                size < COSTLY || !heats.last().is_some_and(|heat| heat.was_far_behind(entry.name))
+            };
+            let heat = contacts::heat(kind, size, entries.iter().filter(is_worth_the_wait));
             let mut row = vec![kind.to_string(), whole(size), whole(heat.answers())];
             row.extend(results.cells(&heat, |lap| lap.mean * 1e9 / size as f64));
-            row.push(number(heat.lead("jostle")));
+            row.push(number(heat.lead(results.names[0])));
             table.row(row);
-            heat
-        };
-        let heats = sizes.iter().map(race).collect();
+            heats.push(heat);
+        }
         results.scenes.push((kind, heats));
     }
     for name in results.names.iter().filter(|name| is_ours(name)) {
