@@ -8,8 +8,9 @@ use super::simd::set_bits;
 #[derive(Default)]
 pub(crate) struct BitSet {
     words: Vec<u64>,
+    len: usize,
 }
-clone_in_place!(BitSet { words });
+clone_in_place!(BitSet { words, len });
 
 impl BitSet {
     /// Returns the bits of the 64 slots from `64 * number` on.
@@ -18,16 +19,22 @@ impl BitSet {
         self.words.get(number).copied().unwrap_or(0)
     }
 
+    /// Overwrites the bits of the 64 slots from `64 * number` on.
     #[inline]
-    pub fn word_mut(&mut self, number: usize) -> &mut u64 {
-        if self.words.len() <= number {
-            self.words.resize(number + 1, 0);
+    pub fn set_word(&mut self, number: usize, word: u64) {
+        let old = self.word(number);
+        if word != old {
+            self.words.resize(self.words.len().max(number + 1), 0);
+            self.words[number] = word;
+            self.len = self.len + word.count_ones() as usize - old.count_ones() as usize;
         }
-        &mut self.words[number]
     }
 
-    pub fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.words
+    /// Lets `edit` change the words, of which there are then at least `count`.
+    pub fn edit_words(&mut self, count: usize, edit: impl FnOnce(&mut [u64])) {
+        self.words.resize(self.words.len().max(count), 0);
+        edit(&mut self.words);
+        self.len = self.words.iter().map(|word| word.count_ones() as usize).sum();
     }
 
     #[inline]
@@ -38,39 +45,47 @@ impl BitSet {
     #[inline]
     pub fn set(&mut self, slot: Slot, is_member: bool) {
         if is_member != self.contains(slot) {
-            *self.word_mut(slot as usize / 64) ^= 1 << (slot % 64);
+            self.words.resize(self.words.len().max(slot as usize / 64 + 1), 0);
+            self.words[slot as usize / 64] ^= 1 << (slot % 64);
+            self.len = if is_member { self.len + 1 } else { self.len - 1 };
         }
     }
 
     /// Makes it hold at least every slot below `slot_count`.
     pub fn fill(&mut self, slot_count: usize) {
-        self.words.clear();
-        self.words.resize(slot_count.div_ceil(64), u64::MAX);
+        self.edit_words(slot_count.div_ceil(64), |words| words.fill(u64::MAX));
     }
 
     pub fn clear(&mut self) {
         self.words.clear();
+        self.len = 0;
     }
 
     pub fn is_empty(&self) -> bool {
-        self.words.iter().all(|&word| word == 0)
+        self.len == 0
     }
 
     pub fn len(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.len
     }
 
     pub fn count_shared(&self, other: &Self) -> usize {
-        self.words.iter().zip(&other.words).map(|(a, b)| (a & b).count_ones() as usize).sum()
+        let words = if self.is_empty() || other.is_empty() { &[][..] } else { &self.words };
+        words.iter().zip(&other.words).map(|(a, b)| (a & b).count_ones() as usize).sum()
     }
 
     pub fn add_all(&mut self, other: &Self) {
-        self.words.resize(self.words.len().max(other.words.len()), 0);
-        self.words.iter_mut().zip(&other.words).for_each(|(own, other)| *own |= other);
+        if !other.is_empty() {
+            self.edit_words(other.words.len(), |words| {
+                words.iter_mut().zip(&other.words).for_each(|(own, other)| *own |= other)
+            });
+        }
     }
 
     pub fn remove_all(&mut self, other: &Self) {
-        self.words.iter_mut().zip(&other.words).for_each(|(own, other)| *own &= !other);
+        if !(self.is_empty() || other.is_empty()) {
+            self.edit_words(0, |words| words.iter_mut().zip(&other.words).for_each(|(own, other)| *own &= !other));
+        }
     }
 
     /// Yields the slots in order.

@@ -10,7 +10,8 @@ pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
 
 /// Adds enough that the usual swing from step to step never allocates.
 fn with_spare(len: usize) -> usize {
-    len + len / 4 + (2 * len + 16).min(256)
+    // The swing of a large count is a smaller share of it.
+    len + (len / 4).min(2048 + len / 16) + (2 * len + 16).min(256)
 }
 
 #[cold]

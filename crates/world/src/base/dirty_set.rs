@@ -1,8 +1,8 @@
 //! A set of slots that takes a member with two plain stores, which never wait for each other as those to one word would.
 
-use super::Slot;
 use super::bit_set::slots_in;
 use super::buffer::clone_in_place;
+use super::{BitSet, Slot};
 
 #[derive(Default)]
 pub(crate) struct DirtySet {
@@ -36,7 +36,7 @@ impl DirtySet {
         self.flags[slot as usize] != 0
     }
 
-    /// Yields the number and the bits of each run that may have a member, as a [`BitSet`](super::BitSet) has them.
+    /// Yields the number and the bits of each run that may have a member, as a [`BitSet`] has them.
     pub fn words(&self) -> impl Iterator<Item = (usize, u64)> + Clone {
         /// Sends the low bit of each byte to a bit of its own in the top byte.
         const PACK: u64 = 0x0102_0408_1020_4080;
@@ -45,6 +45,14 @@ impl DirtySet {
             let bytes = flags.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight).wrapping_mul(PACK) >> 56);
             (number, bytes.rev().fold(0, |word, byte| word << 8 | byte))
         })
+    }
+
+    /// Overwrites `set` with the members.
+    pub fn copy_to(&self, set: &mut BitSet) {
+        set.clear();
+        set.edit_words(self.runs.len(), |words| {
+            self.words().for_each(|(number, word)| words[number] = word);
+        });
     }
 
     /// Yields the slots in order.

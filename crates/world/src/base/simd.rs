@@ -84,6 +84,13 @@ pub(crate) fn load_records<S: Simd, V: SimdBase<S>>(simd: S, records: &[[V::Elem
     [first, second, third, fourth]
 }
 
+/// Is [`load_records`] for records of two fields.
+#[inline(always)]
+pub(crate) fn load_pairs<S: Simd, V: SimdBase<S>>(simd: S, pairs: &[[V::Element; 2]], at: usize) -> [V; 2] {
+    let flat = pairs[at..][..V::LEN].as_flattened();
+    load::<S, V>(simd, flat, 0).deinterleave(load::<S, V>(simd, flat, V::LEN)).into()
+}
+
 /// Undoes [`load_records`].
 #[inline(always)]
 pub(crate) fn store_records<S: Simd, V: SimdBase<S>>(fields: [V; 4], records: &mut [[V::Element; 4]], at: usize) {

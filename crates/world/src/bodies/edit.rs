@@ -5,7 +5,6 @@ use jostle_narrow::Pose;
 use jostle_narrow::internal::local_bounds;
 
 use super::{Bodies, Body, ColdData, Motion, record};
-use crate::base::simd::set_bits;
 use crate::base::{BodyId, Error, Filter, MAX_BODIES, NO_VERSION, Slot, slot_of, version_of};
 
 impl Bodies {
@@ -70,21 +69,31 @@ impl Bodies {
     /// Replaces all but the body's pose and speeds.
     pub fn redefine(&mut self, slot: Slot, cold: ColdData, filter: Filter) {
         let id = self.id(slot);
+        self.will_change(slot);
         self.sets.leave(slot, &self.cold[id], &self.filters[slot as usize]);
         self.cold[id] = cold;
         self.filters[slot as usize] = filter;
         self.describe(id, self.pose(slot));
     }
 
+    /// Notes where the body's path begins, if this is its first change since the last step.
+    #[inline(always)]
+    fn will_change(&mut self, slot: Slot) {
+        let position = self.position(slot);
+        if !self.has_changed(slot) {
+            self.paths.starts[slot as usize] = position;
+            self.changed.set(slot, true);
+        }
+    }
+
     /// Returns whether the position is a new one. Writing the same one again changes nothing.
     #[inline(always)]
     pub fn set_position(&mut self, slot: Slot, position: Vec2) -> bool {
         let bits = [position.x.to_bits(), position.y.to_bits()];
-        let stored = &mut self.records[slot as usize][..2];
-        let moved = *stored != bits;
+        let moved = self.records[slot as usize][..2] != bits;
         if moved {
-            stored.copy_from_slice(&bits);
-            self.changed.set(slot, true);
+            self.will_change(slot);
+            self.records[slot as usize][..2].copy_from_slice(&bits);
         }
         moved
     }
@@ -102,7 +111,7 @@ impl Bodies {
     fn turn(&mut self, slot: Slot, angle: f32) {
         let at = slot as usize;
         let rotation = Pose::new(Vec2::ZERO, angle).rotation();
-        self.changed.set(slot, true);
+        self.will_change(slot);
         self.paths.turn_from(slot, self.motions[at].angle);
         self.motions[at].angle = angle;
         self.rotations[at][..2].copy_from_slice(&rotation.to_array());
@@ -128,7 +137,7 @@ impl Bodies {
         if margin != self.margins.get(slot as usize).copied().unwrap_or(0.0) {
             self.margins.resize(self.margins.len().max(slot as usize + 1), 0.0);
             self.margins[slot as usize] = margin;
-            self.changed.set(slot, true);
+            self.will_change(slot);
         }
     }
 
@@ -139,17 +148,6 @@ impl Bodies {
 
     /// Ends a step: every path begins anew, and no body counts as changed.
     pub fn restart_paths(&mut self) {
-        /// With more changed bodies than this in a run of 64, copying all is quicker than picking them out.
-        const FEW: u32 = 16;
-        for (number, word) in self.changed.words() {
-            let starts = &mut self.paths.starts[64 * number..];
-            let records = &self.records[64 * number..];
-            if word.count_ones() > FEW {
-                starts.iter_mut().zip(records).take(64).for_each(|(start, record)| *start = record::position(record));
-            } else {
-                set_bits(word).for_each(|at| starts[at] = record::position(&records[at]));
-            }
-        }
         self.paths.turned.clear();
         self.paths.any_turned = false;
         self.changed.clear();

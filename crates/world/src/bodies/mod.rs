@@ -108,7 +108,7 @@ impl Bodies {
     /// Returns where the body's path since the last step began.
     #[inline]
     pub fn start(&self, slot: Slot) -> Vec2 {
-        self.paths.starts[slot as usize]
+        if self.has_changed(slot) { self.paths.starts[slot as usize] } else { self.position(slot) }
     }
 
     /// Returns the angle that the body had where its path began.

@@ -7,6 +7,7 @@ use crate::base::{BitSet, Slot};
 
 #[derive(Default)]
 pub(super) struct Paths {
+    /// Only those of the changed bodies mean anything.
     pub starts: Vec<Vec2>,
     /// The bodies whose angle has been set since the last step.
     pub turned: BitSet,

@@ -23,8 +23,7 @@ impl Bodies {
             assert_eq!(sets.swept.contains(slot), cold.swept, "{id:?}");
             let is_driven = cold.mass.is_some() || (!fixed && self.motion(slot).is_moving());
             assert_eq!(sets.driven.contains(slot), is_driven, "{id:?}");
-            let has_path = self.start(slot) != pose.position() || self.has_turned(slot);
-            assert!(self.has_changed(slot) || !has_path, "{id:?} has a path but has not changed");
+            assert!(self.has_changed(slot) || !self.has_turned(slot), "{id:?} has turned but not changed");
         }
         let slots = || self.cold.keys().map(slot_of);
         assert_eq!(sets.occupied.len(), self.len());

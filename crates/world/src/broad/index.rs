@@ -26,7 +26,7 @@ pub(super) enum Goal {
     PairsAndProbes,
     /// Being probed for many steps, which makes it worth trying several cell sizes.
     Lasting,
-    /// Finding the pairs over two steps, and being probed by a few bodies.
+    /// Finding the pairs over four steps. It is then [opened](Index::open) to the probes of a few bodies.
     KeptPairs,
 }
 
@@ -40,7 +40,7 @@ impl Goal {
     }
 
     pub fn least_shards(self) -> usize {
-        if self == Self::KeptPairs { 2 } else { 1 }
+        if self == Self::KeptPairs { 4 } else { 1 }
     }
 }
 
@@ -87,6 +87,11 @@ impl Index {
     pub fn each_member(&self, visit: &mut impl FnMut(Slot)) {
         self.members.iter().copied().for_each(&mut *visit);
         self.larger.iter().for_each(|larger| larger.each_member(visit));
+    }
+
+    /// Returns the members, all of them until the index is finished.
+    pub fn members(&self) -> &[Slot] {
+        &self.members
     }
 
     /// Empties the index, and returns the list of members to build it from next.
@@ -144,6 +149,13 @@ impl Index {
             larger.probe(search, &self.members, workspace);
         } else {
             larger.build(BroadPhase::Grid, goal, search, workspace);
+        }
+    }
+
+    /// See [`Grid::open`].
+    pub fn open(&mut self, retired: &mut Self, search: &Search<'_>, workspace: &mut Workspace) {
+        if self.has_grid {
+            self.grid.open(&mut retired.grid, search, workspace);
         }
     }
 

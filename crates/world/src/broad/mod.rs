@@ -16,7 +16,7 @@ mod tree_search;
 
 use crate::base::buffer::exactly;
 use crate::base::simd::{VectorWidth, dispatch};
-use crate::base::{BitSet, DirtySet, Proxies, Slot};
+use crate::base::{BitSet, DirtySet, HighWater, Proxies, Slot};
 use candidates::Candidates;
 use classes::Classes;
 use index::{Goal, Index, ThreadScratch, Workspace};
@@ -80,6 +80,7 @@ impl<'a> Request<'a> {
 pub(crate) struct PairFinder {
     stills: Stills,
     kept: Kept,
+    changed: BitSet,
     /// The bodies that are not still, and those of them that are loose, which `slots` lists.
     moving: BitSet,
     loose: BitSet,
@@ -88,6 +89,8 @@ pub(crate) struct PairFinder {
     classes: Classes,
     index: Index,
     workspace: Workspace,
+    /// Once a list has taken over from it, a very large search soon gives its buffers back.
+    high_water: HighWater<16, { 1 << 18 }>,
 }
 
 /// A snapshot takes only the still bodies, which may be a whole level.
@@ -107,7 +110,12 @@ impl Clone for PairFinder {
 impl PairFinder {
     /// Finds the [`NearPairs`], and returns about how many they are.
     pub fn find(&mut self, request: &Request<'_>) -> Result<usize, Overflow> {
-        self.stills.wake_changed(request);
+        request.changed.copy_to(&mut self.changed);
+        self.changed.add_all(request.replaced);
+        if self.high_water.is_excessive(self.searched.bodies) {
+            (self.slots, self.index, self.workspace) = Default::default();
+        }
+        self.stills.wake_changed(&self.changed);
         if self.kept.begin_step(request) {
             self.stills.adopt();
         }
@@ -143,6 +151,11 @@ impl PairFinder {
     /// Returns the bodies that have not changed, and whose pairs with each other are left out of the candidates.
     pub fn still(&self) -> &BitSet {
         self.stills.current().members
+    }
+
+    /// Returns a number that changes whenever [`still`](Self::still) does.
+    pub fn still_edition(&self) -> u64 {
+        self.stills.edition
     }
 
     /// Returns how many bodies the last step looked at.

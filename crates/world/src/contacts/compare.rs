@@ -24,6 +24,8 @@ pub(super) fn carry_over(old: &ContactList, doubtful: &[u32], fresh: &ContactLis
     contacts.len = 0;
     contacts.make_room(old.len - doubtful.len() + fresh.len);
     let (began, ended) = (first(&mut events.began, fresh.len), first(&mut events.ended, doubtful.len()));
+    let tested = first(&mut page.tested, fresh.len);
+    page.tested_count = Some(fresh.len);
     let (mut began_count, mut ended_count, mut at_old, mut at_fresh) = (0, 0, 0, 0);
     for doubt in doubtful.iter().map(|&at| at as usize).chain([old.len]) {
         let until = old_slots.get(doubt).map_or(u64::MAX, |&slots| order_of(slots));
@@ -32,6 +34,7 @@ pub(super) fn carry_over(old: &ContactList, doubtful: &[u32], fresh: &ContactLis
             let place = at_old + old_slots[at_old..doubt].partition_point(|&slots| order_of(slots) < order);
             contacts.extend(old, at_old..place);
             began[began_count] = contacts.len as u32;
+            tested[at_fresh] = contacts.len as u32;
             contacts.push(fresh, at_fresh);
             (at_old, at_fresh, began_count) = (place, at_fresh + 1, began_count + 1);
         }
@@ -49,6 +52,7 @@ pub(super) fn carry_over(old: &ContactList, doubtful: &[u32], fresh: &ContactLis
             }
         }
         if found_again {
+            tested[at_fresh] = contacts.len as u32;
             contacts.push(fresh, at_fresh);
             at_fresh += 1;
         }

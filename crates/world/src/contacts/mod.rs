@@ -46,8 +46,8 @@ pub(crate) struct Sources<'a> {
     pub candidates: NearPairs<'a>,
     /// About how many they are.
     pub pairs: usize,
-    /// The bodies whose contacts with each other carry over.
-    pub still: &'a BitSet,
+    /// The bodies whose contacts with each other carry over, and a number that changes whenever they do.
+    pub still: (&'a BitSet, u64),
     pub width: VectorWidth,
 }
 
@@ -56,7 +56,7 @@ impl FrameMaker {
     ///
     /// Each page's pairs are sorted, tested and compared in one go, while they are in the processor's cache.
     pub fn make(&mut self, sources: Sources<'_>, cache: &mut PairCache, finish: impl FnOnce(&mut FrameData)) -> usize {
-        let Sources { bodies, candidates, pairs, still, width } = sources;
+        let Sources { bodies, candidates, pairs, still: (still, edition), width } = sources;
         let Self { threads, frames, reused } = self;
         let before = &*cache.frame.0;
         frames.release_labels();
@@ -66,7 +66,11 @@ impl FrameMaker {
             let old = before.pages.get(number).map_or(&no_contacts, |page| &page.contacts);
             let pairs = candidates.page(number, &mut thread.pairs);
             thread.tested += pairs[0].len();
-            if let Some(doubtful) = compare::list_doubtful(old, still, &mut thread.doubtful) {
+            // While the same bodies are still, the contacts to test again are those that were tested last time.
+            let known =
+                before.pages.get(number).filter(|_| before.still_edition == Some(edition)).and_then(Page::tested);
+            page.tested_count = None;
+            if let Some(doubtful) = known.or_else(|| compare::list_doubtful(old, still, &mut thread.doubtful)) {
                 thread.tester.test(width, bodies, pairs, &mut thread.fresh);
                 compare::carry_over(old, doubtful, &thread.fresh, reused, page);
             } else {
@@ -84,6 +88,7 @@ impl FrameMaker {
                 worth_sharing,
                 fill_page,
             );
+            frame.still_edition = Some(edition);
             frame.labels = Some(labels);
             frame.labels_before = before.labels.clone();
             finish(frame);

@@ -154,7 +154,7 @@ impl SavedContact {
         check_finite("point", self.point).map(drop)
     }
 
-    fn append(&self, slots: Slots, Page { contacts, events }: &mut Page) {
+    fn append(&self, slots: Slots, Page { contacts, events, .. }: &mut Page) {
         if self.began {
             events.began.push(contacts.len as u32);
             events.began_count += 1;

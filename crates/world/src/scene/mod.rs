@@ -7,6 +7,7 @@ use std::ops::Deref;
 use glam::Vec2;
 
 use crate::base::buffer::clone_in_place;
+use crate::base::simd::VectorWidth;
 use crate::base::{BodyId, Error, Filter, Slot, slot_of};
 use crate::bodies::{Bodies, Body, ColdData, UndoLog};
 use crate::bvh::LazyTrees;
@@ -71,17 +72,23 @@ impl Scene {
     #[inline]
     pub fn set_positions(
         &mut self,
-        mut moves: impl Iterator<Item = (BodyId, Vec2)> + Clone,
+        moves: impl Iterator<Item = (BodyId, Vec2)> + Clone,
         log: &mut UndoLog,
     ) -> Result<(), Error> {
         self.bodies.set_positions(moves.clone(), log)?;
-        while self.trees.is_listening()
-            && let Some((id, _)) = moves.next()
-        {
-            if let Some(slot) = self.find(id).ok().filter(|&slot| self.has_changed(slot)) {
-                self.note_moved(slot);
-            }
-        }
+        self.note_all_moved(moves.map(|(id, _)| id));
+        Ok(())
+    }
+
+    /// Is [`set_positions`](Self::set_positions) for two slices of one length.
+    pub fn set_positions_from<P: Into<Vec2> + Copy>(
+        &mut self,
+        slices: (&[BodyId], &[P]),
+        width: VectorWidth,
+        log: &mut UndoLog,
+    ) -> Result<(), Error> {
+        self.bodies.set_positions_from(slices, width, log)?;
+        self.note_all_moved(slices.0.iter().copied());
         Ok(())
     }
 
@@ -121,6 +128,16 @@ impl Scene {
     #[inline]
     fn note_moved(&mut self, slot: Slot) {
         self.trees.moved(self.tier(slot) as usize, slot);
+    }
+
+    fn note_all_moved(&mut self, mut ids: impl Iterator<Item = BodyId>) {
+        while self.trees.is_listening()
+            && let Some(id) = ids.next()
+        {
+            if let Some(slot) = self.find(id).ok().filter(|&slot| self.has_changed(slot)) {
+                self.note_moved(slot);
+            }
+        }
     }
 
     fn note_replaced(&mut self, slot: Slot) {

@@ -19,7 +19,7 @@ impl World {
         self.scene.set_positions(moves, &mut self.scratch.0.undo_log)
     }
 
-    /// Moves each body to the position at the same index.
+    /// Moves each body to the position at the same index. It is quickest with the ids in order.
     ///
     /// ```
     /// # use jostle::{Body, Shape, World};
@@ -30,37 +30,32 @@ impl World {
     /// # Ok::<(), jostle::Error>(())
     /// ```
     pub fn set_positions_from<P: Into<Vec2> + Copy>(&mut self, ids: &[BodyId], positions: &[P]) -> Result<(), Error> {
-        self.set_positions(paired("positions", ids, positions)?)
+        check_lengths("positions", ids, positions)?;
+        self.scene.set_positions_from((ids, positions), self.settings.width, &mut self.scratch.0.undo_log)
     }
 
     /// Gives each body the velocity at the same index.
     pub fn set_velocities_from<V: Into<Vec2> + Copy>(&mut self, ids: &[BodyId], velocities: &[V]) -> Result<(), Error> {
-        let mut edits = paired("velocities", ids, velocities)?;
-        for (id, velocity) in edits.clone() {
+        check_lengths("velocities", ids, velocities)?;
+        for (&id, &velocity) in ids.iter().zip(velocities) {
             self.scene.find(id)?;
             check_vector("velocity", velocity.into())?;
         }
-        edits.try_for_each(|(id, velocity)| self.set_velocity(id, velocity))
+        ids.iter().zip(velocities).try_for_each(|(&id, &velocity)| self.set_velocity(id, velocity))
     }
 
     /// Turns each body to the angle at the same index, in radians.
     pub fn set_angles_from(&mut self, ids: &[BodyId], radians: &[f32]) -> Result<(), Error> {
-        let mut edits = paired("angles", ids, radians)?;
-        for (id, angle) in edits.clone() {
+        check_lengths("angles", ids, radians)?;
+        for (&id, &angle) in ids.iter().zip(radians) {
             self.scene.find(id)?;
             check_angle(angle)?;
         }
-        edits.try_for_each(|(id, angle)| self.set_angle(id, angle))
+        ids.iter().zip(radians).try_for_each(|(&id, &angle)| self.set_angle(id, angle))
     }
 }
 
-fn paired<T: Copy>(
-    name: &'static str,
-    ids: &[BodyId],
-    values: &[T],
-) -> Result<impl Iterator<Item = (BodyId, T)> + Clone, Error> {
-    if ids.len() != values.len() {
-        return Err(Error::UnequalLengths { name, ids: ids.len(), values: values.len() });
-    }
-    Ok(ids.iter().zip(values).map(|(&id, &value)| (id, value)))
+fn check_lengths<T>(name: &'static str, ids: &[BodyId], values: &[T]) -> Result<(), Error> {
+    let [ids, values] = [ids.len(), values.len()];
+    if ids == values { Ok(()) } else { Err(Error::UnequalLengths { name, ids, values }) }
 }

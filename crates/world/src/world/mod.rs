@@ -4,7 +4,6 @@ mod advance;
 mod builder;
 mod bulk;
 mod edit;
-mod high_water;
 mod journal;
 mod motion;
 mod stats;

@@ -19,7 +19,7 @@ pub enum Stage {
     FindPairs,
     /// Sorting those pairs, testing them exactly and comparing the contacts with the last frame's.
     TestPairs,
-    /// Setting aside the bodies that have stopped moving.
+    /// Setting aside the bodies that have stopped moving, and listing the pairs for the steps to come.
     Settle,
 }
 
@@ -55,7 +55,7 @@ impl Stats {
         self.bodies
     }
 
-    /// Returns how many bodies the step looked at. The others were at rest, and kept their contacts.
+    /// Returns how many bodies the step looked at. The others were still, and kept their contacts.
     pub fn active(&self) -> usize {
         self.active
     }

@@ -1,13 +1,12 @@
 //! A step, stage by stage.
 
 use super::advance::{advance, halt};
-use super::high_water::HighWater;
 use super::journal::Journal;
 use super::stats::{Stage, Stats, Stopwatch};
 use super::{Settings, World};
 use crate::base::buffer::Scratch;
 use crate::base::error::check_not_negative;
-use crate::base::{BodyId, Error, Proxies, StepContext};
+use crate::base::{BodyId, Error, HighWater, Proxies, StepContext};
 use crate::bodies::UndoLog;
 use crate::broad::Request;
 use crate::ccd::{Blocker, Sweeper};
@@ -26,7 +25,8 @@ pub(super) struct StepScratch {
     blocker: Blocker,
     frames: FrameMaker,
     pub mover: MoverScratch,
-    high_water: HighWater,
+    /// They are given back after a few seconds of a game, if they take more than about a megabyte.
+    high_water: HighWater<256, 4096>,
     pub undo_log: UndoLog,
 }
 
@@ -64,7 +64,13 @@ impl World {
         watch.finished(Stage::Sweep);
 
         let candidates = finder.near_pairs(settings.width);
-        let sources = Sources { bodies: scene, candidates, pairs, still: finder.still(), width: settings.width };
+        let sources = Sources {
+            bodies: scene,
+            candidates,
+            pairs,
+            still: (finder.still(), finder.still_edition()),
+            width: settings.width,
+        };
         let pairs = frames.make(sources, cache, |frame| {
             frame.out_of_range.clone_from(out_of_range);
             sweeper.copy_hits(&mut frame.hits);

@@ -2,7 +2,7 @@
 
 use jostle::{BodyId, Error, Vec2, World};
 
-use crate::support::{circle, rows};
+use crate::support::{circle, rows, setups};
 
 /// Ten swept circles in a row, stepped once, of which the third has been moved since.
 fn row_of_circles() -> (World, Vec<BodyId>) {
@@ -69,5 +69,33 @@ fn an_id_comes_back_from_its_bits_and_any_bits_are_safe() {
     for bits in [0, u64::MAX, 11, u64::from(u32::MAX)] {
         let id = BodyId::from_bits(bits);
         assert_eq!(world.set_positions_from(&[id], &[[0.0, 0.0]]), Err(Error::StaleId(id)));
+    }
+}
+
+#[test]
+fn long_slices_match_a_loop_and_are_taken_back_whole() {
+    for setup in setups() {
+        let mut world = setup.build().unwrap();
+        let mut ids: Vec<_> =
+            (0..500).map(|at| world.insert(circle(3.0 * at as f32, 0.0, 1.0).swept()).unwrap()).collect();
+        world.step(0.0).unwrap();
+        // One run has a body that has already moved, one is out of order, and one repeats an id.
+        world.set_position(ids[70], [0.5, 0.0]).unwrap();
+        ids.swap(140, 141);
+        ids[200] = ids[5];
+        let positions: Vec<_> = (0..500).map(|at| [3.0 * at as f32 + (at % 3) as f32, 0.0]).collect();
+        let mut twin = world.clone();
+        for at in [0, 63, 64, 300, 447, 499] {
+            let mut bad = positions.clone();
+            bad[at][at % 2] = [f32::NAN, 2e9, f32::NEG_INFINITY][at % 3];
+            assert!(matches!(world.set_positions_from(&ids, &bad), Err(Error::InvalidVector { .. })));
+            let mut stale = ids.clone();
+            stale[at] = BodyId::from_bits(ids[at].to_bits() + (2 << 32));
+            assert_eq!(world.set_positions_from(&stale, &positions), Err(Error::StaleId(stale[at])));
+            assert_same(world.clone(), twin.clone());
+        }
+        world.set_positions_from(&ids, &positions).unwrap();
+        ids.iter().zip(positions).for_each(|(&id, position)| twin.set_position(id, position).unwrap());
+        assert_same(world, twin);
     }
 }

@@ -120,6 +120,13 @@ impl Grid {
         false
     }
 
+    /// Makes a grid that found only its pairs fit to be probed, from the same entries and in the buffers of a `retired` one.
+    pub fn open(&mut self, retired: &mut Self, search: &Search<'_>, workspace: &mut Workspace) {
+        std::mem::swap(&mut self.shards, &mut retired.shards);
+        let target = self.sizer.best_crowding(MOST_CROWDING);
+        self.fill(Goal::Probes, search, (self.progress.batches, 0..self.shard_count), target, workspace);
+    }
+
     /// Finds the pairs of a prober and one of the grid's `members` bodies, but for the probers that it lists as left out.
     pub fn probe(&self, search: &Search<'_>, probers: &[Slot], members: usize, workspace: &mut Workspace) {
         let Workspace { scatter, threads, candidates, left_out, .. } = workspace;
@@ -181,7 +188,7 @@ impl Grid {
         parallel_for(threads, tasks, batch_count > 1, |thread, ((number, lasting), output)| {
             // A shard that nobody will probe is built where the last one was, which is still in the cache.
             let GridScratch { shard, sorted, .. } = &mut thread.grid;
-            let shard = if goal == Goal::Pairs { shard } else { lasting };
+            let shard = if matches!(goal, Goal::Pairs | Goal::KeptPairs) { shard } else { lasting };
             let sum = if layout.shard_bits == 0 {
                 dispatch!(search.width.0, _simd => shard.fill(search.proxies, once(scatter.lone.iter()), layout, sorted))
             } else {

@@ -3,8 +3,9 @@
 use super::forecast::{Density, Plan};
 use super::{LEAD, List};
 use crate::base::buffer::exactly;
-use crate::base::{BitSet, Proxies, Slot, parallel_for};
+use crate::base::{BitSet, Proxies, parallel_for};
 use crate::broad::Request;
+use crate::broad::grid::Scatter;
 use crate::broad::index::{Goal, Workspace};
 use crate::broad::sink::{Counts, Search};
 use crate::broad::sort_pairs::PairSorter;
@@ -12,6 +13,12 @@ use crate::broad::still::StillIndex;
 
 /// A build is given up once it has this many times the pairs that were predicted, and one more for each body.
 const MOST_GROWTH: f32 = 2.0;
+
+// The stages, of which each takes about half as long as a search afresh. Pairing takes four, and sorting two.
+const PREDICT: usize = 0;
+const SCATTER: usize = 1;
+const PAIR: usize = 2;
+const SORT: usize = LEAD - 2;
 
 #[derive(Default)]
 pub(super) struct Build {
@@ -21,14 +28,15 @@ pub(super) struct Build {
     stage: Option<usize>,
     /// Whether it probes the still index that is yet to be taken up.
     against_next: bool,
-    /// The members in order, and how many slots the world had when they were chosen.
-    slots: Vec<Slot>,
+    /// How many slots the world had when the members were chosen.
     slot_count: usize,
     /// The slots that have been replaced since.
     replaced: BitSet,
     counts: Counts,
     limits: [usize; 2],
     workspace: Workspace,
+    /// For the larger bodies, since the entries of the others are needed once more.
+    spare_scatter: Scatter,
     sorters: Vec<PairSorter>,
 }
 
@@ -63,11 +71,10 @@ impl Build {
         let paths = &mut self.list.paths;
         paths.members.clone_from(request.occupied);
         paths.members.remove_all(stills.members);
-        paths.members.list(&mut self.slots);
         paths.steps = plan.steps;
         paths.has_all = stills.members.is_empty();
         paths.observe(request.proxies);
-        self.list.index.start_over().extend_from_slice(&self.slots);
+        paths.members.list(self.list.index.start_over());
         self.plan = plan;
         self.stage = Some(0);
         self.against_next = against_next;
@@ -75,7 +82,8 @@ impl Build {
         self.workspace.candidates.clear(self.slot_count);
         self.replaced.clear();
         self.counts = Counts::default();
-        let most = |density: f32| ((MOST_GROWTH * plan.swept_area * density + 1.0) * self.slots.len() as f32) as usize;
+        let most =
+            |density: f32| ((MOST_GROWTH * plan.swept_area * density + 1.0) * paths.members.len() as f32) as usize;
         self.limits = [request.max_pairs, most(density.formed)];
     }
 
@@ -86,7 +94,7 @@ impl Build {
         let workspace = &mut self.workspace;
         // Bodies that have come since are none of this list's business.
         let proxies = Proxies { local_bounds: &request.proxies.local_bounds[..self.slot_count], ..request.proxies };
-        if stage == 0 {
+        if stage == PREDICT {
             paths.predict(proxies, self.plan);
         }
         let search = Search {
@@ -96,15 +104,20 @@ impl Build {
             limits: self.limits,
             ..Search::new(request, &self.counts)
         };
-        let len = self.slots.len();
+        let len = paths.members.len();
         match stage {
-            0 => _ = index.advance(Goal::KeptPairs, &search, workspace, len),
-            1 | 2 => {
-                index.advance(Goal::KeptPairs, &search, workspace, if stage == 1 { len / 2 } else { usize::MAX });
-                let (first, second) = self.slots.split_at(len / 2);
-                stills.probe(&search, if stage == 1 { first } else { second }, workspace);
+            SCATTER => _ = index.advance(Goal::KeptPairs, &search, workspace, len),
+            PAIR..SORT => {
+                let budget = if stage + 1 < SORT { len / (SORT - PAIR) } else { usize::MAX };
+                index.advance(Goal::KeptPairs, &search, workspace, budget);
+                let probers = index.members().chunks(len.div_ceil(SORT - PAIR).max(1)).nth(stage - PAIR);
+                stills.probe(&search, probers.unwrap_or_default(), workspace);
             }
-            3 => index.finish(Goal::KeptPairs, &search, workspace),
+            SORT => {
+                std::mem::swap(&mut workspace.scatter, &mut self.spare_scatter);
+                index.finish(Goal::KeptPairs, &search, workspace);
+                std::mem::swap(&mut workspace.scatter, &mut self.spare_scatter);
+            }
             _ => {}
         }
         let per_area = |pairs: usize| pairs as f32 / (len as f32 * self.plan.swept_area + f32::MIN_POSITIVE);
@@ -112,21 +125,17 @@ impl Build {
         let density = Density { formed: per_area(self.counts.formed()), kept: per_area(kept) };
         search.within_limit().map_err(|_| density)?;
 
-        // Half of the pages are sorted and timed in each of the last two stages. A lone one is sorted, and then timed.
+        // Every other page is sorted and timed in each of the last two stages. A lone one is sorted, and then timed.
         let candidates = &workspace.candidates;
         let count = candidates.pages();
         pages.truncate(count);
-        let numbers = match stage {
-            ..3 => 0..0,
-            3 => 0..count.div_ceil(2),
-            _ => count.div_ceil(2).min(count - 1)..count,
-        };
-        let tasks = numbers.clone().zip(&mut exactly(pages, count)[numbers]);
+        let pages = if stage < SORT { &mut [][..] } else { exactly(pages, count) };
+        let tasks = pages.iter_mut().enumerate().skip(usize::from(count > 1 && stage == SORT)).step_by(2);
         parallel_for(&mut self.sorters, tasks, true, |sorter, (number, page)| {
-            if count > 1 || stage == 3 {
+            if count > 1 || stage == SORT {
                 sorter.sort(request.width, candidates, number);
             }
-            if count > 1 || stage == 4 {
+            if count > 1 || stage > SORT {
                 paths.time_pairs(&search, sorter.sorted(), page);
             }
         });
@@ -135,8 +144,11 @@ impl Build {
     }
 
     /// Swaps a finished list with `old`. Returns the slots replaced meanwhile, and whether it probed the next still index.
-    pub fn take(&mut self, old: &mut List) -> Option<(&BitSet, bool)> {
+    pub fn take(&mut self, request: &Request<'_>, old: &mut List) -> Option<(&BitSet, bool)> {
         self.stage.take_if(|stage| *stage == LEAD)?;
+        let counts = &Counts::default();
+        let search = Search { proxies: self.list.paths.swept(request.proxies), ..Search::new(request, counts) };
+        self.list.index.open(&mut old.index, &search, &mut self.workspace);
         std::mem::swap(old, &mut self.list);
         Some((&self.replaced, self.against_next))
     }

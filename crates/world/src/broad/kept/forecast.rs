@@ -12,11 +12,11 @@ use crate::broad::sample::sample_of;
 
 const SAMPLES: usize = 128;
 /// How many steps after a prediction its error is measured. A list may end at any but the first.
-const LAGS: [usize; 7] = [LEAD, 11, 16, 22, 30, 44, 64];
+const LAGS: [usize; 7] = [LEAD, 17, 22, 28, 36, 48, 64];
 /// The longest lag, the step before it, and now.
 const HISTORY: usize = 66;
 /// An error is extrapolated to a lag of at most this many times the history.
-const MOST_EXTRAPOLATION: usize = 8;
+const MOST_EXTRAPOLATION: usize = 11;
 /// The slacks that are tried grow by the root of two from this one on, in units of a body's stride plus the mean stride.
 const LEAST_SLACK: f32 = 1.0 / 16.0;
 const SLACKS: usize = 20;
@@ -28,7 +28,7 @@ const WORTHWHILE: f32 = 0.85;
 // What each job takes, in nanoseconds on one AVX2 core. Only their ratios matter.
 const SEARCH_BODY: f32 = 14.0;
 const SEARCH_PAIR: f32 = 7.0;
-const CHECK_BODY: f32 = 2.2;
+const CHECK_BODY: f32 = 1.6;
 const SCAN_PAIR: f32 = 0.7;
 const BUILD_BODY: f32 = 32.0;
 const BUILD_PAIR: f32 = 3.5;

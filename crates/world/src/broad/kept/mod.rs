@@ -21,7 +21,7 @@ pub(super) use page::ListPage;
 pub(super) use paths::Paths;
 
 /// How many steps pass from predicting the paths to using their list.
-const LEAD: usize = 5;
+const LEAD: usize = 8;
 /// Fewer moving bodies than this are as quick to search for as to sample and check.
 const FEWEST: usize = 512;
 /// A list is dropped once one in this many of its bodies is off its path, and replaced early at half of that.
@@ -114,7 +114,7 @@ impl Kept {
     /// Returns whether it took up one that was built against the next still index, which must then be taken up too.
     pub fn begin_step(&mut self, request: &Request<'_>) -> bool {
         self.build.note_replaced(request.replaced);
-        let adopts_stills = match self.build.take(&mut self.list) {
+        let adopts_stills = match self.build.take(request, &mut self.list) {
             Some((replaced, against_next)) => {
                 self.age = Some(0);
                 Self::forget(&mut self.list, replaced);
@@ -132,7 +132,7 @@ impl Kept {
             self.on_path.clear();
             return false;
         };
-        self.list.paths.check(request.proxies, age, &mut self.on_path);
+        self.list.paths.check(request, age, &mut self.on_path);
         work::count(|work| work.escapes += self.list.paths.members.len() - self.on_path.len());
         work::count(|work| work.pairs_kept += self.len());
         adopts_stills

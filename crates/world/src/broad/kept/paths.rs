@@ -9,10 +9,10 @@ use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::forecast::{Plan, Stride};
 use super::{LEAD, ListPage};
-use crate::base::simd::{count_lanes, dispatch, first_lanes, load, load_records, store};
+use crate::base::simd::{count_lanes, dispatch, first_lanes, load, load_pairs, load_records, store};
 use crate::base::{Aabb, BitSet, Proxies, Slot, aabb, parallel_for};
-use crate::broad::BATCH;
 use crate::broad::sink::Search;
+use crate::broad::{BATCH, Request};
 
 /// 2^-18 of the span of two paths: far more than the rounding in a test of them.
 const ROUNDING: f32 = 1.0 / (1 << 18) as f32;
@@ -22,6 +22,8 @@ const ALMOST_ONE: f32 = 1.0 - 1.0 / 1024.0;
 const BLOCK: usize = 128;
 /// The words of a set in one task.
 const WORDS: usize = BATCH / 64;
+/// With this many members in a word, checking all 64 slots by vectors is quicker than picking them out.
+const DENSE: u32 = 20;
 const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
 
 #[derive(Default)]
@@ -34,7 +36,7 @@ pub(crate) struct Paths {
     pub steps: usize,
     /// By slot, as the members are.
     swept: Vec<[Aabb; 64]>,
-    travels: Vec<[Vec2; 64]>,
+    travels: Vec<[[f32; 2]; 64]>,
 }
 
 impl Paths {
@@ -68,49 +70,93 @@ impl Paths {
                     let velocity = plan.velocity(&stride);
                     let start = Vec4::from(now) + velocity * LEAD as f32 + OUTWARD * plan.slack(&stride);
                     boxes[bit] = aabb::padded(aabb::union(start.into(), (start + velocity * steps).into()));
-                    travels[bit] = velocity.xy() * steps;
+                    travels[bit] = (velocity.xy() * steps).into();
                 },
             );
         });
     }
 
     /// Overwrites `on_path` with the members that are within their paths' boxes in the step numbered `age`.
-    pub fn check(&self, proxies: Proxies<'_>, age: usize, on_path: &mut BitSet) {
+    pub fn check(&self, request: &Request<'_>, age: usize, on_path: &mut BitSet) {
         let share = age as f32 / (self.steps - 1) as f32;
         on_path.clone_from(&self.members);
-        let tasks = on_path.words_mut().chunks_mut(WORDS).enumerate();
-        parallel_for(&mut Vec::<()>::new(), tasks, self.members.len() > BATCH, |(), (batch, words)| {
-            // The lower sides take the greater of two products, and the upper sides the lesser.
-            let [early, late] = [share, share - 1.0].map(|share| OUTWARD * -share);
-            for (number, word) in (batch * WORDS..).zip(words).filter(|(_, word)| **word != 0) {
-                let (boxes, travels) = (&self.swept[number], &self.travels[number]);
-                let mut escaped = 0;
-                proxies.each_in_word(
-                    number,
-                    *word,
-                    #[inline(always)]
-                    |bit, now| {
-                        let travel = travels[bit].xyxy();
-                        // A difference of nearby coordinates, so that rounding goes by the path's size and not by its place.
-                        let room = (Vec4::from(boxes[bit]) - Vec4::from(now)) * OUTWARD;
-                        if !room.cmpge((travel * early).max(travel * late)).all() {
-                            escaped |= 1 << bit;
+        on_path.edit_words(0, |words| {
+            parallel_for(
+                &mut Vec::<()>::new(),
+                words.chunks_mut(WORDS).enumerate(),
+                self.members.len() > BATCH,
+                |(), (batch, words)| {
+                    dispatch!(request.width.0, simd => {
+                        for (number, word) in (batch * WORDS..).zip(words) {
+                            *word &= self.check_word(simd, request.proxies, number, *word, share);
                         }
-                    },
-                );
-                *word &= !escaped;
-            }
+                    })
+                },
+            );
         });
+    }
+
+    /// Returns a word whose bit for each member is whether it is within its box.
+    ///
+    /// Nearby coordinates are subtracted first, so that rounding goes by a path's size and not by its place.
+    #[inline(always)]
+    fn check_word<S: Simd>(&self, simd: S, proxies: Proxies<'_>, number: usize, word: u64, share: f32) -> u64 {
+        let mut within = 0;
+        if word.count_ones() < DENSE || proxies.slot_count() < 64 * (number + 1) || !proxies.margins.is_empty() {
+            let [early, late] = [share, share - 1.0].map(|share| OUTWARD * -share);
+            proxies.each_in_word(
+                number,
+                word,
+                #[inline(always)]
+                |bit, now| {
+                    let travel = Vec2::from(self.travels[number][bit]).xyxy();
+                    let room = (Vec4::from(self.swept[number][bit]) - Vec4::from(now)) * OUTWARD;
+                    within |= u64::from(room.cmpge((travel * early).max(travel * late)).all()) << bit;
+                },
+            );
+            return within;
+        }
+        let records = &proxies.records[64 * number..][..64];
+        let local_bounds = &proxies.local_bounds[64 * number..][..64];
+        for at in (0..64).step_by(S::f32s::LEN) {
+            let [x, y, ..]: [S::u32s; 4] = load_records(simd, records, at);
+            let local: [S::f32s; 4] = load_records(simd, local_bounds, at);
+            let swept: [S::f32s; 4] = load_records(simd, &self.swept[number], at);
+            let travel: [S::f32s; 2] = load_pairs(simd, &self.travels[number], at);
+            let mut is_within = first_lanes(simd, S::f32s::LEN);
+            for (axis, position, travel) in [(0, x.bitcast::<S::f32s>(), travel[0]), (1, y.bitcast(), travel[1])] {
+                let [early, late] = [travel * share, travel * (share - 1.0)];
+                is_within &= ((position + local[axis]) - swept[axis]).simd_ge(early.max(late))
+                    & ((position + local[axis + 2]) - swept[axis + 2]).simd_le(early.min(late));
+            }
+            within |= is_within.to_bitmask() << at;
+        }
+        within
+    }
+
+    /// A loop for each column and no branch, so that many loads wait for memory at once.
+    #[inline]
+    fn gather(&self, proxies: &Proxies<'_>, slots: &[Slot], side: &mut Side) {
+        let (boxes, travels) = (self.swept.as_flattened(), self.travels.as_flattened());
+        side.slots[..slots.len()].copy_from_slice(slots);
+        side.boxes.iter_mut().zip(slots).for_each(|(bounds, &slot)| *bounds = boxes[slot as usize]);
+        side.travels.iter_mut().zip(slots).for_each(|(travel, &slot)| *travel = travels[slot as usize]);
+        if !self.has_all {
+            for (at, &slot) in slots.iter().enumerate().filter(|&(_, &slot)| !self.members.contains(slot)) {
+                side.boxes[at] = proxies.bounds(slot);
+                side.travels[at] = [0.0; 2];
+            }
+        }
     }
 
     fn edit_by_word(
         &mut self,
         proxies: Proxies<'_>,
-        edit: impl Fn(Proxies<'_>, (usize, u64), &mut [Aabb; 64], &mut [Vec2; 64]) + Sync,
+        edit: impl Fn(Proxies<'_>, (usize, u64), &mut [Aabb; 64], &mut [[f32; 2]; 64]) + Sync,
     ) {
         let words = proxies.slot_count().div_ceil(64);
         self.swept.resize(words, [[0.0; 4]; 64]);
-        self.travels.resize(words, [Vec2::ZERO; 64]);
+        self.travels.resize(words, [[0.0; 2]; 64]);
         let tasks = self.swept.chunks_mut(WORDS).zip(self.travels.chunks_mut(WORDS)).enumerate();
         parallel_for(&mut Vec::<()>::new(), tasks, self.members.len() > BATCH, |(), (batch, (boxes, travels))| {
             for (number, (boxes, travels)) in (batch * WORDS..).zip(boxes.iter_mut().zip(travels)) {
@@ -127,51 +173,40 @@ impl Paths {
     /// A slab test of each pair's relative travel against the Minkowski difference of its boxes.
     #[inline(always)]
     fn time_lanes<S: Simd>(&self, simd: S, proxies: Proxies<'_>, [a, b]: [&[Slot]; 2], page: &mut ListPage) {
-        let [mut differences, mut both_travels] = [[[0.0; 4]; BLOCK]; 2];
-        let mut slots = [[0; BLOCK]; 2];
-        let has_all = self.has_all;
-        let boxes = self.swept.as_flattened();
-        let travels = &self.travels.as_flattened()[..boxes.len()];
-        let path = |slot: Slot| match has_all || self.members.contains(slot) {
-            true => (boxes[slot as usize], travels[slot as usize]),
-            false => (still_bounds(&proxies, slot), Vec2::ZERO),
-        };
+        let mut sides = [const { Side { slots: [0; BLOCK], boxes: [[0.0; 4]; BLOCK], travels: [[0.0; 2]; BLOCK] } }; 2];
         let middle = (self.steps - 1) as f32 / 2.0;
         page.len = 0;
         page.make_room(0);
         for (a, b) in a.chunks(BLOCK).zip(b.chunks(BLOCK)) {
-            slots[0][..a.len()].copy_from_slice(a);
-            slots[1][..b.len()].copy_from_slice(b);
-            for ((&a, &b), (difference, both)) in a.iter().zip(b).zip(differences.iter_mut().zip(&mut both_travels)) {
-                let (box_a, travel_a) = path(a);
-                let (box_b, travel_b) = path(b);
-                *difference = (Vec4::from(box_b) - Vec4::from(box_a).zwxy()).into();
-                *both = [travel_a.x, travel_a.y, travel_b.x, travel_b.y];
-            }
+            self.gather(&proxies, a, &mut sides[0]);
+            self.gather(&proxies, b, &mut sides[1]);
             page.make_room(a.len());
             for at in (0..a.len()).step_by(S::f32s::LEN) {
-                let [left, bottom, right, top]: [S::f32s; 4] = load_records(simd, &differences, at);
-                let [a_x, a_y, b_x, b_y]: [S::f32s; 4] = load_records(simd, &both_travels, at);
-                let [enter_x, leave_x] = slab::<S>([left, right], [a_x, b_x]);
-                let [enter_y, leave_y] = slab::<S>([bottom, top], [a_y, b_y]);
+                let box_a: [S::f32s; 4] = load_records(simd, &sides[0].boxes, at);
+                let box_b: [S::f32s; 4] = load_records(simd, &sides[1].boxes, at);
+                let [a_x, a_y]: [S::f32s; 2] = load_pairs(simd, &sides[0].travels, at);
+                let [b_x, b_y]: [S::f32s; 2] = load_pairs(simd, &sides[1].travels, at);
+                let [enter_x, leave_x] = slab::<S>([box_b[0] - box_a[2], box_b[2] - box_a[0]], [a_x, b_x]);
+                let [enter_y, leave_y] = slab::<S>([box_b[1] - box_a[3], box_b[3] - box_a[1]], [a_y, b_y]);
                 let first =
                     (enter_x.max(enter_y).max(-1.0).min(2.0) * middle + (middle + ALMOST_ONE)).to_int::<S::i32s>();
                 let end = (leave_x.min(leave_y).max(-2.0).min(1.0) * middle + (middle + 2.0 - ALMOST_ONE))
                     .to_int::<S::i32s>();
                 let meet = first.simd_lt(end) & first_lanes(simd, a.len() - at);
                 store((first | (end - 1) << 16).bitcast::<S::u32s>().compress(meet), &mut page.windows, page.len);
-                store(load::<S, S::u32s>(simd, &slots[0], at).compress(meet), &mut page.slots[0], page.len);
-                store(load::<S, S::u32s>(simd, &slots[1], at).compress(meet), &mut page.slots[1], page.len);
+                store(load::<S, S::u32s>(simd, &sides[0].slots, at).compress(meet), &mut page.slots[0], page.len);
+                store(load::<S, S::u32s>(simd, &sides[1].slots, at).compress(meet), &mut page.slots[1], page.len);
                 page.len += count_lanes::<S>(meet);
             }
         }
     }
 }
 
-/// Out of line, so that the loop over the members keeps its slices in registers.
-#[inline(never)]
-fn still_bounds(proxies: &Proxies<'_>, slot: Slot) -> Aabb {
-    proxies.bounds(slot)
+/// One body of each pair in a block.
+struct Side {
+    slots: [Slot; BLOCK],
+    boxes: [Aabb; BLOCK],
+    travels: [[f32; 2]; BLOCK],
 }
 
 /// Returns when two boxes begin and cease to meet along one axis, from -1 at the start of their paths to 1 at the end.

@@ -37,6 +37,8 @@ pub(super) struct Stills {
     /// Those that have gone unchanged through this one so far.
     unchanged: BitSet,
     tally: Tally,
+    /// Counts the changes to `members`.
+    pub edition: u64,
     /// A snapshot goes without.
     rebuild: Rebuild,
 }
@@ -98,19 +100,21 @@ impl Stills {
         self.idle.clone_from(&source.idle);
         self.unchanged.clone_from(&source.unchanged);
         self.tally = source.tally;
+        self.edition = source.edition;
         self.rebuild.cancel();
     }
 
-    pub fn wake_changed(&mut self, request: &Request<'_>) {
-        let mut sets = [&mut self.members, &mut self.idle, &mut self.unchanged, &mut self.rebuild.members];
-        sets.iter_mut().for_each(|set| set.remove_all(request.replaced));
-        for (number, word) in request.changed.words() {
-            sets.iter_mut().filter_map(|set| set.words_mut().get_mut(number)).for_each(|own| *own &= !word);
+    pub fn wake_changed(&mut self, changed: &BitSet) {
+        let before = self.members.len();
+        for set in [&mut self.members, &mut self.idle, &mut self.unchanged, &mut self.rebuild.members] {
+            set.remove_all(changed);
         }
+        self.edition += u64::from(self.members.len() != before);
     }
 
     pub fn wake_all(&mut self) {
         self.members.clear();
+        self.edition += 1;
         self.rebuild.cancel();
         self.tally.hidden_pairs = 0;
         self.tally.waste = 0;
@@ -130,8 +134,8 @@ impl Stills {
         if new_fixed > 0 {
             for number in 0..request.proxies.slot_count().div_ceil(64) {
                 let word = request.fixed.word(number) & request.replaced.word(number);
-                *self.idle.word_mut(number) |= word;
-                *self.unchanged.word_mut(number) |= word;
+                self.idle.set_word(number, self.idle.word(number) | word);
+                self.unchanged.set_word(number, self.unchanged.word(number) | word);
             }
         }
 
@@ -182,6 +186,7 @@ impl Stills {
             patience,
         };
         self.members.clone_from(&self.rebuild.members);
+        self.edition += 1;
         std::mem::swap(&mut self.index, &mut self.rebuild.index);
         self.rebuild.cancel();
     }

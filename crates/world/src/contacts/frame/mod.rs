@@ -37,6 +37,8 @@ pub(crate) struct FrameData {
     pub labels: Option<Arc<LabelTable>>,
     /// Those of the frame before, for the pairs that ended.
     pub labels_before: Option<Arc<LabelTable>>,
+    /// Tells which bodies were still.
+    pub still_edition: Option<u64>,
     pub out_of_range: Vec<BodyId>,
     pub hits: Vec<SweptHit>,
     by_second: BySecond,

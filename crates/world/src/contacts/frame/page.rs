@@ -67,6 +67,15 @@ impl ContactList {
 pub(crate) struct Page {
     pub contacts: ContactList,
     pub events: Events,
+    /// The places of the contacts that were tested and not carried over, and how many they are, if any was carried.
+    pub tested: Vec<u32>,
+    pub tested_count: Option<usize>,
+}
+
+impl Page {
+    pub fn tested(&self) -> Option<&[u32]> {
+        Some(&self.tested[..self.tested_count?])
+    }
 }
 
 /// The buffers are longer than the counts.
