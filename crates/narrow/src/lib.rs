@@ -40,13 +40,20 @@ pub use shape::{Shape, ShapeView};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::convex::Part;
-    pub use crate::kernel::{Lanes, Solid, Touch, V2, circle_circle, rect_and_circle, rect_rect};
+    pub use crate::kernel::{
+        Attempt, Hull, HullLanes, LaneContact, LaneManifold, Lanes, MAX_CORNERS, PairLanes, Rect, V2, capsule_circle,
+        capsule_circle_manifold, circle_circle, circle_circle_manifold, hull_hull, hull_hull_manifold, polygon_circle,
+        polygon_circle_manifold, rect_circle, rect_rect,
+    };
     pub use crate::math::{Planar, least, most};
-    pub use crate::offset::offset;
+    pub use crate::offset::{Offset, offset};
     pub use crate::pose::pose_from_parts;
     pub use crate::query::{
         cast_shape_exactly, covers_point, distance_to_point, only_part, part_cast, part_manifold, part_separation,
         parts_near,
     };
-    pub use crate::shape::{Basic, basic, has_area, is_convex, local_bounds, smallest_extent};
+    pub use crate::shape::{
+        Basic, PaddedHull, basic, bounding_radius, has_area, hull_bounds, is_convex, local_bounds, padded_hull,
+        rect_bounds, smallest_extent,
+    };
 }

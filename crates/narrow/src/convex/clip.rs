@@ -55,6 +55,22 @@ pub fn clip(a: &Part, b: &Part, normal: DVec2, contact_depth: f64) -> Option<[En
     (ends[0].depth >= contact_depth - (size + a.radius + b.radius) * SHORTEST_STRETCH).then_some(ends)
 }
 
+/// Returns the normal of the face that the kernel's `f32` normal was rounded from, or that normal if there is none.
+///
+/// Along a rounded normal, the sides of equal boxes in a stack would seem to lean.
+pub fn face_normal(a: &Part, b: &Part, rounded: DVec2) -> DVec2 {
+    let (mut best, mut least_slope) = (rounded, SHORTEST_STRETCH);
+    for (part, side) in [(a, 1.0), (b, -1.0)] {
+        for outward in (0..part.corner_count()).map(|edge| part.span(edge).right() * side) {
+            if outward.perp_dot(rounded).abs() < least_slope * outward.dot(rounded) {
+                least_slope = outward.perp_dot(rounded).abs() / outward.dot(rounded);
+                best = outward.direction();
+            }
+        }
+    }
+    best
+}
+
 /// Returns where the way from `shared` to `end` leaves the core of `part`, which has sunk right through the other.
 fn last_inside(part: &Part, shared: DVec2, end: DVec2) -> Option<DVec2> {
     let share = (0..part.corner_count()).fold(1.0, |share, edge| {

@@ -27,7 +27,7 @@ pub enum DirectCast {
 
 /// Returns the gap from a part of one corner to any other, or `None` if rounding could decide it.
 #[inline(always)]
-pub fn gap_from_point(round: &Part, other: &Part) -> Option<Gap> {
+pub fn gap_from_point(round: &Part, other: &Part, reach: f64) -> Option<Gap> {
     let center = round.at(0);
     let transform = Transform { position: other.transform.position - center, ..other.transform };
     let radii = [round.radius, other.radius];
@@ -35,7 +35,7 @@ pub fn gap_from_point(round: &Part, other: &Part) -> Option<Gap> {
         [point] => Gap::between_points([DVec2::ZERO, transform.apply(point.into())], radii),
         [from, to] => Segment::new(from, to, transform).gap(radii, false),
         [_, _, half, _] if other.is_rect() => gap_to_rect(half.into(), transform, radii),
-        _ => gap_to_polygon(other, transform, radii)?,
+        _ => gap_to_polygon(other, transform, radii, reach)?,
     };
     Some(Gap { on_cores: [center, center + gap.on_cores[1]], ..gap })
 }
@@ -63,7 +63,7 @@ fn in_rect(half: DVec2, transform: Transform) -> (DVec2, DVec2) {
 
 /// Measures from the origin to the nearest edge of a core that has area.
 #[inline]
-fn gap_to_polygon(polygon: &Part, transform: Transform, radii: [f64; 2]) -> Option<Gap> {
+fn gap_to_polygon(polygon: &Part, transform: Transform, radii: [f64; 2], reach: f64) -> Option<Gap> {
     let corners = polygon.local();
     let center = transform.undo(DVec2::ZERO);
     let size = corners.iter().fold(0.0, |size, corner| most(corner.as_dvec2().size(), size));
@@ -80,6 +80,10 @@ fn gap_to_polygon(polygon: &Part, transform: Transform, radii: [f64; 2]) -> Opti
         from = to;
     }
 
+    let outer = reach + 4.0 * noise;
+    if !is_inside & (least_squared * transform.rotation.length_squared() > outer * outer) {
+        return Some(Gap::OUT_OF_REACH);
+    }
     let edge = polygon.before(nearest);
     let gap = Segment::new(corners[edge], corners[nearest], transform).gap(radii, polygon.is_cut(edge));
     let side = select_unpredictable(is_inside, -1.0, 1.0);

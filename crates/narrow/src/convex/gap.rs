@@ -5,7 +5,8 @@ use glam::DVec2;
 use super::Part;
 use super::closest_edge::minkowski_gap;
 use super::direct::gap_from_point;
-use super::sat::{MAX_CORNERS, separating_axis_test};
+use super::sat::separating_axis_test;
+use crate::kernel::MAX_CORNERS;
 use crate::math::{least, most};
 
 /// How far apart, or how deep in each other, two parts are.
@@ -41,8 +42,8 @@ pub fn gap_within(a: &Part, b: &Part, margin: f64) -> Option<Gap> {
 fn dispatch(a: &Part, b: &Part, margin: f64) -> Gap {
     let reach = (a.radius + b.radius) + margin;
     let quick = match (a.corner_count(), b.corner_count()) {
-        (1, _) => gap_from_point(a, b),
-        (_, 1) => gap_from_point(b, a).map(Gap::swapped),
+        (1, _) => gap_from_point(a, b, reach),
+        (_, 1) => gap_from_point(b, a, reach).map(Gap::swapped),
         (..=MAX_CORNERS, ..=MAX_CORNERS) => separating_axis_test(a, b, reach),
         _ => None,
     };

@@ -13,7 +13,7 @@ mod part;
 mod sat;
 mod shared_point;
 
-pub use clip::clip;
+pub use clip::{clip, face_normal};
 pub use direct::{DirectCast, Segment, cast_at_rect};
 pub use gap::{Gap, gap, gap_within};
 pub use impact::{Impact, Path, impact};

@@ -11,10 +11,8 @@ use glam::DVec2;
 use super::closest_edge::ClosestEdge;
 use super::minkowski::Features;
 use super::{Gap, Part};
+use crate::kernel::MAX_CORNERS;
 use crate::math::{NOISE, Planar, least, most};
-
-/// Past this many corners the walk, which is linear in them, is as quick.
-pub const MAX_CORNERS: usize = 8;
 
 /// Returns the gap between cores of two corners or more, or `None` if rounding could decide it.
 pub fn separating_axis_test(a: &Part, b: &Part, reach: f64) -> Option<Gap> {

@@ -2,6 +2,8 @@
 
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
+use glam::Vec2;
+
 /// One `f32` per pair under test. Every operation rounds as IEEE 754 says, so the width never shows in a result.
 pub trait Lanes:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
@@ -97,14 +99,33 @@ impl<L: Lanes> V2<L> {
         Self { x, y }
     }
 
+    /// Is [`Lanes::select`] for both coordinates.
     #[inline(always)]
-    pub(crate) fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
+    pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
         Self::new(L::select(mask, yes.x, no.x), L::select(mask, yes.y, no.y))
     }
 
+    /// Returns the square of the length.
     #[inline(always)]
-    pub(crate) fn length_squared(self) -> L {
+    pub fn length_squared(self) -> L {
         self.x * self.x + self.y * self.y
+    }
+
+    #[inline(always)]
+    pub(crate) fn dot(self, other: Self) -> L {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// Turns a quarter clockwise, which is outward from a counter-clockwise edge.
+    #[inline(always)]
+    pub(crate) fn right(self) -> Self {
+        Self::new(self.y, -self.x)
+    }
+
+    /// Returns the 1-norm: a cheap bound on the length, at most 1.5 times too large.
+    #[inline(always)]
+    pub(crate) fn size(self) -> L {
+        self.x.abs() + self.y.abs()
     }
 
     /// Turns by the angle whose cosine and sine are `axis`.
@@ -135,6 +156,29 @@ impl<L: Lanes> Sub for V2<L> {
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl From<Vec2> for V2<f32> {
+    #[inline(always)]
+    fn from(vector: Vec2) -> Self {
+        Self::new(vector.x, vector.y)
+    }
+}
+
+impl From<V2<f32>> for Vec2 {
+    #[inline(always)]
+    fn from(vector: V2<f32>) -> Self {
+        Self::new(vector.x, vector.y)
+    }
+}
+
+impl<L: Lanes> Neg for V2<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
     }
 }
 

@@ -1,33 +1,35 @@
-//! Contacts between points, circles and rects, written once for any number of lanes.
+//! Contacts between circles, rects and hulls, written once for any number of lanes.
 //!
-//! `contact` runs this code on one `f32` and the world runs it on vectors, which is why they agree to the bit.
+//! `contact` runs this code on one `f32` and the world runs it on vectors, which is why they agree to the bit. Each
+//! test takes the offset from its first shape to its second, and gives points from the first one's position.
 
+mod gap;
+mod hull;
+mod hull_circle;
+mod hulls;
 mod lanes;
+mod layout;
 mod rects;
 mod round;
 
+pub use gap::{Attempt, LaneManifold};
+pub use hull::{Hull, MAX_CORNERS};
+pub use hull_circle::{capsule_circle, capsule_circle_manifold, polygon_circle, polygon_circle_manifold};
+pub use hulls::{hull_hull, hull_hull_manifold, hulls_overlap};
 pub use lanes::{Lanes, V2};
-pub use rects::rect_rect;
-pub use round::{circle_circle, rect_and_circle};
+pub use layout::{HullLanes, OnePair, PairLanes};
+pub use rects::{Rect, rect_rect};
+pub use round::{circle_circle, circle_circle_manifold, rect_circle};
 
-/// A placed circle or rect. A point is a circle of radius 0.
-#[derive(Clone, Copy, Debug)]
-pub struct Solid<L: Lanes> {
-    /// Set for a rect, and clear for a circle.
-    pub is_rect: L::Mask,
-    /// Where its origin lies.
-    pub center: V2<L>,
-    /// Unused by a rect.
-    pub radius: L,
-    /// A rect's cosine and sine.
-    pub axis: V2<L>,
-    /// Half of a rect's size.
-    pub half: V2<L>,
-}
+/// 2^-100. A smaller square may have lost digits to underflow, and its root would give no unit normal.
+const SMALLEST_SQUARE: f32 = f32::from_bits((127 - 100) << 23);
+
+/// 2^-19, or 16 ulps of a shape's size: several times what rounding in the kernel can add up to.
+pub const PADDING: f32 = 1.0 / (1 << 19) as f32;
 
 /// A contact in each lane where `hit` is set. The other lanes hold nothing of use.
 #[derive(Clone, Copy, Debug)]
-pub struct Touch<L: Lanes> {
+pub struct LaneContact<L: Lanes> {
     /// Whether the shapes overlap.
     pub hit: L::Mask,
     /// The unit direction from `a` toward `b`.
@@ -38,21 +40,25 @@ pub struct Touch<L: Lanes> {
     pub point: V2<L>,
 }
 
-impl<L: Lanes> Touch<L> {
+impl<L: Lanes> LaneContact<L> {
     #[inline(always)]
     fn miss(like: L) -> Self {
         let zero = like.constant(0.0);
         Self { hit: zero.below(zero), normal: V2::new(zero, zero), depth: zero, point: V2::new(zero, zero) }
     }
 
+    /// Moves the point into the world, given the position of the shape that the test took first.
     #[inline(always)]
-    fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
-        Self {
-            hit: (mask & yes.hit) | (!mask & no.hit),
-            normal: V2::select(mask, yes.normal, no.normal),
-            depth: L::select(mask, yes.depth, no.depth),
-            point: V2::select(mask, yes.point, no.point),
-        }
+    #[must_use]
+    pub fn at(self, position: V2<L>) -> Self {
+        Self { point: position + self.point, ..self }
+    }
+
+    /// Turns the normal round in the lanes whose shapes the test took in the other order.
+    #[inline(always)]
+    #[must_use]
+    pub fn swapped(self, lanes: L::Mask) -> Self {
+        Self { normal: V2::select(lanes, -self.normal, self.normal), ..self }
     }
 }
 
@@ -63,22 +69,4 @@ impl<L: Lanes> Touch<L> {
 fn overlap<L: Lanes>(reach: L, other_reach: L, offset: L, dropped: L) -> L {
     let dropped = L::select(offset.below(offset.constant(0.0)), -dropped, dropped);
     ((reach.most(other_reach) - offset.abs()) + reach.least(other_reach)) - dropped
-}
-
-/// Returns the contact from `a` toward `b`. Each kind of pair is worked out only if some lane holds one.
-#[inline(always)]
-pub fn touch<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
-    let (circles, rects) = (!(a.is_rect | b.is_rect), a.is_rect & b.is_rect);
-    let one_of_each = !(circles | rects);
-    let mut touch = Touch::miss(a.radius);
-    if L::any(circles) {
-        touch = circle_circle(a.center, a.radius, b.center, b.radius);
-    }
-    if L::any(one_of_each) {
-        touch = Touch::select(one_of_each, round::rect_and_circle(a, b), touch);
-    }
-    if L::any(rects) {
-        touch = Touch::select(rects, rects::rect_rect(a, b), touch);
-    }
-    touch
 }

@@ -1,15 +1,45 @@
 //! A rect against a rect at any angles, by the separating-axis test on their four axes.
 
-use super::{Lanes, Solid, Touch, V2, overlap};
+use super::{LaneContact, Lanes, PADDING, V2, overlap};
 use crate::offset::Offset;
 
 /// 2^-40. It stands in for a smaller sine as a divisor: far below rounding, yet no quotient overflows.
 const SMALLEST_SINE: f32 = f32::from_bits((127 - 40) << 23);
 
+/// A rect in each lane, turned about its center.
+#[derive(Clone, Copy, Debug)]
+pub struct Rect<L> {
+    /// The cosine and sine of its angle.
+    pub axis: V2<L>,
+    /// Half of its size.
+    pub half: V2<L>,
+}
+
+impl<L: Lanes> Rect<L> {
+    /// Returns its corners as a hull has them.
+    #[inline(always)]
+    pub fn corners(self) -> [V2<L>; 4] {
+        let half = self.half;
+        [-half, V2::new(half.x, -half.y), half, V2::new(-half.x, half.y)]
+    }
+
+    /// Returns whether neither side is zero.
+    #[inline(always)]
+    pub fn has_area(self) -> L::Mask {
+        self.half.x.constant(0.0).below(self.half.x.least(self.half.y))
+    }
+
+    /// Returns slightly more than how far it reaches from its center.
+    #[inline(always)]
+    pub fn reach(self) -> L {
+        self.half.length_squared().sqrt() * self.half.x.constant(1.0 + PADDING)
+    }
+}
+
 /// Returns the contact along the face normal on which the rects overlap least. Ties go to `a`, then to x.
 #[inline(always)]
-pub fn rect_rect<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
-    let Offset { rounded: offset, dropped } = Offset::between(a.center, b.center);
+pub fn rect_rect<L: Lanes>(a: Rect<L>, b: Rect<L>, offset: Offset<L>) -> LaneContact<L> {
+    let Offset { rounded: offset, dropped } = offset;
     let (offset_in_a, offset_in_b) = (offset.unturned(a.axis), offset.unturned(b.axis));
     let turn = b.axis.unturned(a.axis);
     let depths_a = depths(a.half, b.half, turn, offset_in_a, dropped.unturned(a.axis));
@@ -18,15 +48,15 @@ pub fn rect_rect<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
     let depth = depth_a.least(depth_b);
     let hit = depth.constant(0.0).below(depth);
     if !L::any(hit) {
-        return Touch::miss(depth);
+        return LaneContact::miss(depth);
     }
     let normal = V2::select(
         depth_b.below(depth_a),
         face_normal(b.axis, depths_b, offset_in_b),
         face_normal(a.axis, depths_a, offset_in_a),
     );
-    let point = a.center + middle_of_overlap(a.half, b.half, turn, offset_in_a).turned(a.axis);
-    Touch { hit, normal, depth, point }
+    let point = middle_of_overlap(a.half, b.half, turn, offset_in_a).turned(a.axis);
+    LaneContact { hit, normal, depth, point }
 }
 
 /// Returns how far the rects overlap along each axis of the first.

@@ -1,14 +1,12 @@
 //! A circle against a circle or a rect, by the closest point to its center.
 
-use super::{Lanes, Solid, Touch, V2, overlap};
+use super::gap::{CoreGap, LaneManifold};
+use super::{LaneContact, Lanes, Rect, SMALLEST_SQUARE, V2, overlap};
 use crate::offset::Offset;
-
-/// 2^-100. A smaller square may have lost digits to underflow, and its root would give no unit normal.
-const SMALLEST_SQUARE: f32 = f32::from_bits((127 - 100) << 23);
 
 /// Returns the length of `offset` and its direction, which is +x if it has none.
 #[inline(always)]
-fn polar<L: Lanes>(offset: V2<L>, length_squared: L) -> (L, V2<L>) {
+pub(super) fn polar<L: Lanes>(offset: V2<L>, length_squared: L) -> (L, V2<L>) {
     let (zero, one) = (offset.x.constant(0.0), offset.x.constant(1.0));
     let length = length_squared.sqrt();
     let has_direction = one.constant(SMALLEST_SQUARE).below(length_squared);
@@ -23,30 +21,34 @@ fn depth_within<L: Lanes>(radius: L, distance: L) -> L {
 
 /// Returns the contact between two circles. Circles with one center separate along +x.
 #[inline(always)]
-pub fn circle_circle<L: Lanes>(center_a: V2<L>, radius_a: L, center_b: V2<L>, radius_b: L) -> Touch<L> {
-    let offset = Offset::between(center_a, center_b).rounded;
+pub fn circle_circle<L: Lanes>(radius_a: L, radius_b: L, offset: V2<L>) -> LaneContact<L> {
     let reach = radius_a + radius_b;
     let distance_squared = offset.length_squared();
     let hit = distance_squared.below(reach * reach);
     if !L::any(hit) {
-        return Touch::miss(reach);
+        return LaneContact::miss(reach);
     }
     let (distance, normal) = polar(offset, distance_squared);
     let (near, far) = ((distance - radius_b).most(-radius_a), (distance + radius_b).least(radius_a));
-    let point = center_a + normal * ((near + far) * reach.constant(0.5));
-    Touch { hit, normal, depth: depth_within(reach, distance), point }
+    let point = normal * ((near + far) * reach.constant(0.5));
+    LaneContact { hit, normal, depth: depth_within(reach, distance), point }
 }
 
-/// Returns the contact from `a` toward `b`, where either is a rect and the other a circle.
+/// Is [`circle_circle`] for a manifold, at any distance.
 #[inline(always)]
-pub fn rect_and_circle<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
-    let (zero, one) = (a.radius.constant(0.0), a.radius.constant(1.0));
-    let (rect_center, circle_center) =
-        (V2::select(a.is_rect, a.center, b.center), V2::select(a.is_rect, b.center, a.center));
-    let (axis, half) = (V2::select(a.is_rect, a.axis, b.axis), V2::select(a.is_rect, a.half, b.half));
-    let radius = L::select(a.is_rect, b.radius, a.radius);
+pub fn circle_circle_manifold<L: Lanes>(radius_a: L, radius_b: L, offset: V2<L>) -> LaneManifold<L> {
+    let (distance, normal) = polar(offset, offset.length_squared());
+    let zero = distance.constant(0.0);
+    CoreGap { distance, normal, on_a: V2::new(zero, zero), is_confirmed: !zero.below(zero) }
+        .manifold([radius_a, radius_b])
+}
 
-    let Offset { rounded: offset, dropped } = Offset::between(rect_center, circle_center);
+/// Returns the contact from a rect toward a circle.
+#[inline(always)]
+pub fn rect_circle<L: Lanes>(rect: Rect<L>, radius: L, offset: Offset<L>) -> LaneContact<L> {
+    let (zero, one) = (radius.constant(0.0), radius.constant(1.0));
+    let Rect { axis, half } = rect;
+    let Offset { rounded: offset, dropped } = offset;
     let (center_in_rect, dropped) = (offset.unturned(axis), dropped.unturned(axis));
     let sides = V2::new(center_in_rect.x.side(), center_in_rect.y.side());
     let beyond = V2::new(
@@ -62,7 +64,7 @@ pub fn rect_and_circle<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
     let corner_gap_squared = beyond.length_squared();
     let hit = zero.below(face_depth) & (!at_corner | corner_gap_squared.below(radius * radius));
     if !L::any(hit) {
-        return Touch::miss(radius);
+        return LaneContact::miss(radius);
     }
 
     let (corner_gap, corner_normal) = polar(beyond, corner_gap_squared);
@@ -70,10 +72,10 @@ pub fn rect_and_circle<L: Lanes>(a: &Solid<L>, b: &Solid<L>) -> Touch<L> {
     let outward = V2::select(at_corner, corner_normal, face_normal);
     let outward = V2::new(outward.x * sides.x, outward.y * sides.y);
     let nearest = V2::new(center_in_rect.x.clamped(-half.x, half.x), center_in_rect.y.clamped(-half.y, half.y));
-    Touch {
+    LaneContact {
         hit,
-        normal: outward.turned(axis) * L::select(a.is_rect, one, -one),
+        normal: outward.turned(axis),
         depth: L::select(at_corner, depth_within(radius, corner_gap), face_depth),
-        point: rect_center + nearest.turned(axis),
+        point: nearest.turned(axis),
     }
 }

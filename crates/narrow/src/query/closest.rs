@@ -30,6 +30,13 @@ pub struct ClosestParts<'a> {
     pub probe: Option<DVec2>,
 }
 
+/// Compares the circles around the shapes, which settles most misses.
+#[inline(always)]
+pub fn are_far_apart(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
+    let reach = a.padded_radius() + b.padded_radius();
+    offset(pose_a.position(), pose_b.position()).length_squared() > reach * reach
+}
+
 /// Returns what `read` makes of the pair, as seen from the position of `a`. Poses that are not finite have none.
 #[inline(always)]
 pub fn closest<T>(
@@ -38,11 +45,6 @@ pub fn closest<T>(
     goal: Goal,
     read: impl FnOnce(ClosestParts) -> Option<T>,
 ) -> Option<T> {
-    // The circles around the shapes settle most misses.
-    let reach = if goal == Goal::Nearest { f64::INFINITY } else { a.padded_radius() + b.padded_radius() };
-    if offset(pose_a.position(), pose_b.position()).length_squared() > reach * reach {
-        return None;
-    }
     let (a, b) = Placed::pair(a, pose_a, b, pose_b)?;
     ClosestParts::find(&a, &b, goal, read)
 }
@@ -52,6 +54,11 @@ impl ClosestParts<'_> {
     #[inline(always)]
     pub fn find<T>(a: &Placed, b: &Placed, goal: Goal, read: impl FnOnce(ClosestParts) -> Option<T>) -> Option<T> {
         let margin = if goal == Goal::Nearest { f64::INFINITY } else { 0.0 };
+        // The same as below, but the compiler folds away all that two circles do not need, which halves their time.
+        if let (Some(radius_a), Some(radius_b)) = (a.shape.round_radius(), b.shape.round_radius()) {
+            let (a, b) = (&Part::round(radius_a as f32, a.transform), &Part::round(radius_b as f32, b.transform));
+            return read(ClosestParts { a, b, gap: gap_within(a, b, margin)?, probe: None });
+        }
         if let (Some(a), Some(b)) = (&a.only_part(), &b.only_part()) {
             return read(ClosestParts { a, b, gap: gap_within(a, b, margin)?, probe: None });
         }

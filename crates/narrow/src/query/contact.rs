@@ -2,10 +2,11 @@
 
 use glam::{DVec2, Vec2};
 
-use super::closest::{ClosestParts, Goal, closest};
+use super::closest::{ClosestParts, Goal, are_far_apart, closest};
+use super::one_lane::{Verdict, basic_contact, hull_verdict, hulls_overlap};
 use crate::convex::Gap;
-use crate::kernel::{self, Solid, V2};
-use crate::shape::{Basic, basic};
+use crate::kernel::LaneContact;
+use crate::shape::basic;
 use crate::{Pose, Shape};
 
 /// How two shapes overlap.
@@ -23,6 +24,11 @@ pub(super) fn round_depth(depth: f64) -> f32 {
 }
 
 impl Contact {
+    #[inline(always)]
+    pub(super) fn in_lane(LaneContact { normal, depth, point, .. }: LaneContact<f32>) -> Self {
+        Self { normal: normal.into(), depth, point: point.into() }
+    }
+
     #[inline]
     pub(super) fn of(gap: &Gap, point: DVec2) -> Self {
         Self { normal: gap.normal.as_vec2(), depth: round_depth(-gap.distance), point: point.as_vec2() }
@@ -55,11 +61,28 @@ impl Contact {
 /// Returns whether the shapes overlap. Shapes that only touch do not.
 ///
 /// It is true exactly when [`contact`] finds one.
+#[inline]
 pub fn overlaps(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
     match (basic(a), basic(b)) {
         (Some(a), Some(b)) => basic_contact(a, pose_a, b, pose_b).is_some(),
-        _ => closest((a, pose_a), (b, pose_b), Goal::Any, |parts| parts.overlaps().then_some(())).is_some(),
+        _ => general_overlaps(a, &pose_a, b, &pose_b),
     }
+}
+
+fn general_overlaps(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> bool {
+    let verdict = if a.round_radius().or(b.round_radius()).is_some() {
+        match hull_verdict((a, pose_a), (b, pose_b)) {
+            Verdict::Unsure => None,
+            verdict => Some(matches!(verdict, Verdict::Hit(..))),
+        }
+    } else if are_far_apart(a, *pose_a, b, *pose_b) {
+        Some(false)
+    } else {
+        hulls_overlap((a, pose_a), (b, pose_b))
+    };
+    verdict.unwrap_or_else(|| {
+        closest((a, *pose_a), (b, *pose_b), Goal::Any, |parts| parts.overlaps().then_some(())).is_some()
+    })
 }
 
 /// Returns how to push `b` out of `a`, or `None` if they are apart or only touch.
@@ -70,30 +93,19 @@ pub fn overlaps(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> bool {
 pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
     match (basic(a), basic(b)) {
         (Some(a), Some(b)) => basic_contact(a, pose_a, b, pose_b),
-        _ => parts_contact(a, pose_a, b, pose_b),
+        _ => general_contact(a, &pose_a, b, &pose_b),
     }
 }
 
-fn parts_contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
+fn general_contact(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> Option<Contact> {
+    match hull_verdict((a, pose_a), (b, pose_b)) {
+        Verdict::Miss => None,
+        Verdict::Hit(contact, _) => Some(contact),
+        Verdict::Unsure => parts_contact(a, pose_a, b, pose_b),
+    }
+}
+
+#[inline(never)]
+fn parts_contact(a: &Shape, &pose_a: &Pose, b: &Shape, &pose_b: &Pose) -> Option<Contact> {
     closest((a, pose_a), (b, pose_b), Goal::Deepest, |parts| Contact::between(&parts, pose_a.position().into()))
-}
-
-#[inline(always)]
-pub(crate) fn basic_contact(a: Basic, pose_a: Pose, b: Basic, pose_b: Pose) -> Option<Contact> {
-    let touch = kernel::touch(&solid(a, pose_a), &solid(b, pose_b));
-    (touch.hit && pose_a.is_finite() && pose_b.is_finite()).then_some(Contact {
-        normal: Vec2::new(touch.normal.x, touch.normal.y),
-        depth: touch.depth,
-        point: Vec2::new(touch.point.x, touch.point.y),
-    })
-}
-
-#[inline]
-fn solid(shape: Basic, pose: Pose) -> Solid<f32> {
-    let lanes = |vector: Vec2| V2::new(vector.x, vector.y);
-    let (is_rect, radius, half) = match shape {
-        Basic::Round { radius } => (false, radius, Vec2::ZERO),
-        Basic::Rect { half } => (true, 0.0, half),
-    };
-    Solid { is_rect, center: lanes(pose.position()), radius, axis: lanes(pose.rotation()), half: lanes(half) }
 }

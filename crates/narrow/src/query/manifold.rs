@@ -3,9 +3,10 @@
 use glam::{DVec2, Vec2};
 
 use super::closest::{Goal, closest};
-use super::contact::{Contact, basic_contact, contact, round_depth};
+use super::contact::{Contact, contact, round_depth};
+use super::one_lane::{Verdict, verdict};
 use super::placed::Placed;
-use crate::convex::{Part, clip, gap_within};
+use crate::convex::{Part, clip, face_normal, gap_within};
 use crate::math::{least, most};
 use crate::shape::basic;
 use crate::{Pose, Shape};
@@ -85,17 +86,17 @@ pub fn manifold(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Mani
         return contact(a, pose_a, b, pose_b).map(Manifold::single);
     }
     let origin = pose_a.position().as_dvec2();
-    if let (Some(basic_a), Some(basic_b)) = (basic(a), basic(b)) {
-        let contact = basic_contact(basic_a, pose_a, basic_b, pose_b)?;
-        let (a, b) = Placed::pair(a, pose_a, b, pose_b)?;
-        return Some(Manifold::clipped(
-            contact,
-            &a.only_part()?,
-            &b.only_part()?,
-            contact.normal().into(),
-            origin,
-            0.0,
-        ));
+    match verdict((a, &pose_a), (b, &pose_b)) {
+        Verdict::Miss => return None,
+        Verdict::Hit(contact, _) => {
+            // That of two rects is an axis of one, to the bit.
+            let is_rounded = basic(a).and(basic(b)).is_none();
+            let (a, b) = Placed::pair(a, pose_a, b, pose_b)?;
+            let (a, b) = (&a.only_part()?, &b.only_part()?);
+            let normal = if is_rounded { face_normal(a, b, contact.normal().into()) } else { contact.normal().into() };
+            return Some(Manifold::clipped(contact, a, b, normal, origin, 0.0));
+        }
+        Verdict::Unsure => {}
     }
     closest((a, pose_a), (b, pose_b), Goal::Deepest, |parts| {
         Contact::between(&parts, origin).map(|contact| match parts.probe {

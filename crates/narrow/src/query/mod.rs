@@ -4,13 +4,14 @@ mod cast;
 mod closest;
 mod contact;
 mod manifold;
+mod one_lane;
 mod parts;
 mod placed;
 mod separation;
 
 pub use cast::{Hit, cast_ray, cast_shape, cast_shape_exactly, part_cast};
-pub(crate) use contact::basic_contact;
 pub use contact::{Contact, contact, overlaps};
 pub use manifold::{Manifold, ManifoldPoint, manifold, part_manifold};
+pub(crate) use one_lane::basic_contact;
 pub use parts::{only_part, parts_near};
 pub use separation::{Separation, covers_point, distance_to_point, part_separation, separation};

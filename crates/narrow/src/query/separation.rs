@@ -3,11 +3,11 @@
 use glam::{DVec2, Vec2};
 
 use super::closest::{Goal, closest};
-use super::contact::{Contact, basic_contact, round_depth};
+use super::contact::{Contact, round_depth};
+use super::one_lane::{Verdict, verdict};
 use super::placed::Placed;
 use crate::convex::{Gap, Part, gap};
 use crate::math::most;
-use crate::shape::basic;
 use crate::{Pose, Shape};
 
 /// The signed distance between two shapes, and where it is measured.
@@ -54,39 +54,24 @@ impl Separation {
 /// It is below zero exactly when they overlap. With several parts, it is that of the nearest or deepest pair.
 pub fn separation(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Separation> {
     // The kernel rounds differently, and its verdict is the one that `contact` and the world give.
-    let verdict = basic(a).zip(basic(b)).map(|(a, b)| basic_contact(a, pose_a, b, pose_b));
-    if let Some(Some(contact)) = verdict {
-        return overlap_of(a, pose_a, b, pose_b, contact);
-    }
-    let mut gap = closest((a, pose_a), (b, pose_b), Goal::Nearest, |parts| Some(parts.gap))?;
-    if verdict.is_some() {
-        gap.distance = most(gap.distance, 0.0);
-    }
-    Some(Separation::of(&gap, pose_a.position().into()))
+    let least_distance = match verdict((a, &pose_a), (b, &pose_b)) {
+        Verdict::Hit(contact, deepest) => {
+            let on_a = deepest.or_else(|| deepest_of_rects(a, pose_a, b, pose_b, contact))?;
+            let points = [on_a, on_a - contact.normal() * contact.depth()];
+            return Some(Separation { distance: -contact.depth(), normal: contact.normal(), points });
+        }
+        Verdict::Miss => 0.0,
+        Verdict::Unsure => f64::NEG_INFINITY,
+    };
+    let gap = closest((a, pose_a), (b, pose_b), Goal::Nearest, |parts| Some(parts.gap))?;
+    Some(Separation::of(&Gap { distance: most(gap.distance, least_distance), ..gap }, pose_a.position().into()))
 }
 
-/// Finds the deepest points that go with one of the kernel's contacts.
-#[inline(always)]
-fn overlap_of(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, contact: Contact) -> Option<Separation> {
-    let (normal, depth) = (contact.normal().as_dvec2(), f64::from(contact.depth()));
-    let along = |pose: Pose, length: f64| pose.position().as_dvec2() + normal * length;
-    let points = match (a.round_radius(), b.round_radius()) {
-        (Some(radius), _) => [along(pose_a, radius), along(pose_a, radius - depth)],
-        (_, Some(radius)) => [along(pose_b, depth - radius), along(pose_b, -radius)],
-        (None, None) => {
-            // They are where the rects touch once `b` is pushed out, whichever way the kernel broke a tie.
-            let origin = pose_a.position().as_dvec2();
-            let (a, mut b) = Placed::pair(a, pose_a, b, pose_b)?;
-            b.transform.position += normal * depth;
-            let [on_a, on_b] = gap(&a.only_part()?, &b.only_part()?).on_cores;
-            [origin + on_a, origin + (on_b - normal * depth)]
-        }
-    };
-    Some(Separation {
-        distance: -contact.depth(),
-        normal: contact.normal(),
-        points: points.map(|point| point.as_vec2()),
-    })
+/// Returns where two rects touch once `b` is pushed out, whichever way the kernel broke a tie.
+fn deepest_of_rects(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose, contact: Contact) -> Option<Vec2> {
+    let (a, mut b) = Placed::pair(a, pose_a, b, pose_b)?;
+    b.transform.position += contact.normal().as_dvec2() * f64::from(contact.depth());
+    Some((pose_a.position().as_dvec2() + gap(&a.only_part()?, &b.only_part()?).on_cores[0]).as_vec2())
 }
 
 /// Returns the signed distance between two parts. A cut counts as a face.

@@ -3,16 +3,13 @@
 use glam::{DVec2, Vec2};
 
 use super::{Kind, Shape};
-use crate::kernel::Lanes;
+use crate::kernel::{Lanes, MAX_CORNERS, PADDING, V2};
 use crate::math::{DAabb, Transform, least, most, sqrt};
-
-/// 2^-19, or 16 ulps of a shape's size: several times what rounding in the kernel can add up to.
-const PADDING: f32 = 1.0 / (1 << 19) as f32;
 
 /// A convex shape with at most this many corners gets a tight box. Turning them costs about as much as one contact.
 const FEW_CORNERS: usize = 16;
 
-/// A shape that the kernel handles.
+/// A shape for which the kernel is never unsure.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Basic {
     /// A circle or a point.
@@ -38,26 +35,79 @@ pub fn basic(shape: &Shape) -> Option<Basic> {
     }
 }
 
+/// A capsule, a segment or a small convex polygon, in a form that can be copied.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PaddedHull {
+    /// As a [`Hull`](crate::internal::Hull) has them.
+    pub corners: [[f32; 2]; MAX_CORNERS],
+    /// How many of them are not padding, at least 2.
+    pub count: u8,
+    /// How far the shape reaches beyond its core.
+    pub radius: f32,
+}
+
+/// Returns the kernel's form of a capsule, a segment or a convex polygon of up to [`MAX_CORNERS`] corners.
+#[inline]
+pub fn padded_hull(shape: &Shape) -> Option<PaddedHull> {
+    let capsule = shape.capsule_parts().filter(|([a, b], _)| a != b);
+    let (given, radius) = match &capsule {
+        Some((ends, radius)) => (&ends[..], *radius),
+        None => (shape.convex_polygon().filter(|corners| corners.len() <= MAX_CORNERS)?, 0.0),
+    };
+    let corners = core::array::from_fn(|corner| given.get(corner).unwrap_or(&given[0]).to_array());
+    Some(PaddedHull { corners, count: given.len() as u8, radius })
+}
+
+/// Returns slightly more than how far the shape reaches from its origin.
+#[inline(always)]
+pub fn bounding_radius(shape: &Shape) -> f32 {
+    shape.padded_radius() as f32
+}
+
 /// Returns `[min_x, min_y, max_x, max_y]` about the shape's position, padded so that shapes in contact have boxes that meet.
 #[inline]
 pub fn local_bounds(shape: &Shape, rotation: Vec2) -> [f32; 4] {
-    let half = match shape.0 {
-        Kind::Point => Vec2::ZERO,
-        Kind::Circle { radius } => Vec2::splat(radius * (1.0 + PADDING)),
-        Kind::Rect { size } => rect_half_size(size * 0.5, rotation),
-        _ => return parts_bounds(shape, rotation),
+    match shape.0 {
+        Kind::Point => [-0.0, -0.0, 0.0, 0.0],
+        Kind::Circle { radius } => [-radius, -radius, radius, radius].map(|side| side * (1.0 + PADDING)),
+        Kind::Rect { size } => rect_bounds(size * 0.5, rotation),
+        _ => match padded_hull(shape) {
+            Some(hull) => hull_bounds(&hull, rotation),
+            None => parts_bounds(shape, rotation),
+        },
+    }
+}
+
+/// Is [`local_bounds`] for a rect, given half of its size.
+#[inline]
+pub fn rect_bounds(half: Vec2, rotation: Vec2) -> [f32; 4] {
+    let (cos, sin) = (rotation.x.abs(), rotation.y.abs());
+    let half = if sin == 0.0 {
+        // Neither axis takes rounding from the other, so a long plank stays thin.
+        half * (1.0 + PADDING)
+    } else {
+        Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y) + (half.x + half.y) * PADDING
     };
     [-half.x, -half.y, half.x, half.y]
 }
 
+/// Is [`local_bounds`] for any other hull.
 #[inline]
-fn rect_half_size(half: Vec2, rotation: Vec2) -> Vec2 {
-    if rotation.y == 0.0 {
-        // Neither axis takes rounding from the other, so a long plank stays thin.
-        return half * (1.0 + PADDING);
+pub fn hull_bounds(&PaddedHull { ref corners, radius, .. }: &PaddedHull, rotation: Vec2) -> [f32; 4] {
+    // How far each corner lies toward each of the four sides, so that one maximum finds them all.
+    let along_x = [-rotation.x, -rotation.y, rotation.x, rotation.y];
+    let along_y = [rotation.y, -rotation.x, -rotation.y, rotation.x];
+    let mut sides = [f32::NEG_INFINITY; 4];
+    for &[x, y] in corners {
+        sides = core::array::from_fn(|side| (x * along_x[side] + y * along_y[side]).most(sides[side]));
     }
-    let (cos, sin) = (rotation.x.abs(), rotation.y.abs());
-    Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y) + (half.x + half.y) * PADDING
+    let [left, bottom, right, top] = sides;
+    let size = V2::new(left.most(right) + radius, bottom.most(top) + radius);
+    // Only a turn mixes the axes' rounding, and only its products can underflow.
+    let pad = if rotation.y == 0.0 { size } else { V2::new(size.size(), size.size()) } * PADDING;
+    let floor = if rotation.y == 0.0 { 0.0 } else { f32::MIN_POSITIVE };
+    let (grow_x, grow_y) = (radius + pad.x + floor, radius + pad.y + floor);
+    [-(left + grow_x), -(bottom + grow_y), right + grow_x, top + grow_y]
 }
 
 fn parts_bounds(shape: &Shape, rotation: Vec2) -> [f32; 4] {
@@ -81,6 +131,24 @@ fn parts_bounds(shape: &Shape, rotation: Vec2) -> [f32; 4] {
 }
 
 impl Shape {
+    /// Returns the ends and the radius of a capsule, a segment or a flat polygon.
+    #[inline(always)]
+    pub(crate) fn capsule_parts(&self) -> Option<([Vec2; 2], f32)> {
+        match self.0 {
+            Kind::Capsule { a, b, radius } => Some(([a, b], radius)),
+            Kind::Segment { a, b } => Some(([a, b], 0.0)),
+            Kind::Polygon(ref built) => Some((built.mesh.corners[..].try_into().ok()?, 0.0)),
+            _ => None,
+        }
+    }
+
+    /// Returns the corners of a convex polygon that has area.
+    #[inline(always)]
+    pub(crate) fn convex_polygon(&self) -> Option<&[Vec2]> {
+        let Kind::Polygon(built) = &self.0 else { return None };
+        (built.mesh.part_count() == 1 && built.mesh.corner_count() > 2).then_some(&built.mesh.corners)
+    }
+
     /// Returns the radius of a circle or a point.
     #[inline(always)]
     pub(crate) fn round_radius(&self) -> Option<f64> {

@@ -18,7 +18,10 @@ use crate::Pose;
 use crate::convex::Part;
 use crate::error::{Error, check_point, check_size};
 use crate::math::Transform;
-pub use measure::{Basic, basic, has_area, is_convex, local_bounds, smallest_extent};
+pub use measure::{
+    Basic, PaddedHull, basic, bounding_radius, has_area, hull_bounds, is_convex, local_bounds, padded_hull,
+    rect_bounds, smallest_extent,
+};
 use mesh::Mesh;
 
 /// A valid shape about its own origin. Cloning one is cheap.

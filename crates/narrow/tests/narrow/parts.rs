@@ -1,13 +1,13 @@
 //! The per-part interface that the world builds on, and manifolds.
 
 use jostle_narrow::internal::{
-    has_area, is_convex, only_part, part_cast, part_manifold, part_separation, parts_near, smallest_extent,
+    has_area, is_convex, only_part, padded_hull, part_cast, part_manifold, part_separation, parts_near, smallest_extent,
 };
 use jostle_narrow::{Pose, Shape, Vec2};
 
 use crate::concave::all_parts;
 use crate::kit::{Thing, assert_near, at, block, disc, line, polygon, rounds};
-use crate::properties::ROUNDING;
+use crate::properties::{ROUNDING, check_pair};
 use crate::slow;
 
 #[test]
@@ -105,4 +105,25 @@ fn the_smallest_extent_is_the_least_width() {
     });
     let fence = Shape::polyline([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]]).unwrap();
     assert!(!has_area(&fence) && !is_convex(&fence));
+}
+
+#[test]
+fn single_precision_never_changes_the_verdict_on_a_hull() {
+    let mut overlaps = 0;
+    rounds(44, 20_000, |dice| {
+        let (a, b) = (Thing(dice.convex(), dice.pose(3.0)), Thing(dice.convex(), dice.pose(3.0)));
+        if padded_hull(&a.0).or(padded_hull(&b.0)).is_none() {
+            return;
+        }
+        // From a touch to well past what is left to the exact path, on either side.
+        let apart = a.separation(&b);
+        let gap = [1.0, -1.0][dice.below(2)] * 0.5_f32.powi(8 + dice.below(18) as i32);
+        let b = b.moved(apart.normal() * (gap - apart.distance()));
+        let [part_a, part_b] = [&a, &b].map(|thing| only_part(&thing.0, thing.1).unwrap());
+        let exact = part_separation(&part_a, &part_b).distance();
+        assert_eq!([a.contact(&b).is_some(), b.contact(&a).is_some()], [exact < 0.0; 2], "{a:?} {b:?} {exact}");
+        check_pair(&a, &b, ROUNDING);
+        overlaps += usize::from(exact < 0.0);
+    });
+    assert!(overlaps > 3_000, "{overlaps}");
 }

@@ -14,7 +14,7 @@ fn is_unit(normal: Vec2) -> bool {
 }
 
 /// Holds the four pair tests against each other and against the slow geometry.
-fn check_pair(a: &Thing, b: &Thing, rounding: f64) {
+pub fn check_pair(a: &Thing, b: &Thing, rounding: f64) {
     let (contact, manifold, separation, gap) = (a.contact(b), a.manifold(b), a.separation(b), slow::gap(a, b));
     let scene = || format!("{a:?}\n{b:?}\n{contact:?}\n{manifold:?}\n{separation:?}\nslow gap {gap}");
     let verdicts = [narrow::overlaps(&a.0, a.1, &b.0, b.1), manifold.is_some(), separation.distance() < 0.0];

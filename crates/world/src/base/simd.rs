@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
-use jostle_narrow::internal::Lanes;
+use jostle_narrow::internal::{Lanes, PairLanes};
 
 /// The lanes in the widest vector. A buffer has this many spare elements, so that its last vector is a whole one.
 pub(crate) const MAX_LANES: usize = 8;
@@ -91,6 +91,24 @@ pub(crate) fn load_pairs<S: Simd, V: SimdBase<S>>(simd: S, pairs: &[[V::Element;
     load::<S, V>(simd, flat, 0).deinterleave(load::<S, V>(simd, flat, V::LEN)).into()
 }
 
+/// Is [`load_records`] for records that lie apart. It transposes them four at a time.
+#[inline(always)]
+pub(crate) fn transposed<S: Simd, V: SimdBase<S>>(simd: S, records: [&[V::Element; 4]; MAX_LANES]) -> [V; 4] {
+    let mut fields = [V::splat(simd, records[0][0]); 4];
+    for first in (0..V::LEN / 4).map(|block| 4 * block) {
+        let even =
+            V::Block::from_slice(simd, records[first]).interleave(V::Block::from_slice(simd, records[first + 2]));
+        let odd =
+            V::Block::from_slice(simd, records[first + 1]).interleave(V::Block::from_slice(simd, records[first + 3]));
+        let (front, back) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+        front.0.store_slice(&mut fields[0].as_mut_slice()[first..first + 4]);
+        front.1.store_slice(&mut fields[1].as_mut_slice()[first..first + 4]);
+        back.0.store_slice(&mut fields[2].as_mut_slice()[first..first + 4]);
+        back.1.store_slice(&mut fields[3].as_mut_slice()[first..first + 4]);
+    }
+    fields
+}
+
 /// Undoes [`load_records`].
 #[inline(always)]
 pub(crate) fn store_records<S: Simd, V: SimdBase<S>>(fields: [V; 4], records: &mut [[V::Element; 4]], at: usize) {
@@ -162,6 +180,8 @@ impl<S: Simd> Neg for Floats<S> {
         Self(-self.0)
     }
 }
+
+impl<S: Simd> PairLanes for Floats<S> {}
 
 impl<S: Simd> Lanes for Floats<S> {
     type Mask = S::mask32s;

@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 use jostle_narrow::Pose;
-use jostle_narrow::internal::local_bounds;
+use jostle_narrow::internal::{hull_bounds, local_bounds, padded_hull, rect_bounds};
 
+use super::record::Form;
 use super::{Bodies, Body, ColdData, Motion, record};
 use crate::base::{BodyId, Error, Filter, MAX_BODIES, NO_VERSION, Slot, slot_of, version_of};
 
@@ -44,8 +45,8 @@ impl Bodies {
         let slot = slot_of(id);
         let at = slot as usize;
         let cold = &self.cold[id];
-        (self.records[at], self.rotations[at]) =
-            record::of(&cold.shape, pose.position(), pose.rotation(), version_of(id));
+        let hull = padded_hull(&cold.shape).map(|hull| self.hulls.insert(hull));
+        (self.records[at], self.rotations[at]) = record::of(&cold.shape, pose, version_of(id), hull);
         self.forms[at] = record::form(&cold.shape);
         self.local_bounds[at] = local_bounds(&cold.shape, pose.rotation());
         self.sets.enter(slot, cold, &self.filters[at], &self.motions[at]);
@@ -59,6 +60,7 @@ impl Bodies {
         let body = Body { position: self.position(slot), motion: *self.motion(slot), filter: *self.filter(slot), cold };
         self.vacated.push(id);
         self.set_margin(slot, 0.0);
+        self.hulls.free.extend(self.hull_index(slot));
         self.records[slot as usize][3] = NO_VERSION;
         self.sets.leave(slot, &body.cold, &body.filter);
         self.changed.set(slot, false);
@@ -71,6 +73,7 @@ impl Bodies {
         let id = self.id(slot);
         self.will_change(slot);
         self.sets.leave(slot, &self.cold[id], &self.filters[slot as usize]);
+        self.hulls.free.extend(self.hull_index(slot));
         self.cold[id] = cold;
         self.filters[slot as usize] = filter;
         self.describe(id, self.pose(slot));
@@ -115,9 +118,14 @@ impl Bodies {
         self.paths.turn_from(slot, self.motions[at].angle);
         self.motions[at].angle = angle;
         self.rotations[at][..2].copy_from_slice(&rotation.to_array());
-        if !record::is_round(&self.records[at]) {
-            self.local_bounds[at] = local_bounds(self.shape(slot), rotation);
-        }
+        let [.., x, y] = self.rotations[at];
+        // The columns spare the cache misses of reaching the shape.
+        self.local_bounds[at] = match self.forms[at] {
+            Form::Round => return,
+            Form::Rect => rect_bounds(Vec2::new(x, y), rotation),
+            Form::Other => local_bounds(self.shape(slot), rotation),
+            _ => hull_bounds(&self.hulls.entries[x.to_bits() as usize], rotation),
+        };
     }
 
     #[inline]

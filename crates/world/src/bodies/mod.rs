@@ -4,6 +4,7 @@ mod body;
 mod body_ref;
 mod bulk;
 mod edit;
+mod hulls;
 mod paths;
 #[cfg(feature = "serde")]
 mod rebuild;
@@ -13,7 +14,7 @@ mod sets;
 mod validate;
 
 use glam::Vec2;
-use jostle_narrow::internal::pose_from_parts;
+use jostle_narrow::internal::{PaddedHull, pose_from_parts};
 use jostle_narrow::{Pose, Shape};
 use slotmap::SlotMap;
 
@@ -25,6 +26,7 @@ pub use body::Body;
 pub(crate) use body::{ColdData, Motion};
 pub use body_ref::BodyRef;
 pub(crate) use bulk::UndoLog;
+use hulls::Hulls;
 use paths::Paths;
 use record::{Form, RECT, Record, Rotation};
 use sets::BodySets;
@@ -38,6 +40,7 @@ pub(crate) struct Bodies {
     records: Vec<Record>,
     rotations: Vec<Rotation>,
     forms: Vec<Form>,
+    hulls: Hulls,
     /// About the position.
     local_bounds: Vec<Aabb>,
     motions: Vec<Motion>,
@@ -57,6 +60,7 @@ clone_in_place!(Bodies {
     records,
     rotations,
     forms,
+    hulls,
     local_bounds,
     motions,
     filters,
@@ -186,6 +190,17 @@ impl Bodies {
 
     pub fn forms(&self) -> &[Form] {
         &self.forms
+    }
+
+    pub fn hulls(&self) -> &[PaddedHull] {
+        &self.hulls.entries
+    }
+
+    /// Returns where the body's corners are among the hulls, if they are.
+    #[inline]
+    fn hull_index(&self, slot: Slot) -> Option<u32> {
+        let is_hull = !matches!(self.forms[slot as usize], Form::Round | Form::Rect | Form::Other);
+        is_hull.then(|| self.rotations[slot as usize][2].to_bits())
     }
 
     pub fn rotations(&self) -> &[Rotation] {

@@ -1,6 +1,7 @@
 //! Which kinds of body the world holds, so that a step skips the stages that none needs.
 
-use super::record::{Form, form};
+use jostle_narrow::internal::{Basic, basic};
+
 use super::{ColdData, Motion};
 use crate::base::buffer::clone_in_place;
 use crate::base::{BitSet, Filter, Slot, SparseSet};
@@ -38,7 +39,7 @@ impl BodySets {
         self.occupied.set(slot, true);
         self.fixed.set(slot, filter.fixed);
         self.picky += usize::from(filter.is_picky());
-        self.angular += usize::from(form(&cold.shape) != Form::Round);
+        self.angular += usize::from(!is_round(cold));
     }
 
     pub(super) fn leave(&mut self, slot: Slot, cold: &ColdData, filter: &Filter) {
@@ -48,10 +49,14 @@ impl BodySets {
         self.occupied.set(slot, false);
         self.fixed.set(slot, false);
         self.picky -= usize::from(filter.is_picky());
-        self.angular -= usize::from(form(&cold.shape) != Form::Round);
+        self.angular -= usize::from(!is_round(cold));
     }
 
     pub(super) fn update_driven(&mut self, slot: Slot, cold: &ColdData, filter: &Filter, motion: &Motion) {
         self.driven.set(slot, cold.mass.is_some() || (!filter.fixed && motion.is_moving()));
     }
+}
+
+fn is_round(cold: &ColdData) -> bool {
+    matches!(basic(&cold.shape), Some(Basic::Round { .. }))
 }

@@ -1,7 +1,7 @@
 //! Compares every column and set with the slotmap that it is derived from.
 
 use jostle_narrow::Pose;
-use jostle_narrow::internal::local_bounds;
+use jostle_narrow::internal::{local_bounds, padded_hull};
 
 use super::{Bodies, record};
 use crate::base::{slot_of, version_of};
@@ -13,7 +13,12 @@ impl Bodies {
             let slot = slot_of(id);
             let at = slot as usize;
             let pose = Pose::new(self.position(slot), self.motion(slot).angle);
-            let records = record::of(&cold.shape, pose.position(), pose.rotation(), version_of(id));
+            let records = record::of(&cold.shape, pose, version_of(id), self.hull_index(slot));
+            assert_eq!(
+                self.hull_index(slot).map(|index| self.hulls()[index as usize]),
+                padded_hull(&cold.shape),
+                "{id:?}"
+            );
             assert_eq!((self.records[at], self.rotations[at]), records, "{id:?}");
             assert!(self.forms[at] == record::form(&cold.shape), "{id:?}");
             assert_eq!(self.local_bounds[at], local_bounds(&cold.shape, pose.rotation()), "{id:?}");
@@ -26,10 +31,14 @@ impl Bodies {
             assert!(self.has_changed(slot) || !self.has_turned(slot), "{id:?} has turned but not changed");
         }
         let slots = || self.cold.keys().map(slot_of);
+        let mut hulls: Vec<u32> =
+            slots().filter_map(|slot| self.hull_index(slot)).chain(self.hulls.free.clone()).collect();
+        hulls.sort_unstable();
+        assert!(hulls.into_iter().eq(0..self.hulls().len() as u32), "each hull is one body's, or free");
         assert_eq!(sets.occupied.len(), self.len());
         assert_eq!(sets.fixed.count_shared(&sets.occupied), sets.fixed.len());
         assert_eq!(sets.picky, slots().filter(|&slot| self.filter(slot).is_picky()).count());
-        assert_eq!(sets.angular, slots().filter(|&slot| !record::is_round(&self.records[slot as usize])).count());
+        assert_eq!(sets.angular, slots().filter(|&slot| self.forms[slot as usize] != record::Form::Round).count());
         for set in [&sets.driven, &sets.dynamic, &sets.swept] {
             set.validate();
             assert!(set.slots().iter().all(|&slot| self.is_occupied(slot)));

@@ -3,7 +3,7 @@
 pub(crate) mod cache;
 mod compare;
 mod frame;
-mod narrow_phase;
+pub(crate) mod narrow_phase;
 
 use crate::base::buffer::exactly;
 use crate::base::simd::VectorWidth;
@@ -16,7 +16,7 @@ pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair, SweptH
 pub(crate) use frame::{FrameData, page};
 #[cfg(feature = "serde")]
 pub(crate) use frame::{Label, LabelTable};
-use narrow_phase::PairTester;
+use narrow_phase::test_pairs;
 use page::{ContactList, Page};
 
 /// Waking another thread takes about as long as testing this many pairs.
@@ -34,7 +34,6 @@ pub(crate) struct FrameMaker {
 #[derive(Default)]
 struct ThreadScratch {
     pairs: PairBuffer,
-    tester: PairTester,
     fresh: ContactList,
     doubtful: Vec<u32>,
     tested: usize,
@@ -71,10 +70,10 @@ impl FrameMaker {
                 before.pages.get(number).filter(|_| before.still_edition == Some(edition)).and_then(Page::tested);
             page.tested_count = None;
             if let Some(doubtful) = known.or_else(|| compare::list_doubtful(old, still, &mut thread.doubtful)) {
-                thread.tester.test(width, bodies, pairs, &mut thread.fresh);
+                test_pairs(width, bodies, pairs, &mut thread.fresh);
                 compare::carry_over(old, doubtful, &thread.fresh, reused, page);
             } else {
-                thread.tester.test(width, bodies, pairs, &mut page.contacts);
+                test_pairs(width, bodies, pairs, &mut page.contacts);
                 compare::list_events(old.slots(), page.contacts.slots(), reused, &mut page.events);
             }
         };

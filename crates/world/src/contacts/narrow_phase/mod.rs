@@ -1,213 +1,191 @@
-//! The exact tests: points, circles and rects a vector at a time, other shapes one by one.
+//! The exact tests, a vector of pairs at a time: the narrow crate's kernel with one pair to a lane.
+//!
+//! Pairs are sorted by kind in blocks, so that no lane pays for the test of another. Shapes that the kernel does not
+//! take, and pairs that it is unsure of, go one by one through `narrow::contact`.
+
+mod batch;
+mod gather;
+mod manifolds;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
-use jostle_narrow::internal::{Solid, Touch, V2, circle_circle, rect_and_circle, rect_rect};
+use jostle_narrow::internal::{
+    Attempt, LaneContact, Lanes, capsule_circle, circle_circle, hull_hull, polygon_circle, rect_circle, rect_rect,
+};
 
-use crate::base::buffer::exactly;
 use crate::base::simd::{
-    Floats, MAX_LANES, VectorWidth, count_lanes, dispatch, first_lanes, lane_numbers, load, load_records, store,
+    Floats, MAX_LANES, VectorWidth, count_lanes, dispatch, first_lanes, lane_numbers, load, set_bits, store,
     store_interleaved, store_records,
 };
 use crate::base::{Slot, work};
 use crate::bodies::Bodies;
-use crate::bodies::record::{RECT, Record, Rotation};
 use crate::contacts::page::{ContactList, Slots};
+use batch::{BLOCK, Batch, Kind, ROOM};
+use gather::{CornerRoom, Side, padded_slots};
+#[allow(unused_imports, reason = "for the solver")]
+pub(crate) use manifolds::{PairManifold, PairPoint, has_manifold, manifolds};
 
-/// Pairs are gathered this many at a time: enough to fill vectors of each kind, in a first-level cache.
-const BLOCK: usize = 256;
-const ROOM: usize = BLOCK + MAX_LANES;
 /// Stands for the result of a pair that does not overlap.
 const MISS: u32 = u32::MAX;
 
-// The kinds of pair, numbered as the sum of their bodies' forms.
-const CIRCLES: usize = 0;
-const RECT_AND_CIRCLE: usize = 1;
-const RECTS: usize = 2;
-const OTHERS: usize = 3;
-
-#[derive(Default)]
-pub(super) struct PairTester(Vec<Block>);
-
-struct Block {
-    /// Each pair's two slots.
-    slots: [[u32; BLOCK]; 2],
-    /// The records in the block of the pairs of each kind.
-    kinds: [[u32; ROOM]; 4],
-    sides: [Side; 2],
-    /// The results, one kind after another.
-    spots: [[f32; 4]; ROOM],
-    depths: [f32; ROOM],
-    /// Where each pair's result is.
-    results: [u32; ROOM],
-}
-
-/// One body of each pair that is being tested.
-struct Side {
-    records: [Record; BLOCK],
-    rotations: [Rotation; BLOCK],
-}
-
-impl Default for Block {
-    fn default() -> Self {
-        Self {
-            slots: [[0; BLOCK]; 2],
-            kinds: [[0; ROOM]; 4],
-            sides: [const { Side { records: [[0; 4]; BLOCK], rotations: [[0.0; 4]; BLOCK] } }; 2],
-            spots: [[0.0; 4]; ROOM],
-            depths: [0.0; ROOM],
-            results: [MISS; ROOM],
+/// Overwrites `contacts` with those of the pairs that overlap, in the same order.
+pub(super) fn test_pairs(width: VectorWidth, bodies: &Bodies, [a, b]: [&[Slot]; 2], contacts: &mut ContactList) {
+    work::count(|work| work.parts_tested += a.len());
+    contacts.len = 0;
+    let blocks = a.chunks(BLOCK).zip(b.chunks(BLOCK));
+    if bodies.sets.all_round() {
+        for (a, b) in blocks {
+            contacts.make_room(contacts.len + a.len() + MAX_LANES);
+            dispatch!(width.0, simd => test_circles(simd, bodies, [a, b], contacts));
+        }
+    } else if !a.is_empty() {
+        let mut batch = Batch::new();
+        let mut results = Results::new();
+        for (a, b) in blocks {
+            dispatch!(width.0, simd => batch.sort(simd, bodies, [a, b]));
+            results.by_place.fill(MISS);
+            dispatch!(width.0, simd => results.test_basic(simd, bodies, &batch));
+            if batch.has_more_than_basic() {
+                dispatch!(width.0, simd => results.test_hulls(simd, bodies, &batch));
+                batch.range(Kind::Others).for_each(|at| results.test_exactly(bodies, &batch, at));
+            }
+            contacts.make_room(contacts.len + a.len() + MAX_LANES);
+            dispatch!(width.0, simd => results.append(simd, [a, b], contacts));
         }
     }
 }
 
-impl PairTester {
-    /// Overwrites `contacts` with those of the pairs that overlap, in the same order.
-    pub fn test(&mut self, width: VectorWidth, bodies: &Bodies, [a, b]: [&[u32]; 2], contacts: &mut ContactList) {
-        work::count(|work| work.parts_tested += a.len());
-        contacts.len = 0;
-        contacts.make_room(a.len() + MAX_LANES);
-        let block = &mut exactly(&mut self.0, 1)[0];
-        for (a, b) in a.chunks(BLOCK).zip(b.chunks(BLOCK)) {
-            block.slots[0][..a.len()].copy_from_slice(a);
-            block.slots[1][..b.len()].copy_from_slice(b);
-            if bodies.sets.all_round() {
-                dispatch!(width.0, simd => block.test_circles(simd, bodies, a.len(), contacts));
-            } else {
-                dispatch!(width.0, simd => block.test_by_kind(simd, bodies, a.len(), contacts));
-            }
-        }
+/// A world of circles needs no sorting, and writes each contact straight to its place.
+#[inline(always)]
+fn test_circles<S: Simd>(simd: S, bodies: &Bodies, [a, b]: [&[Slot]; 2], contacts: &mut ContactList) {
+    let (pairs, spots, depths) = contacts.tail(a.len() + MAX_LANES);
+    let (mut spare_a, mut spare_b) = ([0; MAX_LANES], [0; MAX_LANES]);
+    let mut kept = 0;
+    for at in (0..a.len()).step_by(S::f32s::LEN) {
+        let slots = [padded_slots(&a[at..], &mut spare_a), padded_slots(&b[at..], &mut spare_b)];
+        let first = Side::circles(simd, bodies, slots[0]);
+        let second = Side::circles(simd, bodies, slots[1]);
+        let contact = circle_circle(first.radius, second.radius, first.offset_to(&second).rounded);
+        let LaneContact { hit, normal, depth, point } = contact.at(first.position);
+        let hit = hit & first_lanes(simd, a.len() - at);
+        keep_slots(simd, slots, hit, &mut pairs[kept..]);
+        let (normal_x, normal_y) = (normal.x.0.compress(hit), normal.y.0.compress(hit));
+        store_records([normal_x, normal_y, point.x.0.compress(hit), point.y.0.compress(hit)], spots, kept);
+        store(depth.0.compress(hit), depths, kept);
+        kept += count_lanes::<S>(hit);
     }
-}
-
-impl Block {
-    #[inline(always)]
-    fn test_circles<S: Simd>(&mut self, simd: S, bodies: &Bodies, len: usize, contacts: &mut ContactList) {
-        let [a, b] = &mut self.sides;
-        gather(bodies.records(), &self.slots[0][..len], &mut a.records);
-        gather(bodies.records(), &self.slots[1][..len], &mut b.records);
-        let ((pairs, spots, depths), mut kept) = (contacts.tail(len + MAX_LANES), 0);
-        for at in (0..len).step_by(S::f32s::LEN) {
-            let (a, b) = (a.solids(simd, at), b.solids(simd, at));
-            let Touch { hit, normal, depth, point } = circle_circle(a.center, a.radius, b.center, b.radius);
-            let hit = hit & first_lanes(simd, len - at);
-            keep_slots(simd, &self.slots, at, hit, &mut pairs[kept..]);
-            let (normal_x, normal_y) = (normal.x.0.compress(hit), normal.y.0.compress(hit));
-            store_records([normal_x, normal_y, point.x.0.compress(hit), point.y.0.compress(hit)], spots, kept);
-            store(depth.0.compress(hit), depths, kept);
-            kept += count_lanes::<S>(hit);
-        }
-        contacts.len += kept;
-    }
-
-    /// Sorts the pairs by kind first, so that no lane pays for the tests of the others.
-    #[inline(always)]
-    fn test_by_kind<S: Simd>(&mut self, simd: S, bodies: &Bodies, len: usize, contacts: &mut ContactList) {
-        let counts = self.list_kinds(simd, bodies, len);
-        self.test_kind::<S, CIRCLES>(simd, bodies, &counts);
-        self.test_kind::<S, RECT_AND_CIRCLE>(simd, bodies, &counts);
-        self.test_kind::<S, RECTS>(simd, bodies, &counts);
-        self.test_others(bodies, &counts);
-
-        let ((pairs, spots, depths), mut kept) = (contacts.tail(len + MAX_LANES), 0);
-        let hits = &mut self.kinds[0];
-        for at in (0..len).step_by(S::u32s::LEN) {
-            let results: S::u32s = load(simd, &self.results, at);
-            let hit = !results.simd_eq(MISS) & first_lanes(simd, len - at);
-            keep_slots(simd, &self.slots, at, hit, &mut pairs[kept..]);
-            store(results.compress(hit), hits, kept);
-            kept += count_lanes::<S>(hit);
-        }
-        for ((&result, spot), depth) in hits[..kept].iter().zip(spots).zip(depths) {
-            (*spot, *depth) = (self.spots[result as usize % BLOCK], self.depths[result as usize % BLOCK]);
-        }
-        contacts.len += kept;
-    }
-
-    /// Returns how many pairs there are of each kind.
-    #[inline(always)]
-    fn list_kinds<S: Simd>(&mut self, simd: S, bodies: &Bodies, len: usize) -> [usize; 4] {
-        let (forms, mut counts) = (bodies.forms(), [0; 4]);
-        for ((&a, &b), sum) in self.slots[0][..len].iter().zip(&self.slots[1]).zip(&mut self.results) {
-            *sum = u32::from(forms[a as usize] as u8 + forms[b as usize] as u8);
-        }
-        for at in (0..len).step_by(S::u32s::LEN) {
-            let (kinds, in_block) =
-                (load::<S, S::u32s>(simd, &self.results, at).min(OTHERS as u32), first_lanes(simd, len - at));
-            for (kind, (listed, count)) in (0..).zip(self.kinds.iter_mut().zip(&mut counts)) {
-                let of_kind = kinds.simd_eq(kind) & in_block;
-                store((lane_numbers(simd) + at as u32).compress(of_kind), listed, *count);
-                *count += count_lanes::<S>(of_kind);
-            }
-        }
-        counts
-    }
-
-    #[inline(always)]
-    fn test_kind<S: Simd, const KIND: usize>(&mut self, simd: S, bodies: &Bodies, counts: &[usize; 4]) {
-        let (listed, start) = (&self.kinds[KIND][..counts[KIND].min(BLOCK)], counts[..KIND].iter().sum::<usize>());
-        let (records, rotations, [first, second]) =
-            (bodies.records(), &bodies.rotations()[..bodies.records().len()], &mut self.sides);
-        for (nth, at) in listed.iter().map(|&at| at as usize % BLOCK).enumerate() {
-            let (a, b) = (self.slots[0][at] as usize, self.slots[1][at] as usize);
-            (first.records[nth], second.records[nth]) = (records[a], records[b]);
-            if KIND != CIRCLES {
-                (first.rotations[nth], second.rotations[nth]) = (rotations[a], rotations[b]);
-            }
-        }
-        let mut results = [MISS; BLOCK];
-        for nth in (0..listed.len()).step_by(S::f32s::LEN) {
-            let (a, b) = (first.solids(simd, nth), second.solids(simd, nth));
-            let Touch { hit, normal, depth, point } = match KIND {
-                CIRCLES => circle_circle(a.center, a.radius, b.center, b.radius),
-                RECT_AND_CIRCLE => rect_and_circle(&a, &b),
-                _ => rect_rect(&a, &b),
-            };
-            store_records([normal.x.0, normal.y.0, point.x.0, point.y.0], &mut self.spots, start + nth);
-            store(depth.0, &mut self.depths, start + nth);
-            store(hit.select(lane_numbers(simd) + (start + nth) as u32, S::u32s::splat(simd, MISS)), &mut results, nth);
-        }
-        listed.iter().zip(&results).for_each(|(&at, &result)| self.results[at as usize % BLOCK] = result);
-    }
-
-    #[inline(never)]
-    fn test_others(&mut self, bodies: &Bodies, counts: &[usize; 4]) {
-        for (result, &at) in (counts[..OTHERS].iter().sum::<usize>()..).zip(&self.kinds[OTHERS][..counts[OTHERS]]) {
-            let (a, b) = (self.slots[0][at as usize], self.slots[1][at as usize]);
-            self.results[at as usize] = MISS;
-            if let Some(contact) =
-                jostle_narrow::contact(bodies.shape(a), bodies.pose(a), bodies.shape(b), bodies.pose(b))
-            {
-                let (normal, point) = (contact.normal(), contact.point());
-                (self.spots[result], self.depths[result]) = ([normal.x, normal.y, point.x, point.y], contact.depth());
-                self.results[at as usize] = result as u32;
-            }
-        }
-    }
+    contacts.len += kept;
 }
 
 /// Writes the slots of the lanes that hit.
 #[inline(always)]
-fn keep_slots<S: Simd>(simd: S, slots: &[[u32; BLOCK]; 2], at: usize, hit: S::mask32s, pairs: &mut [Slots]) {
-    let (a, b): (S::u32s, S::u32s) = (load(simd, &slots[0], at), load(simd, &slots[1], at));
+fn keep_slots<S: Simd>(simd: S, slots: [&[Slot; MAX_LANES]; 2], hit: S::mask32s, pairs: &mut [Slots]) {
+    let (a, b): (S::u32s, S::u32s) = (load(simd, slots[0], 0), load(simd, slots[1], 0));
     store_interleaved(a.compress(hit), b.compress(hit), pairs.as_flattened_mut());
 }
 
-#[inline(always)]
-fn gather<T: Copy>(records: &[T], slots: &[Slot], block: &mut [T; BLOCK]) {
-    for (record, &slot) in block.iter_mut().zip(slots) {
-        *record = records[slot as usize];
-    }
+/// The contacts of one block, in the order of its batch.
+struct Results {
+    spots: [[f32; 4]; ROOM],
+    depths: [f32; ROOM],
+    /// For each pair in the order given, where its contact is.
+    by_place: [u32; BLOCK],
 }
 
-impl Side {
-    /// The compiler drops the loads for whatever a test does not use.
+impl Results {
+    fn new() -> Self {
+        Self { spots: [[0.0; 4]; ROOM], depths: [0.0; ROOM], by_place: [MISS; BLOCK] }
+    }
+
     #[inline(always)]
-    fn solids<S: Simd>(&self, simd: S, at: usize) -> Solid<Floats<S>> {
-        let [x, y, radius, _]: [S::u32s; 4] = load_records(simd, &self.records, at);
-        let (center, radius) = (V2::new(Floats(x.bitcast()), Floats(y.bitcast())), Floats::<S>(radius.bitcast()));
-        let [cos, sin, half_x, half_y]: [S::f32s; 4] = load_records(simd, &self.rotations, at);
-        let (axis, half) = (V2::new(Floats(cos), Floats(sin)), V2::new(Floats(half_x), Floats(half_y)));
-        Solid { is_rect: radius.0.simd_eq(RECT), center, radius, axis, half }
+    fn test_basic<S: Simd>(&mut self, simd: S, bodies: &Bodies, batch: &Batch) {
+        for (at, count) in batch.vectors::<S>(Kind::Circles) {
+            let a = Side::circles(simd, bodies, batch.slots(0, at));
+            let b = Side::circles(simd, bodies, batch.slots(1, at));
+            let contact = circle_circle(a.radius, b.radius, a.offset_to(&b).rounded);
+            self.keep(simd, batch, at, count, contact.at(a.position));
+        }
+        for (at, count) in batch.vectors::<S>(Kind::RectCircle) {
+            let a = Side::shapes(simd, bodies, batch.slots(0, at));
+            let b = Side::circles(simd, bodies, batch.slots(1, at));
+            let contact = rect_circle(a.rect, b.radius, a.offset_to(&b));
+            self.keep(simd, batch, at, count, contact.at(a.position).swapped(batch.swapped(simd, at)));
+        }
+        for (at, count) in batch.vectors::<S>(Kind::Rects) {
+            let a = Side::shapes(simd, bodies, batch.slots(0, at));
+            let b = Side::shapes(simd, bodies, batch.slots(1, at));
+            self.keep(simd, batch, at, count, rect_rect(a.rect, b.rect, a.offset_to(&b)).at(a.position));
+        }
+    }
+
+    #[inline(always)]
+    fn test_hulls<S: Simd>(&mut self, simd: S, bodies: &Bodies, batch: &Batch) {
+        let (mut room_a, mut room_b) = (CornerRoom::new(simd), CornerRoom::new(simd));
+        for kind in [Kind::CapsuleCircle, Kind::PolygonCircle, Kind::Hulls] {
+            for (at, count) in batch.vectors::<S>(kind) {
+                let a = Side::shapes(simd, bodies, batch.slots(0, at));
+                let b = Side::shapes(simd, bodies, batch.slots(1, at));
+                let hull = a.hull(simd, bodies, batch.corner_counts(simd, 0, at), &mut room_a);
+                let offset = a.offset_to(&b).rounded;
+                let Attempt { contact, is_unsure, .. } = match kind {
+                    Kind::CapsuleCircle => capsule_circle(&hull, b.radius, offset),
+                    Kind::PolygonCircle => polygon_circle(&hull, b.radius, offset),
+                    _ => hull_hull(&hull, &b.hull(simd, bodies, batch.corner_counts(simd, 1, at), &mut room_b), offset),
+                };
+                self.keep(simd, batch, at, count, contact.at(a.position).swapped(batch.swapped(simd, at)));
+                if Floats::<S>::any(is_unsure) {
+                    for lane in set_bits((is_unsure & first_lanes(simd, count)).to_bitmask()) {
+                        self.test_exactly(bodies, batch, at + lane);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Stores the contacts of the batch's `count` pairs from `at` on.
+    #[inline(always)]
+    fn keep<S: Simd>(&mut self, simd: S, batch: &Batch, at: usize, count: usize, contact: LaneContact<Floats<S>>) {
+        let LaneContact { hit, normal, depth, point } = contact;
+        store_records([normal.x.0, normal.y.0, point.x.0, point.y.0], &mut self.spots, at);
+        store(depth.0, &mut self.depths, at);
+        let results = hit.select(lane_numbers(simd) + at as u32, S::u32s::splat(simd, MISS));
+        for (lane, &result) in results.as_slice().iter().enumerate().take(count) {
+            self.by_place[batch.place(at + lane)] = result;
+        }
+    }
+
+    #[inline(never)]
+    fn test_exactly(&mut self, bodies: &Bodies, batch: &Batch, at: usize) {
+        let [a, b] = batch.pair_as_given(at);
+        if let Some(contact) = jostle_narrow::contact(bodies.shape(a), bodies.pose(a), bodies.shape(b), bodies.pose(b))
+        {
+            let (normal, point) = (contact.normal(), contact.point());
+            self.spots[at] = [normal.x, normal.y, point.x, point.y];
+            self.depths[at] = contact.depth();
+            self.by_place[batch.place(at)] = at as u32;
+        }
+    }
+
+    /// Appends the block's contacts in the order of its pairs.
+    #[inline(always)]
+    fn append<S: Simd>(&mut self, simd: S, [a, b]: [&[Slot]; 2], contacts: &mut ContactList) {
+        let (pairs, spots, depths) = contacts.tail(a.len() + MAX_LANES);
+        let (mut spare_a, mut spare_b) = ([0; MAX_LANES], [0; MAX_LANES]);
+        let mut kept = 0;
+        for at in (0..a.len()).step_by(S::u32s::LEN) {
+            let results: S::u32s = load(simd, &self.by_place, at);
+            let hit = !results.simd_eq(MISS);
+            let slots = [padded_slots(&a[at..], &mut spare_a), padded_slots(&b[at..], &mut spare_b)];
+            keep_slots(simd, slots, hit, &mut pairs[kept..]);
+            store(results.compress(hit), &mut self.by_place, kept);
+            kept += count_lanes::<S>(hit);
+        }
+        for ((&result, spot), depth) in self.by_place[..kept].iter().zip(spots).zip(depths) {
+            *spot = self.spots[result as usize];
+            *depth = self.depths[result as usize];
+        }
+        contacts.len += kept;
     }
 }
