@@ -23,7 +23,7 @@ pub(crate) fn contains(outer: Aabb, inner: Aabb) -> bool {
     outer[0] <= inner[0] && outer[1] <= inner[1] && inner[2] <= outer[2] && inner[3] <= outer[3]
 }
 
-/// Rounding never reverses the order of two sums, so boxes that met before it still do.
+/// Translates a box. Rounding never reverses the order of two sums, so boxes whose exact translates meet still do.
 #[inline]
 pub(crate) fn moved(bounds: Aabb, Vec2 { x, y }: Vec2) -> Aabb {
     (Vec4::new(x, y, x, y) + Vec4::from(bounds)).into()

@@ -8,9 +8,9 @@ pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     }
 }
 
-/// Adds enough that the usual swing from step to step never allocates.
+/// Returns `len` plus enough headroom that the usual variation from step to step never allocates.
 fn with_spare(len: usize) -> usize {
-    // The swing of a large count is a smaller share of it.
+    // A large count varies by a smaller share of itself.
     len + (len / 4).min(2048 + len / 16) + (2 * len + 16).min(256)
 }
 

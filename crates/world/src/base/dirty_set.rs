@@ -1,4 +1,6 @@
-//! A set of slots that takes a member with two plain stores, which never wait for each other as those to one word would.
+//! Dirty flags: a set of slots, a byte each.
+//!
+//! Adding a slot is two plain stores. In a bit set it is a read-modify-write, which waits for the last one to that word.
 
 use super::bit_set::slots_in;
 use super::buffer::clone_in_place;

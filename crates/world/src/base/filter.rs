@@ -11,7 +11,7 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub const DEFAULT: Self = Self { member: 1, mask: u64::MAX, group: 0, fixed: false };
-    /// Meets nothing. A union with it keeps all but the group.
+    /// Meets nothing. A union with it leaves the other filter as it is, except that the group is lost.
     pub const NOBODY: Self = Self { member: 0, mask: 0, group: 0, fixed: true };
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 /// Buffers are given back once they have held this many times what is now needed.
 const EXCESS: usize = 8;
 
-/// The most bodies or pairs that a step has had to deal with.
+/// A high-water mark: the most bodies or pairs that any step has had since the buffers were last given back.
 ///
 /// The load must stay low for `PERIOD` steps. Buffers that never held more than `LEAST` are too small to matter.
 #[derive(Default)]

@@ -12,9 +12,9 @@ pub(crate) struct Proxies<'a> {
     /// About the position.
     pub local_bounds: &'a [Aabb],
     pub filters: &'a [Filter],
-    /// How far each box is grown. It may end early.
+    /// How far each box is grown. Slots past its end have no margin.
     pub margins: &'a [f32],
-    /// Some bodies, and the boxes that stand in for theirs.
+    /// Some bodies, and by slot the boxes that replace their own: those that their predicted paths sweep.
     pub stand_ins: Option<(&'a BitSet, &'a [Aabb])>,
 }
 

@@ -19,7 +19,7 @@ const MAX_SUBSTEPS: f64 = 4096.0;
 /// While a substep finds no more parts than this, a search costs more than they do, so the next substep is twice as long.
 const FEW_PARTS: usize = 16;
 
-/// A gap this share of a skin too wide is left alone. Rounding is less, so a body at rest stays exactly still.
+/// A gap that exceeds the skin by no more than this share is not closed. Rounding is less, so a body at rest stays still.
 const SLACK: f64 = 0.25;
 
 /// A touch, with its point in the world.
@@ -32,7 +32,7 @@ pub(super) struct Hit {
 pub(super) struct Collector<'a> {
     pub scene: &'a Scene,
     slot: Slot,
-    /// Turned, with its position at zero.
+    /// The body's shape, rotated, with its position at the origin.
     part: Part<'a>,
     local_bounds: Aabb,
     /// The smallest extent.
@@ -92,7 +92,7 @@ impl<'a> Collector<'a> {
         support(&self.part, direction)
     }
 
-    /// Returns how deep in a one-way body it may be and still be held.
+    /// Returns how deep the body may be in a one-way body that still holds it up.
     pub fn resting_depth(&self) -> f32 {
         RESTING_DEPTH * self.surface.skin()
     }
@@ -159,7 +159,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Returns whether a point of the body at `at` is inside a fixed solid.
-    pub fn is_buried(&mut self, at: DVec2, offset: DVec2) -> bool {
+    pub fn is_inside_fixed(&mut self, at: DVec2, offset: DVec2) -> bool {
         self.cover(at, Vec2::ZERO);
         let point = self.surface.local(Part::point(at + offset));
         self.surface.solids_at(&point).any(|slot| self.scene.filter(slot).fixed)
@@ -173,7 +173,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Casts a point a short way, close to the body.
-    pub fn feel(&self, from: DVec2, motion: DVec2) -> Option<Touch> {
+    pub fn cast_point(&self, from: DVec2, motion: DVec2) -> Option<Touch> {
         let point = self.surface.local(Part::point(from));
         self.surface.cast(&point, motion.as_vec2()).map(|(_, touch)| touch)
     }
@@ -182,7 +182,7 @@ impl<'a> Collector<'a> {
         Hit { touch, point: self.surface.origin().as_dvec2() + touch.point.as_dvec2() }
     }
 
-    /// Makes sure that the surface holds all near a path, and returns the body at its start.
+    /// Makes sure that the surface holds every part near a path, and returns the body placed at the path's start.
     fn cover(&mut self, at: DVec2, translation: Vec2) -> Part<'a> {
         let (origin, [min_x, min_y, max_x, max_y]) = (at.as_vec2(), aabb::swept(self.local_bounds, translation));
         let path = [origin.x + min_x, origin.y + min_y, origin.x + max_x, origin.y + max_y];

@@ -11,11 +11,11 @@ use super::walk::Walk;
 /// One push clears flat surfaces. Curved ones, and those that the push itself brings near, take a few.
 const MAX_PUSHES: usize = 6;
 
-/// A buried body looks for a free place this many half sizes away. Any further would be a surprise.
+/// A body inside the ground looks for a free place up to this many half sizes away. A longer jump would surprise.
 const MAX_ESCAPE: u32 = 8;
 
 impl Walk<'_> {
-    /// Pushes the body clear, if it is less than `least_gap` from anything. Returns whether it no longer is.
+    /// Pushes the body out to a skin, if anything is nearer than `least_gap`. Returns whether that gap is then kept.
     ///
     /// `approach` tells how far a one-way body has come toward it.
     pub fn depenetrate(&mut self, least_gap: f64, approach: impl Fn(Hit) -> f32) -> bool {
@@ -39,7 +39,7 @@ impl Walk<'_> {
             }
             let (skin, before) = (self.collector.skin(), self.at);
             let push = push_out(planes, skin, slopes.up);
-            // Whatever pushes it, it goes through nothing else.
+            // The push is cast, so that it never takes the body through another solid.
             self.at += push * self.collector.cast(self.at, push).map_or(1.0, |(share, _)| share);
             if (self.at - before).size() < skin / 16.0 {
                 break;
@@ -55,7 +55,7 @@ impl Walk<'_> {
         let [right, left, top, bottom] = [DVec2::X, -DVec2::X, -DVec2::X.right(), DVec2::X.right()]
             .map(|direction| self.collector.support(direction));
         let middle = DVec2::new(right - left, top - bottom) * 0.5;
-        if !self.collector.is_buried(self.at, middle) {
+        if !self.collector.is_inside_fixed(self.at, middle) {
             return;
         }
         let up = self.slopes.up.direction();

@@ -10,7 +10,7 @@ use super::walk::Walk;
 /// A step goes at least this many skins forward, to cross the skin and land on the tread however slow the body is.
 const LEAST_STRIDE: f64 = 3.0;
 
-/// How many skins in from a step's edge its tread is felt for, and how many above and below.
+/// How many skins in from a step's edge a point is cast to find its tread, and how many above and below.
 const TREAD_DEPTH: f64 = 1.0;
 const TREAD_RANGE: f64 = 2.0;
 
@@ -29,12 +29,12 @@ pub(super) struct Foothold {
 impl Walk<'_> {
     /// Returns the most level floor that the body stands on.
     pub fn floor(&mut self) -> Option<Hit> {
-        let (judge, mut best) = (self.judge(self.at), None::<Hit>);
+        let (floor_test, mut best) = (self.floor_test(self.at), None::<Hit>);
         let lean = |hit: &Hit| self.slopes.up.dot(hit.touch.normal.into());
         if self.mover.up().is_some() {
             self.collector.visit_touches(self.at, |collector, hit| {
                 let is_better = best.is_none_or(|best| lean(&hit) > lean(&best));
-                if is_better && hit.touch.blocks(collector.resting_depth()) && judge(collector, hit) {
+                if is_better && hit.touch.blocks(collector.resting_depth()) && floor_test(collector, hit) {
                     best = Some(hit);
                 }
             });
@@ -43,7 +43,7 @@ impl Walk<'_> {
     }
 
     pub fn is_floor(&self, hit: Hit) -> bool {
-        self.judge(self.at)(&self.collector, hit)
+        self.floor_test(self.at)(&self.collector, hit)
     }
 
     pub fn foothold_on(&self, floor: Hit) -> Foothold {
@@ -72,7 +72,7 @@ impl Walk<'_> {
             });
             at = if is_in_touch { at } else { backed_off(skin) };
         }
-        self.judge(at)(&self.collector, hit).then_some((at, hit))
+        self.floor_test(at)(&self.collector, hit).then_some((at, hit))
     }
 
     /// Tries to go up, forward and down again. Returns the share of `across` that the body has then made.
@@ -107,7 +107,7 @@ impl Walk<'_> {
     /// Returns a test for whether the body can stand at `at` on what it meets.
     ///
     /// A round body meets the edge of a step at a steep angle, so that is judged by the tread behind the edge.
-    fn judge(&self, at: DVec2) -> impl Fn(&Collector, Hit) -> bool + use<> {
+    fn floor_test(&self, at: DVec2) -> impl Fn(&Collector, Hit) -> bool + use<> {
         let (slopes, up, step_height) = (self.slopes, self.slopes.up, f64::from(self.mover.step_height()));
         move |collector, hit @ Hit { touch, point }| {
             let is_low_edge = || {
@@ -125,6 +125,6 @@ impl Walk<'_> {
 pub(super) fn tread(collector: &Collector, slopes: &SlopeLimits, Hit { touch, point }: Hit) -> Option<Vec2> {
     let inward = -slopes.across(touch.normal.into()).direction();
     let above = point + (inward * TREAD_DEPTH + slopes.up * TREAD_RANGE) * collector.skin();
-    let normal = collector.feel(above, slopes.up * (-2.0 * TREAD_RANGE * collector.skin()))?.normal;
+    let normal = collector.cast_point(above, slopes.up * (-2.0 * TREAD_RANGE * collector.skin()))?.normal;
     (slopes.side(normal) == Side::Floor).then_some(normal)
 }

@@ -1,4 +1,4 @@
-//! One move: get clear, slide, snap to the floor, and see what the body stands on.
+//! One move, by collide-and-slide: depenetrate, slide, snap to the floor, and find what the body stands on.
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::MAX_LENGTH;
@@ -19,7 +19,7 @@ const MAX_TURNS: usize = 256;
 const DROP_SKINS: f64 = 5.0;
 
 /// What a move has hit.
-pub(super) struct Log<'a> {
+pub(super) struct HitLog<'a> {
     scene: &'a Scene,
     pub hits: Hits,
 }
@@ -29,14 +29,14 @@ pub(super) struct Walk<'a> {
     pub mover: &'a Mover,
     pub slopes: SlopeLimits,
     pub planes: &'a mut Vec<Plane>,
-    pub log: Log<'a>,
+    pub log: HitLog<'a>,
     /// The body's position, unrounded.
     pub at: DVec2,
     /// Its last touch of a floor in this move.
     pub foothold: Option<Foothold>,
 }
 
-impl Log<'_> {
+impl HitLog<'_> {
     fn entry(&self, Hit { touch, point }: Hit, side: Side) -> SlideHit {
         let (body, tag) = (self.scene.id(touch.slot), self.scene.cold(touch.slot).tag);
         SlideHit { body, tag, point: point.as_vec2(), normal: touch.normal, side }
@@ -52,7 +52,7 @@ impl Log<'_> {
 
 impl<'a> Walk<'a> {
     pub fn new(collector: Collector<'a>, mover: &'a Mover, planes: &'a mut Vec<Plane>, position: Vec2) -> Self {
-        let log = Log { scene: collector.scene, hits: Hits::new() };
+        let log = HitLog { scene: collector.scene, hits: Hits::new() };
         Self { collector, mover, slopes: SlopeLimits::of(mover), planes, log, at: position.into(), foothold: None }
     }
 
@@ -62,7 +62,7 @@ impl<'a> Walk<'a> {
         if !self.depenetrate(0.0, approach) {
             self.escape(start);
         }
-        let mut wish = less_push(translation.into(), self.at - start);
+        let mut wish = without_push(translation.into(), self.at - start);
         let is_rising = self.slopes.rise(wish) > 0.0;
         let mut first_floor = self.floor();
         if self.mover.drops_through() {
@@ -89,7 +89,7 @@ impl<'a> Walk<'a> {
         Slide { position, translation, floor, hits: std::mem::take(&mut self.log.hits), slopes: self.slopes }
     }
 
-    /// Follows the surfaces. Each turns the original wish, not what the last left of it, so no turn outlasts its cause.
+    /// Slides along the surfaces. Each deflects the original `wish`, so a deflection ends with the surface that caused it.
     fn slide(&mut self, wish: DVec2, is_rising: bool) {
         let (mut left, mut motion, mut leaning_on) = (1.0, wish, None);
         for _ in 0..MAX_TURNS {
@@ -134,7 +134,7 @@ impl<'a> Walk<'a> {
 }
 
 /// A push counts toward a move that goes the same way, so a rider that is told to follow its lift is not lifted twice.
-fn less_push(wish: DVec2, push: DVec2) -> DVec2 {
+fn without_push(wish: DVec2, push: DVec2) -> DVec2 {
     wish - push.direction() * least(most(wish.dot(push.direction()), 0.0), push.length())
 }
 

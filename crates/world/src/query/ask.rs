@@ -1,4 +1,4 @@
-//! The questions. Each finds candidates in the trees and leaves the verdict to the narrow crate.
+//! The queries. Each finds candidates in the trees, and tests them exactly with the narrow crate.
 
 use glam::Vec2;
 use jostle_narrow::internal::{covers_point, distance_to_point, local_bounds, parts_near};
@@ -65,7 +65,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
                 let distance = self.scene.with_shape(slot, |shape, pose| distance_to_point(shape, pose, point));
                 if distance <= *limit {
                     found.push(Nearby { body: self.scene.id(slot), tag: 0, distance });
-                    // Letting a quarter more gather first keeps the selecting linear.
+                    // Selecting only once a quarter too many have gathered keeps the total cost linear.
                     if found.len() >= count.saturating_add(count / 4) {
                         *limit = found.select_nth_unstable_by_key(count - 1, order).1.distance;
                         found.truncate(count);
@@ -115,7 +115,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
         parts_near(self.scene.shape(slot), self.scene.pose(slot), near, |part| {
             faces |= one_way::faces(&part, direction, hit.normal());
         });
-        // A query has no past, so it may not start inside at all.
+        // A query has no earlier pose to close from, so a one-way body that it starts inside never blocks it.
         one_way::blocks(faces, hit.started_inside().into(), 0.0)
     }
 

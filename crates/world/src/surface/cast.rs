@@ -92,7 +92,7 @@ impl Surface<'_> {
         };
         let raw = piece.touch(hit.normal(), gap, point);
         let judge = |seams: &Seams| seams.judge(piece, raw.normal, gap, point);
-        // A buried body meets many parts at the start, and what is learned from one serves the rest.
+        // A body deep in the ground meets many parts at distance 0, and they share one view's memos.
         let verdict = if hit.distance() == 0.0 { judge(start) } else { judge(&Seams::new(self, &body)) };
         let touch = match verdict {
             Verdict::Open(normal) => Touch { normal, ..raw },

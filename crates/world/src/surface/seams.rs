@@ -1,9 +1,9 @@
 //! The seam filter, against ghost collisions: whether a normal found against one part is a normal of the whole surface.
 //!
 //! A face is open if the body can see a point just off it. A corner is open if, besides, no neighbor that meets it
-//! there stands further out along the normal. The normal of an internal edge is replaced by the open one that the body is least deep
-//! along. Any direction separates two convex parts if they move far enough along it, so a replaced normal with its own
-//! gap is still a true way out of the part.
+//! there stands further out along the normal. The normal of an internal edge is replaced by the open one along which
+//! the body is least deep. Any direction separates two convex parts if they move far enough along it, so a replaced
+//! normal with its own gap is still a true way out of the part.
 
 use std::cell::{Cell, OnceCell};
 

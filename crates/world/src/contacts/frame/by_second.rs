@@ -7,24 +7,24 @@ use crate::base::Slot;
 use crate::base::buffer::first;
 
 /// A contact's page, and its place there.
-pub(super) type Link = [u32; 2];
-pub(super) const END: Link = [u32::MAX; 2];
+pub(super) type ContactIndex = [u32; 2];
+pub(super) const END: ContactIndex = [u32::MAX; 2];
 
 /// A hash table that chains contacts by their second slot, each chain in the frame's order.
 #[derive(Default)]
 pub(super) struct Chains {
-    heads: Vec<Link>,
+    heads: Vec<ContactIndex>,
     mask: usize,
-    next: Vec<Vec<Link>>,
+    next: Vec<Vec<ContactIndex>>,
 }
 
 impl Chains {
     /// Returns the start of a chain that has all the slot's contacts, and may have others.
-    pub fn head(&self, slot: Slot) -> Link {
+    pub fn head(&self, slot: Slot) -> ContactIndex {
         self.heads[slot as usize & self.mask]
     }
 
-    pub fn after(&self, [page, at]: Link) -> Link {
+    pub fn after(&self, [page, at]: ContactIndex) -> ContactIndex {
         self.next[page as usize][at as usize]
     }
 

@@ -5,7 +5,7 @@ use std::iter::{FusedIterator, Zip};
 use std::ops::Range;
 use std::slice::Iter;
 
-use super::by_second::{Chains, END, Link};
+use super::by_second::{Chains, ContactIndex, END};
 use super::label_table::LabelView;
 use super::page::{ContactList, Page, Slots};
 use super::{Contact, FrameData, Pair};
@@ -28,8 +28,8 @@ type Rows<'a> = Zip<Zip<Iter<'a, Slots>, Iter<'a, [f32; 4]>>, Iter<'a, f32>>;
 
 impl<'a> Contacts<'a> {
     #[inline]
-    pub(super) fn new(findings: &'a FrameData) -> Self {
-        Self { labels: findings.labels(), pages: findings.pages.iter(), current: [].iter().zip(&[]).zip(&[]) }
+    pub(super) fn new(frame: &'a FrameData) -> Self {
+        Self { labels: frame.labels(), pages: frame.pages.iter(), current: [].iter().zip(&[]).zip(&[]) }
     }
 }
 
@@ -63,8 +63,8 @@ pub struct Began<'a> {
 
 impl<'a> Began<'a> {
     #[inline]
-    pub(super) fn new(findings: &'a FrameData) -> Self {
-        Self { labels: findings.labels(), pages: findings.pages.iter(), list: None, current: [].iter() }
+    pub(super) fn new(frame: &'a FrameData) -> Self {
+        Self { labels: frame.labels(), pages: frame.pages.iter(), list: None, current: [].iter() }
     }
 }
 
@@ -97,8 +97,8 @@ pub struct Ended<'a> {
 
 impl<'a> Ended<'a> {
     #[inline]
-    pub(super) fn new(findings: &'a FrameData) -> Self {
-        Self { labels: findings.labels_before(), pages: findings.pages.iter(), current: [].iter() }
+    pub(super) fn new(frame: &'a FrameData) -> Self {
+        Self { labels: frame.labels_before(), pages: frame.pages.iter(), current: [].iter() }
     }
 }
 
@@ -132,19 +132,19 @@ impl ExactSizeIterator for Ended<'_> {}
 /// One body's contacts, from [`Frame::contacts_of`](super::Frame::contacts_of).
 #[derive(Clone)]
 pub struct ContactsOf<'a> {
-    findings: &'a FrameData,
+    frame: &'a FrameData,
     chains: &'a Chains,
     slot: Slot,
-    as_second: Link,
+    as_second: ContactIndex,
     as_first: Range<usize>,
 }
 
 impl<'a> ContactsOf<'a> {
-    pub(super) fn new(findings: &'a FrameData, id: BodyId) -> Self {
-        let (slot, labels) = (slot_of(id), findings.labels());
-        let chains = findings.by_second.get(&findings.pages, labels.slot_count());
-        let mut contacts = Self { findings, chains, slot, as_second: END, as_first: 0..0 };
-        if let Some(page) = findings.pages.get((slot >> PAGE_BITS) as usize)
+    pub(super) fn new(frame: &'a FrameData, id: BodyId) -> Self {
+        let (slot, labels) = (slot_of(id), frame.labels());
+        let chains = frame.by_second.get(&frame.pages, labels.slot_count());
+        let mut contacts = Self { frame, chains, slot, as_second: END, as_first: 0..0 };
+        if let Some(page) = frame.pages.get((slot >> PAGE_BITS) as usize)
             && labels.version(slot) == Some(version_of(id))
         {
             let slots = page.contacts.slots();
@@ -160,7 +160,7 @@ impl Iterator for ContactsOf<'_> {
     type Item = Contact;
 
     fn next(&mut self) -> Option<Contact> {
-        let (pages, labels) = (&self.findings.pages, self.findings.labels());
+        let (pages, labels) = (&self.frame.pages, self.frame.labels());
         while self.as_second != END {
             let [page, at] = self.as_second.map(|part| part as usize);
             self.as_second = self.chains.after(self.as_second);

@@ -13,21 +13,21 @@ pub(crate) struct FramePool(Vec<Arc<FrameData>>);
 impl FramePool {
     /// Has the frames that nobody holds let go of their labels, so that those can be reused too.
     pub fn release_labels(&mut self) {
-        for findings in self.0.iter_mut().filter_map(Arc::get_mut) {
-            (findings.labels, findings.labels_before) = (None, None);
+        for frame in self.0.iter_mut().filter_map(Arc::get_mut) {
+            (frame.labels, frame.labels_before) = (None, None);
         }
     }
 
     /// Returns a frame that `fill` has written over an old one.
     pub fn make(&mut self, fill: impl FnOnce(&mut FrameData)) -> Frame {
-        let free = self.0.iter().position(|findings| Arc::strong_count(findings) == 1).unwrap_or_else(|| {
+        let free = self.0.iter().position(|frame| Arc::strong_count(frame) == 1).unwrap_or_else(|| {
             self.0.truncate(POOL_LIMIT - 1);
             self.0.push(Arc::default());
             self.0.len() - 1
         });
-        if let Some(findings) = Arc::get_mut(&mut self.0[free]) {
-            findings.by_second.reset();
-            fill(findings);
+        if let Some(frame) = Arc::get_mut(&mut self.0[free]) {
+            frame.by_second.reset();
+            fill(frame);
         }
         Frame(self.0[free].clone())
     }
