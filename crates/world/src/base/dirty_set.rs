@@ -1,6 +1,6 @@
 //! Dirty flags: a set of slots, a byte each.
 //!
-//! Adding a slot is two plain stores. In a bit set it is a read-modify-write, which waits for the last one to that word.
+//! Adding a slot is two plain stores. In a bit set each addition must wait for the last one to the same word.
 
 use super::bit_set::slots_in;
 use super::buffer::clone_in_place;

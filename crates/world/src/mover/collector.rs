@@ -19,7 +19,7 @@ const MAX_SUBSTEPS: f64 = 4096.0;
 /// While a substep finds no more parts than this, a search costs more than they do, so the next substep is twice as long.
 const FEW_PARTS: usize = 16;
 
-/// A gap that exceeds the skin by no more than this share is not closed. Rounding is less, so a body at rest stays still.
+/// A gap may exceed the skin by this share and not be closed. Rounding is less, so a body at rest stays exactly still.
 const SLACK: f64 = 0.25;
 
 /// A touch, with its point in the world.

@@ -89,7 +89,7 @@ impl<'a> Walk<'a> {
         Slide { position, translation, floor, hits: std::mem::take(&mut self.log.hits), slopes: self.slopes }
     }
 
-    /// Slides along the surfaces. Each deflects the original `wish`, so a deflection ends with the surface that caused it.
+    /// Slides along the surfaces. Each deflects the original `wish`, so no deflection outlasts its surface.
     fn slide(&mut self, wish: DVec2, is_rising: bool) {
         let (mut left, mut motion, mut leaning_on) = (1.0, wish, None);
         for _ in 0..MAX_TURNS {
