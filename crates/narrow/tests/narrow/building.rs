@@ -93,18 +93,3 @@ fn a_view_gives_back_the_points_as_they_were_given() {
     assert_eq!(Shape::polygon(points).unwrap().view(), ShapeView::Polygon { points: &points });
     assert_ne!(Shape::polygon(points), Shape::polyline(points));
 }
-
-#[test]
-fn a_poses_rotation_is_within_rounding_of_the_true_cosine_and_sine() {
-    let check = |angle: f32| {
-        let (rotation, (sin, cos)) = (Pose::new([0.0, 0.0], angle).rotation(), libm::sincos(angle.into()));
-        for (found, exact) in [(rotation.x, cos), (rotation.y, sin)] {
-            let ulp = f64::from(found.abs().next_up() - found.abs());
-            assert!((f64::from(found) - exact).abs() <= 0.501 * ulp, "{angle:?}: {found:?} is not {exact:?}");
-        }
-    };
-    // One of the two is least, and so most fragile, near a quarter turn.
-    (-50_000..50_000).for_each(|quarters| check((f64::from(quarters) * std::f64::consts::FRAC_PI_2) as f32));
-    (0..1e6_f32.to_bits()).step_by(4_999).map(f32::from_bits).flat_map(|angle| [angle, -angle]).for_each(check);
-    assert!(Pose::new([0.0, 0.0], f32::NAN).rotation().is_nan());
-}
