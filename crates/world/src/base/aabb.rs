@@ -11,7 +11,7 @@ pub(crate) const EVERYWHERE: Aabb = [f32::NEG_INFINITY, f32::NEG_INFINITY, f32::
 const ROUNDING: f32 = 1.0 / (1 << 22) as f32;
 /// Gives a point at the origin a box with an inside, which a slab test relies on. It only ever adds candidates.
 const LEAST_PADDING: f32 = 1e-15;
-const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
+pub const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
 
 /// Boxes that only touch count, since bounds are rounded.
 #[inline]

@@ -1,8 +1,13 @@
 //! A set of slots, a bit each, for work on 64 at a time.
 
+use std::ops::BitOr;
+
 use super::Slot;
 use super::buffer::clone_in_place;
 use super::simd::set_bits;
+
+/// Empty words are skipped this many at a time, so that a few members among many slots cost next to nothing.
+const STRIDE: usize = 16;
 
 /// It ends at the highest slot ever held, so an unused set costs nothing.
 #[derive(Default)]
@@ -34,7 +39,7 @@ impl BitSet {
     pub fn edit_words(&mut self, count: usize, edit: impl FnOnce(&mut [u64])) {
         self.words.resize(self.words.len().max(count), 0);
         edit(&mut self.words);
-        self.len = self.words.iter().map(|word| word.count_ones() as usize).sum();
+        self.len = non_zero(&self.words).map(|(_, word)| word.count_ones() as usize).sum();
     }
 
     #[inline]
@@ -69,38 +74,67 @@ impl BitSet {
         self.len
     }
 
+    /// Yields the number and the bits of each word that has a member.
+    #[inline]
+    pub fn words(&self) -> impl Iterator<Item = (usize, u64)> + Clone {
+        let words = if self.is_empty() { &[][..] } else { &self.words };
+        non_zero(words)
+    }
+
     pub fn count_shared(&self, other: &Self) -> usize {
-        let words = if self.is_empty() || other.is_empty() { &[][..] } else { &self.words };
-        words.iter().zip(&other.words).map(|(a, b)| (a & b).count_ones() as usize).sum()
+        let (fewer, more) = if self.len < other.len { (self, other) } else { (other, self) };
+        fewer.words().map(|(number, word)| (word & more.word(number)).count_ones() as usize).sum()
     }
 
     pub fn add_all(&mut self, other: &Self) {
-        if !other.is_empty() {
-            self.edit_words(other.words.len(), |words| {
-                words.iter_mut().zip(&other.words).for_each(|(own, other)| *own |= other)
-            });
-        }
+        other.words().for_each(|(number, word)| self.set_word(number, self.word(number) | word));
     }
 
     pub fn remove_all(&mut self, other: &Self) {
-        if !(self.is_empty() || other.is_empty()) {
-            self.edit_words(0, |words| words.iter_mut().zip(&other.words).for_each(|(own, other)| *own &= !other));
+        other.words().for_each(|(number, word)| self.remove_word(number, word));
+    }
+
+    #[inline]
+    pub fn remove_word(&mut self, number: usize, word: u64) {
+        self.set_word(number, self.word(number) & !word);
+    }
+
+    /// Makes it hold the members of `all` that are not in `except`.
+    pub fn set_difference(&mut self, all: &Self, except: &Self) {
+        self.clone_from(all);
+        if !except.is_empty() {
+            self.edit_words(0, |words| words.iter_mut().zip(&except.words).for_each(|(own, other)| *own &= !other));
         }
     }
 
     /// Yields the slots in order.
     pub fn iter(&self) -> impl Iterator<Item = Slot> + Clone {
-        self.words.iter().enumerate().flat_map(|(number, &word)| slots_in(number, word))
+        self.words().flat_map(|(number, word)| slots_in(number, word))
     }
 
     /// Overwrites `slots` with the members, in order.
     pub fn list(&self, slots: &mut Vec<Slot>) {
         super::buffer::clear_for(slots, self.len());
-        for (number, &word) in self.words.iter().enumerate() {
+        self.words().for_each(|(number, word)| {
             let start = 64 * number as Slot;
             if word == u64::MAX { slots.extend(start..start + 64) } else { slots.extend(slots_in(number, word)) }
-        }
+        });
     }
+}
+
+/// Yields each value that is not zero, with its place.
+#[inline]
+pub(super) fn non_zero<T: Copy + Default + PartialEq + BitOr<Output = T>>(
+    values: &[T],
+) -> impl Iterator<Item = (usize, T)> + Clone {
+    let zero = T::default();
+    let (whole, rest) = values.as_chunks::<STRIDE>();
+    let busy =
+        whole.iter().enumerate().filter(move |(_, chunk)| chunk.iter().fold(zero, |any, &value| any | value) != zero);
+    let chunks = busy.map(|(number, chunk)| (number, &chunk[..])).chain([(whole.len(), rest)]);
+    chunks
+        .flat_map(|(number, chunk)| (number * STRIDE..).zip(chunk.iter().copied()))
+        .filter(move |&(_, value)| value != zero)
 }
 
 #[inline]

@@ -2,9 +2,9 @@
 //!
 //! Adding a slot is two plain stores. In a bit set each addition must wait for the last one to the same word.
 
-use super::bit_set::slots_in;
+use super::Slot;
+use super::bit_set::{non_zero, slots_in};
 use super::buffer::clone_in_place;
-use super::{BitSet, Slot};
 
 #[derive(Default)]
 pub(crate) struct DirtySet {
@@ -38,23 +38,15 @@ impl DirtySet {
         self.flags[slot as usize] != 0
     }
 
-    /// Yields the number and the bits of each run that may have a member, as a [`BitSet`] has them.
+    /// Yields the number and the bits of each run that may have a member, as a [`BitSet`](super::BitSet) has them.
     pub fn words(&self) -> impl Iterator<Item = (usize, u64)> + Clone {
         /// Sends the low bit of each byte to a bit of its own in the top byte.
         const PACK: u64 = 0x0102_0408_1020_4080;
-        let runs = self.flags.as_chunks::<64>().0.iter().zip(&self.runs).enumerate();
-        runs.filter(|(_, (_, is_dirty))| **is_dirty).map(|(number, (flags, _))| {
+        non_zero(&self.runs).map(|(number, _)| {
+            let flags = &self.flags.as_chunks::<64>().0[number];
             let bytes = flags.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight).wrapping_mul(PACK) >> 56);
             (number, bytes.rev().fold(0, |word, byte| word << 8 | byte))
         })
-    }
-
-    /// Overwrites `set` with the members.
-    pub fn copy_to(&self, set: &mut BitSet) {
-        set.clear();
-        set.edit_words(self.runs.len(), |words| {
-            self.words().for_each(|(number, word)| words[number] = word);
-        });
     }
 
     /// Yields the slots in order.
@@ -67,11 +59,8 @@ impl DirtySet {
     }
 
     pub fn clear(&mut self) {
-        for (flags, is_dirty) in self.flags.as_chunks_mut().0.iter_mut().zip(&mut self.runs) {
-            if std::mem::take(is_dirty) {
-                *flags = [0; 64];
-            }
-        }
+        non_zero(&self.runs).for_each(|(number, _)| self.flags.as_chunks_mut().0[number] = [0; 64]);
+        self.runs.fill(false);
     }
 
     #[cfg(feature = "_instrument")]

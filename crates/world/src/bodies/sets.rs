@@ -13,7 +13,7 @@ pub(crate) struct BodySets {
     pub dynamic: SparseSet,
     pub swept: SparseSet,
     pub occupied: BitSet,
-    /// Each filter's `fixed` again, for a world without layers, whose pairs need no more than that from the cache.
+    /// A copy of each filter's `fixed`: without layers, one bit a body is all that a search reads.
     pub fixed: BitSet,
     /// How many bodies have layers or a group that can rule a pair out.
     pub(super) picky: usize,

@@ -47,7 +47,7 @@ impl Candidates {
         self.pages = slot_count.div_ceil(1 << PAGE_BITS);
     }
 
-    /// Returns a output for each of `tasks` to fill.
+    /// Returns an output for each of `tasks` to fill.
     pub(super) fn outputs(&mut self, tasks: usize) -> &mut [TaskPairs] {
         self.used += tasks;
         &mut exactly(&mut self.outputs, self.used)[self.used - tasks..]

@@ -26,7 +26,7 @@ pub(super) enum Goal {
     PairsAndProbes,
     /// Being probed for many steps, which makes it worth trying several cell sizes.
     Lasting,
-    /// Finding the pairs over four steps. It is then [opened](Index::open) to the probes of a few bodies.
+    /// Finding the pairs over eight steps. It is then [opened](Index::open) to the probes of a few bodies.
     KeptPairs,
 }
 
@@ -40,7 +40,7 @@ impl Goal {
     }
 
     pub fn least_shards(self) -> usize {
-        if self == Self::KeptPairs { 4 } else { 1 }
+        if self == Self::KeptPairs { 8 } else { 1 }
     }
 }
 
@@ -130,6 +130,7 @@ impl Index {
         self.grid.left_out.clear();
         self.tree.build_over(search.proxies, &self.members);
         if goal.has_pairs() {
+            debug_assert!(goal != Goal::KeptPairs, "each stage of a list's build would add the same pairs");
             self.tree.pair(search, &self.members, Keep::Ordered, &mut workspace.candidates, &mut workspace.threads);
         }
         true

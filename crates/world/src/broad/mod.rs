@@ -80,7 +80,6 @@ impl<'a> Request<'a> {
 pub(crate) struct PairFinder {
     stills: Stills,
     kept: Kept,
-    changed: BitSet,
     /// The bodies that are not still, and those of them that are loose, which `slots` lists.
     moving: BitSet,
     loose: BitSet,
@@ -110,12 +109,10 @@ impl Clone for PairFinder {
 impl PairFinder {
     /// Finds the [`NearPairs`], and returns about how many they are.
     pub fn find(&mut self, request: &Request<'_>) -> Result<usize, Overflow> {
-        request.changed.copy_to(&mut self.changed);
-        self.changed.add_all(request.replaced);
         if self.high_water.is_excessive(self.searched.bodies) {
             (self.slots, self.index, self.workspace) = Default::default();
         }
-        self.stills.wake_changed(&self.changed);
+        self.stills.wake_changed(request);
         if self.kept.begin_step(request) {
             self.stills.adopt();
         }
@@ -181,10 +178,8 @@ impl PairFinder {
 
     fn search(&mut self, request: &Request<'_>, limit: usize, exact: bool) -> Result<usize, Overflow> {
         let Self { stills, kept, moving, loose, slots, classes, index, workspace, .. } = self;
-        moving.clone_from(request.occupied);
-        moving.remove_all(stills.current().members);
-        loose.clone_from(moving);
-        loose.remove_all(kept.on_path());
+        moving.set_difference(request.occupied, stills.current().members);
+        loose.set_difference(moving, kept.on_path());
         loose.list(slots);
         let counts = &Counts::default();
         let exclusions = request.exclusions(loose);

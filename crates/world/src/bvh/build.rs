@@ -1,4 +1,4 @@
-//! Builds a tree from the top down.
+//! Builds a tree from the top down, by splits on the axis of greatest variance, as for a k-d tree.
 //!
 //! A box is taken as a point with one coordinate for each side, and the points are halved along whichever varies most.
 //! That sets giants apart as well as far bodies, and needs no unit of length.

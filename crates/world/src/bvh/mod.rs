@@ -45,7 +45,7 @@ fn union(a: Vec4, b: Vec4) -> Vec4 {
     aabb::union(a.into(), b.into()).into()
 }
 
-/// Returns the perimeter cost: the width plus the height of a square with the box's area, so that planks count as thin.
+/// Returns the cost of a box: half the perimeter of a square with its area, so that planks count as thin.
 #[inline(always)]
 fn box_cost(bounds: Vec4) -> f32 {
     let size = bounds.zw() - bounds.xy();

@@ -155,7 +155,7 @@ fn frames_match_the_double_loop_however_often_the_motion_changes() {
             let kinds = [Straight, Straight, Slow, Slow, Steered, Jitter, Spinning, Erratic, Frozen, Calm];
             let motion = kinds[swarm.rng.random_range(0..kinds.len())];
             let edits = [0, 0, 1, 2, 40][swarm.rng.random_range(0..5)];
-            // A list takes a dozen steps to come into use, so the motions that suit one get longer.
+            // A list takes sixteen steps to come into use, so the motions that suit one get longer.
             let longest = if matches!(motion, Straight | Slow | Jitter) { 100 } else { 30 };
             for step in 0..swarm.rng.random_range(1..longest) {
                 swarm.advance(motion);
@@ -182,7 +182,7 @@ fn frames_match_the_double_loop_however_often_the_motion_changes() {
 fn a_list_of_several_pages_and_shards_matches_too() {
     let mut swarm = Swarm::new(9, 40_000, 0.0);
     let mut listed = 0;
-    for step in 0..26 {
+    for step in 0..30 {
         swarm.advance(Straight);
         (0..20).for_each(|_| swarm.edit());
         listed += usize::from(swarm.step(sorted_loop, &format!("step {step}")).pairs_kept > 0);

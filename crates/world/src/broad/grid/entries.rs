@@ -22,7 +22,7 @@ const MAX_SPAN: u32 = 4096;
 const LAST_TICK: u32 = (1 << TICK_BITS) - 1;
 /// The top bit of each byte of a patch.
 pub(super) const CARRIES: u32 = 0x8080_8080;
-/// Aabb are gathered this many at a time, so that their stores land before they are loaded as vectors.
+/// Boxes are gathered this many at a time, so that their stores land before they are loaded as vectors.
 const BLOCK: usize = 256;
 
 /// The buffers are longer than `len`.

@@ -49,6 +49,7 @@ pub(super) struct CellSizer {
     side: Option<f32>,
     /// The size of the bodies when `side` was found. Once it is far off, so is `side`.
     size: f32,
+    count: usize,
     /// Whether cells that fit the typical body were far too crowded, so that the small bodies set the floor.
     fits_the_small: bool,
 }
@@ -58,6 +59,11 @@ impl CellSizer {
         let [x, y] = spreads(proxies, slots);
         let (size, span) = (x.size.min(y.size), x.span.max(y.span));
         let guess = if size > 0.0 { FIRST_CELL * size } else { span * (8.0 / slots.len() as f32).sqrt() };
+        // Cells that suited a few bodies would be far too crowded for many in the same space.
+        let count = std::mem::replace(&mut self.count, slots.len());
+        if slots.len() > 2 * count {
+            self.side = self.side.map(|side| side * (count as f32 / slots.len() as f32).sqrt());
+        }
         let side = self.side.filter(|_| size <= 4.0 * self.size && self.size <= 4.0 * size).unwrap_or(guess);
         self.fits_the_small &= side < LEAST_CELL * size && x.small_size.min(y.small_size) < size / 4.0;
         let floors = [x, y].map(|axis| LEAST_CELL * if self.fits_the_small { axis.small_size } else { axis.size });

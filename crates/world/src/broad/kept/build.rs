@@ -14,7 +14,7 @@ use crate::broad::still::StillIndex;
 /// A build is given up once it has this many times the pairs that were predicted, and one more for each body.
 const MOST_GROWTH: f32 = 2.0;
 
-// The stages, of which each takes about half as long as a search afresh. Pairing takes four, and sorting two.
+// The stages, of which each takes about half as long as a search afresh. Pairing takes eight, and sorting two.
 const PREDICT: usize = 0;
 const SCATTER: usize = 1;
 const PAIR: usize = 2;
@@ -69,8 +69,7 @@ impl Build {
         against_next: bool,
     ) {
         let paths = &mut self.list.paths;
-        paths.members.clone_from(request.occupied);
-        paths.members.remove_all(stills.members);
+        paths.members.set_difference(request.occupied, stills.members);
         paths.steps = plan.steps;
         paths.has_all = stills.members.is_empty();
         paths.observe(request.proxies);
@@ -108,7 +107,7 @@ impl Build {
         match stage {
             SCATTER => _ = index.advance(Goal::KeptPairs, &search, workspace, len),
             PAIR..SORT => {
-                let budget = if stage + 1 < SORT { len / (SORT - PAIR) } else { usize::MAX };
+                let budget = if stage + 1 < SORT { (len / (SORT - PAIR)).max(1) } else { usize::MAX };
                 index.advance(Goal::KeptPairs, &search, workspace, budget);
                 let probers = index.members().chunks(len.div_ceil(SORT - PAIR).max(1)).nth(stage - PAIR);
                 stills.probe(&search, probers.unwrap_or_default(), workspace);

@@ -12,11 +12,11 @@ use crate::broad::sample::sample_of;
 
 const SAMPLES: usize = 128;
 /// How many steps after a prediction its error is measured. A list may end at any but the first.
-const LAGS: [usize; 7] = [LEAD, 17, 22, 28, 36, 48, 64];
+const LAGS: [usize; 7] = [LEAD, 25, 30, 36, 44, 54, 64];
 /// The longest lag, the step before it, and now.
 const HISTORY: usize = 66;
 /// An error is extrapolated to a lag of at most this many times the history.
-const MOST_EXTRAPOLATION: usize = 11;
+const MOST_EXTRAPOLATION: usize = 13;
 /// The slacks that are tried grow by the root of two from this one on, in units of a body's stride plus the mean stride.
 const LEAST_SLACK: f32 = 1.0 / 16.0;
 const SLACKS: usize = 20;
@@ -30,10 +30,10 @@ const SEARCH_BODY: f32 = 14.0;
 const SEARCH_PAIR: f32 = 7.0;
 const CHECK_BODY: f32 = 1.6;
 const SCAN_PAIR: f32 = 0.7;
-const BUILD_BODY: f32 = 32.0;
-const BUILD_PAIR: f32 = 3.5;
-const TIME_PAIR: f32 = 4.0;
-const LIST_PAIR: f32 = 10.0;
+const BUILD_BODY: f32 = 42.0;
+const BUILD_PAIR: f32 = 4.5;
+const TIME_PAIR: f32 = 5.0;
+const LIST_PAIR: f32 = 12.0;
 const ESCAPE: f32 = 80.0;
 
 /// How a box changed in one step.
@@ -137,20 +137,30 @@ impl Forecast {
     /// Returns the cheapest plan, if it beats searching afresh. `test_cost` is that of a pair.
     pub fn plan(&self, density: Density, test_cost: f32) -> Option<Plan> {
         let typical = self.typical();
-        let area = self.area();
+        let area = 4.0 * typical.size[0] * typical.size[1];
         let mut least = WORTHWHILE * (SEARCH_BODY + area * (SEARCH_PAIR * density.formed + test_cost * density.kept));
         let mut best = None;
         for momentum in [1.0, 0.0] {
             let trial = Plan { momentum, slack: 1.0, mean_stride: typical.stride, ..Plan::default() };
             // For each slack: the share that has escaped by the lag before, and the sum of those shares over the steps.
             let mut escaped = self.escapes(&trial, LEAD);
+            let least_cost = |(power, escaped): (usize, &f32)| {
+                let [.., held] = typical.areas(&Plan { slack: slack(power), ..trial });
+                CHECK_BODY
+                    + test_cost * held * density.kept
+                    + BUILD_PAIR * held * density.formed / HISTORY as f32
+                    + ESCAPE * escaped
+            };
+            // Most worlds that have no use for a list are told from one lag.
+            if escaped.iter().enumerate().map(least_cost).all(|cost| cost >= least) {
+                continue;
+            }
             let mut sums = [0.0; SLACKS];
             for lags in LAGS.windows(2).take_while(|lags| lags[1] <= MOST_EXTRAPOLATION * (self.steps - 2)) {
                 let before = std::mem::replace(&mut escaped, self.escapes(&trial, lags[1]));
                 for (power, sum) in sums.iter_mut().enumerate() {
                     *sum += (before[power] + escaped[power]) / 2.0 * (lags[1] - lags[0]) as f32;
-                    let mut plan =
-                        Plan { steps: lags[1] - LEAD, slack: LEAST_SLACK * ((1 << power) as f32).sqrt(), ..trial };
+                    let mut plan = Plan { steps: lags[1] - LEAD, slack: slack(power), ..trial };
                     let [swept, passed, held] = typical.areas(&plan);
                     plan.swept_area = swept;
                     let build = BUILD_BODY
@@ -207,6 +217,10 @@ impl Forecast {
         });
         Typical { size: [width, height], speed: [speed_x, speed_y], stride }
     }
+}
+
+fn slack(power: usize) -> f32 {
+    LEAST_SLACK * ((1 << power) as f32).sqrt()
 }
 
 impl Typical {

@@ -1,9 +1,8 @@
 //! The kept pair list: a Verlet list whose margins follow each body's predicted path.
 //!
 //! The list holds every pair whose paths meet within the next so many steps, sorted, with the steps in which they do.
-//! While a body stays within its
-//! path's box, its pairs need no search. One that escapes is searched for as any other, and probes the grid of the paths.
-//! The next list is built over the last few steps of this one, so that no step is slow.
+//! While a body stays within its path's box, its pairs need no search. One that escapes is searched for as any other, and
+//! probes the grid of the paths. The next list is built over the last steps of this one, so that no step is slow.
 
 mod build;
 mod forecast;
@@ -21,13 +20,15 @@ pub(super) use page::ListPage;
 pub(super) use paths::Paths;
 
 /// How many steps pass from predicting the paths to using their list.
-const LEAD: usize = 8;
+const LEAD: usize = 12;
 /// Fewer moving bodies than this are as quick to search for as to sample and check.
 const FEWEST: usize = 512;
 /// A list is dropped once one in this many of its bodies is off its path, and replaced early at half of that.
-const MOST_ESCAPES: usize = 4;
+const MOST_ESCAPES: usize = 6;
 /// How many steps pass before a plan is sought again, at the least and at the most.
 const WAITS: [usize; 2] = [8, 1024];
+/// While no list would pay, that is looked into this often: in under one step in a hundred.
+const REVIEW: usize = 128;
 /// What the exact test of a pair takes, in the units of a forecast: among circles, and among any shapes.
 const TEST_COSTS: [f32; 2] = [5.0, 10.0];
 
@@ -134,6 +135,10 @@ impl Kept {
         };
         self.list.paths.check(request, age, &mut self.on_path);
         work::count(|work| work.escapes += self.list.paths.members.len() - self.on_path.len());
+        // Searching for so many, and probing with them, would cost more than searching for all.
+        if MOST_ESCAPES * (self.list.paths.members.len() - self.on_path.len()) > self.list.paths.members.len() {
+            self.fail();
+        }
         work::count(|work| work.pairs_kept += self.len());
         adopts_stills
     }
@@ -165,10 +170,6 @@ impl Kept {
             return self.stop();
         }
         self.forecast.record(request.proxies, moving, population);
-        if self.age.is_some() && MOST_ESCAPES * searched.bodies > population {
-            // One that is already being built has newer paths.
-            if self.build.is_running() { self.age = None } else { self.fail() }
-        }
         if self.build.is_running() {
             let stills = next_stills.filter(|_| self.build.is_against_next()).unwrap_or(stills);
             match self.build.advance(request, stills) {
@@ -214,7 +215,7 @@ impl Kept {
                 self.build.start(request, plan, self.density, next_stills.unwrap_or(stills), next_stills.is_some())
             }
             // While the history is short, a few more steps may change the answer.
-            None => self.wait = (self.forecast.known_steps().unwrap_or(0) / 2).min(2 * WAITS[0]),
+            None => self.wait = (self.forecast.known_steps().unwrap_or(0) / 2).min(REVIEW),
         }
     }
 

@@ -9,6 +9,7 @@ use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::forecast::{Plan, Stride};
 use super::{LEAD, ListPage};
+use crate::base::aabb::OUTWARD;
 use crate::base::simd::{count_lanes, dispatch, first_lanes, load, load_pairs, load_records, store};
 use crate::base::{Aabb, BitSet, Proxies, Slot, aabb, parallel_for};
 use crate::broad::sink::Search;
@@ -24,7 +25,6 @@ const BLOCK: usize = 128;
 const WORDS: usize = BATCH / 64;
 /// With this many members in a word, checking all 64 slots by vectors is quicker than picking them out.
 const DENSE: u32 = 20;
-const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
 
 #[derive(Default)]
 pub(crate) struct Paths {
@@ -102,7 +102,8 @@ impl Paths {
     #[inline(always)]
     fn check_word<S: Simd>(&self, simd: S, proxies: Proxies<'_>, number: usize, word: u64, share: f32) -> u64 {
         let mut within = 0;
-        if word.count_ones() < DENSE || proxies.slot_count() < 64 * (number + 1) || !proxies.margins.is_empty() {
+        if word.count_ones() < DENSE || proxies.slot_count() < 64 * (number + 1) || proxies.margins.len() > 64 * number
+        {
             let [early, late] = [share, share - 1.0].map(|share| OUTWARD * -share);
             proxies.each_in_word(
                 number,

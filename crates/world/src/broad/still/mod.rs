@@ -104,11 +104,13 @@ impl Stills {
         self.rebuild.cancel();
     }
 
-    pub fn wake_changed(&mut self, changed: &BitSet) {
+    pub fn wake_changed(&mut self, request: &Request<'_>) {
         let before = self.members.len();
-        for set in [&mut self.members, &mut self.idle, &mut self.unchanged, &mut self.rebuild.members] {
-            set.remove_all(changed);
-        }
+        request.changed.words().chain(request.replaced.words()).for_each(|(number, word)| {
+            for set in [&mut self.members, &mut self.idle, &mut self.unchanged, &mut self.rebuild.members] {
+                set.remove_word(number, word);
+            }
+        });
         self.edition += u64::from(self.members.len() != before);
     }
 
@@ -126,24 +128,22 @@ impl Stills {
     pub fn end_step(&mut self, request: &Request<'_>, must_wait: bool, pairs: impl Iterator<Item = [Slot; 2]>) -> bool {
         self.tally.steps = self.tally.steps.wrapping_add(1);
         if self.tally.steps.is_multiple_of(self.tally.patience + 1) {
-            self.idle.clone_from(&self.unchanged);
+            std::mem::swap(&mut self.idle, &mut self.unchanged);
             self.unchanged.clone_from(request.occupied);
         }
         // A new fixed body is taken to be idle at once, so that a level is indexed in the step that is slow anyway.
         let new_fixed = request.fixed.count_shared(request.replaced);
-        if new_fixed > 0 {
-            for number in 0..request.proxies.slot_count().div_ceil(64) {
-                let word = request.fixed.word(number) & request.replaced.word(number);
-                self.idle.set_word(number, self.idle.word(number) | word);
-                self.unchanged.set_word(number, self.unchanged.word(number) | word);
+        for (number, word) in request.replaced.words() {
+            for set in [&mut self.idle, &mut self.unchanged] {
+                set.set_word(number, set.word(number) | word & request.fixed.word(number));
             }
         }
 
         let still = self.members.len();
         let idle = self.idle.len();
         let moving = request.occupied.len() - idle;
-        // Probing costs a third of what a fixed body saves. Any other has contacts to carry over, and saves a sixth as much.
-        let worth = (idle + 5 * self.idle.count_shared(request.fixed)) / 2;
+        // In probes by a moving body, indexing a fixed body saves three. Any other saves a half, since its contacts are copied.
+        let worth = idle / 2 + if idle / 2 < moving { 5 * self.idle.count_shared(request.fixed) / 2 } else { 0 };
         // The margin keeps a world on the line from going back and forth.
         if still > 0 && (worth + worth / 4 < moving || self.tally.listed > LISTED_PER_STILL * still) {
             return false;
@@ -151,7 +151,7 @@ impl Stills {
         let newcomers = if worth >= moving { idle - still } else { 0 };
         self.tally.waste = self.tally.waste.saturating_add(newcomers + new_fixed.min(newcomers));
         let is_due = self.tally.steps >= LEAST_LIFE || 2 * newcomers >= still;
-        // Waste outlasts a rollback, so a build that is cut short again and again is given more each time.
+        // A rollback cancels a build but keeps the waste, so the budget grows until a build fits between two rollbacks.
         let urgency = (self.tally.waste / (2 * INDEXING_COST * idle + 1)).max(1).saturating_mul(newcomers);
         let mut budget = LEAST_BUDGET.max(urgency).saturating_add(new_fixed.saturating_mul(16));
         if self.rebuild.is_idle() && newcomers > 0 && is_due && self.tally.waste >= INDEXING_COST * idle {
