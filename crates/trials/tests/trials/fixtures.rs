@@ -61,11 +61,14 @@ fn version_1_keeps_its_frame_open_pairs_and_paths() {
     }
 }
 
-/// This one goes when a later format comes.
 #[test]
-fn version_1_is_what_is_written() {
+fn version_1_loses_nothing_by_being_saved_as_the_latest() {
     for world in worlds() {
-        assert_eq!(postcard::to_allocvec(&world).unwrap(), POSTCARD);
-        assert!(serde_json::to_string_pretty(&world).unwrap().lines().eq(str::from_utf8(JSON).unwrap().lines()));
+        let again: World = postcard::from_bytes(&postcard::to_allocvec(&world).unwrap()).unwrap();
+        let old: serde_json::Value = serde_json::from_slice(JSON).unwrap();
+        let new: serde_json::Value = serde_json::from_slice(&serde_json::to_vec(&again).unwrap()).unwrap();
+        for field in ["broad_phase", "gravity", "max_pairs", "bodies", "removed", "frame"] {
+            assert_eq!(new["world"][field], old["world"][field], "{field}");
+        }
     }
 }
