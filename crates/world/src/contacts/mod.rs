@@ -82,6 +82,8 @@ impl FrameMaker {
                 test_pairs(width, bodies, pairs, &mut page.contacts);
                 compare::list_events(old.slots(), page.contacts.slots(), reused, &mut page.events);
             }
+            // It grows with the contacts, so that a frame allocates nothing when bodies first come to rest.
+            page.tested.resize(page.tested.len().max(page.contacts.slots.len()), 0);
         };
         let worth_sharing = pairs + cache.frame.contacts().len() / 8 > PAIRS_WORTH_SHARING;
         cache.frame = frames.make(|frame| {

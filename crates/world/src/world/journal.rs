@@ -17,7 +17,10 @@ impl Journal {
         let sleepers = if scene.sets.dynamic.slots().is_empty() { &[] } else { swept };
         let slots = driven.iter().chain(sleepers.iter().filter(|&&slot| scene.is_asleep(slot)));
         self.0.clear();
-        self.0.reserve(driven.len() + sleepers.len());
+        let len = driven.len() + sleepers.len();
+        if self.0.capacity() < len {
+            self.0.reserve(len + len / 4);
+        }
         self.0.extend(slots.map(|&slot| (slot, scene.position(slot), *scene.motion(slot))));
     }
 
