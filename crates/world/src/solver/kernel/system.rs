@@ -141,10 +141,11 @@ impl<T: Scalar, const N: usize> System<T, N> {
             for batch in &self.batches {
                 batch.warm_start(zero, self.terms, &mut self.motions);
             }
-            // Scaling all the impulses alike drops those of an impact. A large island keeps them unless they would add
-            // energy, since the scale that suits one part of it starves the rest.
-            let step = self.search_line(zero).normal.clamp(-1.0, 1.0);
-            momentum = if self.places.len() < WORTH_LANES || step < ADDS_ENERGY { step } else { 0.0 };
+            // Scaling all the impulses alike drops those of an impact. In a large island, the scale that suits one part
+            // starves the rest.
+            if self.places.len() < WORTH_LANES {
+                momentum = self.search_line(zero).normal.clamp(-1.0, 1.0);
+            }
         }
         let tolerance = effort.tolerance / self.motion;
         let mut last_energy = 0.0;
