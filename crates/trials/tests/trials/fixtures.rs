@@ -72,3 +72,18 @@ fn version_1_loses_nothing_by_being_saved_as_the_latest() {
         }
     }
 }
+
+/// A `jsonb` column orders keys by length.
+#[test]
+fn every_version_opens_with_its_world_before_its_version() {
+    let load = |file: &serde_json::Value, version: u32| {
+        serde_json::from_str::<World>(&format!(r#"{{"world": {}, "version": {version}}}"#, file["world"]))
+    };
+    let [world, _] = worlds();
+    let latest = serde_json::to_value(&world).unwrap();
+    for (file, version, other) in [(&serde_json::from_slice(JSON).unwrap(), 1, 2), (&latest, 2, 1)] {
+        assert_eq!(serde_json::to_value(load(file, version).unwrap()).unwrap(), latest);
+        assert!(load(file, other).unwrap_err().to_string().contains("not those of format version"));
+        assert!(load(file, 3).unwrap_err().to_string().contains("so update it"));
+    }
+}

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::any_version::AnyVersion;
 use super::{Fault, SavedWorld, version_1};
 use crate::world::World;
 
@@ -26,7 +27,7 @@ enum Field {
 }
 
 /// Refuses an unknown version at once, before its contents can be misread.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "u32")]
 struct Version(u32);
 
@@ -52,8 +53,12 @@ impl<'de> DeserializeSeed<'de> for Version {
             1 => version_1::SavedWorld::deserialize(deserializer)?.load(),
             _ => SavedWorld::deserialize(deserializer)?.load().map(|(world, _)| world),
         };
-        world.map_err(|fault| de::Error::custom(format_args!("saved world is invalid: {fault}")))
+        world.map_err(invalid)
     }
+}
+
+fn invalid<E: de::Error>(fault: Fault) -> E {
+    E::custom(format_args!("saved world is invalid: {fault}"))
 }
 
 struct FileVisitor;
@@ -71,24 +76,24 @@ impl<'de> Visitor<'de> for FileVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<World, A::Error> {
-        let mut version = None;
+        let mut version: Option<Version> = None;
         let mut world = None;
+        let mut early: Option<AnyVersion> = None;
         while let Some(field) = fields.next_key()? {
-            match field {
-                Field::Version if version.is_none() => version = Some(fields.next_value()?),
-                // Version 1 allowed its fields in either order.
-                Field::World if world.is_none() => {
-                    let format = version.unwrap_or(Version(1));
-                    world = Some((format, fields.next_value_seed(format)?));
+            match (field, version) {
+                (Field::Version, None) => version = Some(fields.next_value()?),
+                (Field::Version, Some(_)) => return Err(de::Error::duplicate_field("version")),
+                (Field::World, _) if world.is_some() || early.is_some() => {
+                    return Err(de::Error::duplicate_field("world"));
                 }
-                Field::Version => return Err(de::Error::duplicate_field("version")),
-                Field::World => return Err(de::Error::duplicate_field("world")),
+                (Field::World, Some(version)) => world = Some(fields.next_value_seed(version)?),
+                (Field::World, None) => early = Some(fields.next_value()?),
             }
         }
         let version = version.ok_or_else(|| de::Error::missing_field("version"))?;
-        match world.ok_or_else(|| de::Error::missing_field("world"))? {
-            (format, world) if format == version => Ok(world),
-            _ => Err(de::Error::custom("saved world is invalid: its version must come first")),
+        match early {
+            Some(early) => early.load(version.0).map_err(invalid),
+            None => world.ok_or_else(|| de::Error::missing_field("world")),
         }
     }
 }

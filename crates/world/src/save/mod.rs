@@ -3,6 +3,7 @@
 //! Files outlive releases. Binary formats store a variant by its position and a field by its order, so the types in
 //! this module never change. A later format gets types of its own, and the next version number.
 
+mod any_version;
 mod body;
 mod file;
 mod frame;

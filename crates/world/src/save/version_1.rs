@@ -15,20 +15,20 @@ const MAX_FORCE: f64 = 1e120;
 #[derive(Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
 pub(super) struct SavedWorld {
-    broad_phase: SavedBroadPhase,
-    gravity: [f32; 2],
-    max_pairs: u64,
-    bodies: Vec<Resident>,
-    removed: Vec<SavedId>,
-    frame: SavedFrame,
-    links: Vec<Link>,
-    sightings: Vec<Sighting>,
+    pub broad_phase: SavedBroadPhase,
+    pub gravity: [f32; 2],
+    pub max_pairs: u64,
+    pub bodies: Vec<Resident>,
+    pub removed: Vec<SavedId>,
+    pub frame: SavedFrame,
+    pub links: Vec<Link>,
+    pub sightings: Vec<Sighting>,
 }
 
 /// A place where two bodies pressed on each other. The solver finds its force again, so that is only checked.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Link {
+pub(super) struct Link {
     ids: [SavedId; 2],
     parts: [u32; 2],
     force_bits: [u64; 2],
@@ -38,7 +38,7 @@ struct Link {
 /// Where a mover last saw a one-way body.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Sighting {
+pub(super) struct Sighting {
     mover: SavedId,
     platform: SavedId,
     position: [f32; 2],
