@@ -11,6 +11,8 @@ slotmap::new_key_type! {
 
 impl BodyId {
     /// Returns the id as a number, for another language or a message. [`from_bits`](Self::from_bits) undoes it.
+    ///
+    /// It is never 0, so 0 is free to mean "no body" there.
     #[inline]
     pub fn to_bits(self) -> u64 {
         self.data().as_ffi()

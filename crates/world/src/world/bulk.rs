@@ -9,7 +9,7 @@ use crate::base::{BodyId, Error};
 /// Each changes all the bodies, or none if any id or value is refused, or if two slices differ in length. Of two values
 /// for one id, the later stands.
 impl World {
-    /// Moves many bodies, as [`set_position`](Self::set_position) does. It may go through `moves` twice.
+    /// Moves many bodies, as [`set_position`](Self::set_position) does, or none if any is refused. It may go through `moves` twice.
     #[inline]
     pub fn set_positions<P: Into<Vec2>>(
         &mut self,
@@ -19,7 +19,7 @@ impl World {
         self.scene.set_positions(moves, &mut self.scratch.0.undo_log)
     }
 
-    /// Moves each body to the position at the same index. It is quickest with the ids in order.
+    /// Moves each body to the position at the same index, or none if any is refused. It is quickest with the ids in order.
     ///
     /// ```
     /// # use jostle::{Body, Shape, World};
@@ -34,7 +34,7 @@ impl World {
         self.scene.set_positions_from((ids, positions), self.settings.width, &mut self.scratch.0.undo_log)
     }
 
-    /// Gives each body the velocity at the same index.
+    /// Gives each body the velocity at the same index, or none if any is refused.
     pub fn set_velocities_from<V: Into<Vec2> + Copy>(&mut self, ids: &[BodyId], velocities: &[V]) -> Result<(), Error> {
         check_lengths("velocities", ids, velocities)?;
         for (&id, &velocity) in ids.iter().zip(velocities) {
@@ -44,7 +44,7 @@ impl World {
         ids.iter().zip(velocities).try_for_each(|(&id, &velocity)| self.set_velocity(id, velocity))
     }
 
-    /// Turns each body to the angle at the same index, in radians.
+    /// Turns each body to the angle at the same index, in radians, or none if any is refused.
     pub fn set_angles_from(&mut self, ids: &[BodyId], radians: &[f32]) -> Result<(), Error> {
         check_lengths("angles", ids, radians)?;
         for (&id, &angle) in ids.iter().zip(radians) {
