@@ -30,7 +30,7 @@ impl Bodies {
             assert_eq!(sets.one_way.contains(slot), cold.one_way.is_some(), "{id:?}");
             assert!(Dynamics::of(cold).is_none_or(|dynamics| dynamics == *self.dynamics(slot)), "{id:?}");
             let is_awake = sets.awake.contains(slot);
-            assert_eq!(u8::from(is_awake) + u8::from(self.is_asleep(slot)), cold.mass.is_some().into(), "{id:?}");
+            assert_eq!(u8::from(is_awake) + u8::from(self.is_asleep(slot)), u8::from(cold.mass.is_some()), "{id:?}");
             let is_driven = is_awake || (cold.mass.is_none() && !fixed && self.motion(slot).is_moving());
             assert_eq!(sets.driven.contains(slot), is_driven, "{id:?}");
             assert!(self.has_changed(slot) || !self.has_turned(slot), "{id:?} has turned but not changed");
