@@ -11,7 +11,7 @@ pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
 /// Returns `len` plus enough headroom that the usual variation from step to step never allocates.
 fn with_spare(len: usize) -> usize {
     // A large count varies by a smaller share of itself, and a tiny world should stay tiny.
-    len + (len / 4).min(2048 + len / 16) + if len < 24 { len + 16 } else { (2 * len + 16).min(256) }
+    len + (len / 4).min(2048 + len / 16) + if len < 24 { len + 12 } else { (2 * len + 16).min(256) }
 }
 
 #[cold]

@@ -20,6 +20,8 @@ pub(super) struct SolverBody {
     pub inverse_mass: f64,
     /// 0 if contacts do not turn it.
     pub inverse_inertia: f64,
+    /// Its speed before the solve, which is what it looked ahead for.
+    pub speed: f32,
     pub gravity_scale: f32,
     /// The shape's smallest extent.
     pub extent: f32,

@@ -38,6 +38,9 @@ impl Island<'_> {
             // A body with no extent is swept, and that keeps it out of walls.
             body.correction = if body.extent > 0.0 { capped(body, change, self.step.dt) } else { change };
         }
+        if self.is_pile() {
+            self.bodies[1..].iter_mut().for_each(|body| hold_within_sight(body, self.step.dt));
+        }
         self.let_walls_win();
         true
     }
@@ -174,6 +177,16 @@ fn capped(body: &SolverBody, change: DVec3, dt: f64) -> DVec3 {
     let change = change * least((spare + length(travel)) / length(change), 1.0);
     let whole = (travel + change).truncate().clamp_length_max(spare + travel.truncate().length());
     (whole - travel.truncate()).extend(change.z)
+}
+
+/// A crowd can squeeze a body out far faster than it came. In that step it must not reach a wall that it never looked for.
+#[inline]
+fn hold_within_sight(body: &mut SolverBody, dt: f64) {
+    let sight = f64::from(body.speed) * dt + 2.0 * LONGEST * f64::from(body.extent);
+    let whole = (body.velocity * dt + body.correction).truncate();
+    if whole.length_squared() > sight * sight && body.extent > 0.0 {
+        body.correction += (whole.clamp_length_max(sight) - whole).extend(0.0);
+    }
 }
 
 /// Returns by how much a point's gap must grow in this step. It is negative if the point may sink.

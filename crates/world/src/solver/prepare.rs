@@ -40,6 +40,7 @@ pub(super) fn body(bodies: &Bodies, slot: Slot) -> (SolverBody, Side) {
         correction: DVec3::ZERO,
         inverse_mass: dynamics.inverse_mass,
         inverse_inertia: dynamics.inverse_inertia,
+        speed: motion.velocity.as_dvec2().length() as f32,
         gravity_scale: dynamics.gravity_scale,
         extent: dynamics.extent,
         radius: dynamics.radius,
