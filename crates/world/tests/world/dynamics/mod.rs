@@ -3,6 +3,7 @@
 mod carriers;
 mod contract;
 mod dense;
+mod energy;
 mod impacts;
 mod mechanics;
 mod one_way;
