@@ -122,8 +122,8 @@ impl Islands {
                     traits.include(constraint);
                 }
                 Island {
-                    bodies: solver_bodies,
-                    constraints,
+                    bodies: &mut *solver_bodies,
+                    constraints: &mut *constraints,
                     kernel,
                     phase,
                     step,
@@ -132,6 +132,14 @@ impl Islands {
                     is_tangled: false,
                 }
                 .solve();
+                // Speeds next to nothing can make a ratio 0 / 0. The island then goes a step without its contacts.
+                if !solver_bodies.iter().all(|body| body.velocity.is_finite() & body.correction.is_finite()) {
+                    solver_bodies[1..].iter_mut().for_each(|body| *body = prepare::body(bodies, body.slot).0);
+                    for constraint in constraints {
+                        constraint.impulse = [0.0; 2];
+                        constraint.load = [0.0; 4];
+                    }
+                }
             }
         });
     }
