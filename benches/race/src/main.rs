@@ -14,8 +14,6 @@ mod plot;
 mod profile;
 mod queries;
 mod report;
-#[cfg(feature = "peers")]
-mod rigid;
 mod tables;
 mod trial;
 mod versus;

@@ -5,7 +5,7 @@ use jostle_scenes::Random;
 
 use super::Script;
 
-pub struct Unscripted(pub &'static str);
+pub struct Unscripted(&'static str);
 
 impl Script for Unscripted {
     fn caption(&self) -> String {

@@ -24,7 +24,8 @@ use crate::bodies::Bodies;
 use crate::contacts::page::{ContactList, Slots};
 use batch::{BLOCK, Batch, Kind, ROOM};
 use gather::{CornerRoom, Side, padded_slots};
-pub(crate) use manifolds::{PairManifold, has_manifold, manifolds};
+#[allow(unused_imports, reason = "for the solver")]
+pub(crate) use manifolds::{PairManifold, PairPoint, has_manifold, manifolds};
 
 /// Stands for the result of a pair that does not overlap.
 const MISS: u32 = u32::MAX;
