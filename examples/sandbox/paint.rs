@@ -59,6 +59,11 @@ fn body(camera: &Camera, body: BodyRef<'_>, color: Color, points: &mut Vec<Vec2>
             // A small circle looks round with a quarter of its corners.
             let stride = if matches!(view, ShapeView::Circle { .. }) && size < 3.0 * TINY { 4 } else { 1 };
             outlines(body.shape(), body.pose(), |outline| shape(camera, outline, stride, color, points));
+            // A spoke, or nothing would show that it rolls.
+            if let (ShapeView::Circle { radius }, Some(_)) = (view, body.inertia()) {
+                let rim = camera.screen(body.pose().transform_point([radius, 0.0]));
+                draw_line(center.x, center.y, rim.x, rim.y, 1.0, color);
+            }
         }
     }
 }

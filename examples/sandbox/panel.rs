@@ -55,8 +55,15 @@ struct Column {
 impl Column {
     fn controls(&mut self, sandbox: &Sandbox) {
         self.text("scene [Tab]", FAINT);
-        let scenes = Vec::from_iter(Pick::all().map(|pick| (pick.name(), Action::Show(pick), pick == sandbox.pick)));
+        let is_generated = |pick: &Pick| matches!(pick, Pick::Generated(_));
+        let button = |pick: Pick| (pick.name(), Action::Show(pick), pick == sandbox.pick);
+        let scenes = Vec::from_iter(Pick::all().filter(|pick| !is_generated(pick)).map(button));
         scenes.chunks(3).for_each(|row| self.buttons(row));
+        // The generated scenes are too many for a button each.
+        let is_shown = is_generated(&sandbox.pick);
+        let next = std::iter::successors(Some(sandbox.pick.next()), |pick| Some(pick.next())).find(is_generated);
+        let label = if is_shown { format!("race: {} (next)", sandbox.pick.name()) } else { "the race's scenes".into() };
+        self.buttons(&[(&label, Action::Show(next.unwrap_or(sandbox.pick)), is_shown)]);
         self.y += MARGIN;
         if sandbox.pick.has_count() {
             self.buttons(&[("fewer [-]", Action::FewerBodies, false), ("more [+]", Action::MoreBodies, false)]);

@@ -167,6 +167,9 @@ impl Sandbox {
         let Some(Grip { body, offset, pointer }) = self.grip else { return Ok(()) };
         self.world.teleport(body, pointer + offset)?;
         self.world.set_velocity(body, Vec2::ZERO)?;
+        if self.world.body(body).is_some_and(|body| body.is_dynamic()) {
+            self.world.set_spin(body, 0.0)?;
+        }
         self.script.dragged(&self.world, body);
         Ok(())
     }

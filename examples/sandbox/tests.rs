@@ -116,3 +116,22 @@ fn a_map_from_a_file_is_played_with_the_chosen_layers() {
     play(&mut sandbox, 30, [-1.0, 0.0]);
     assert_eq!(player(&sandbox).round(), Vec2::new(-16.0, 256.0));
 }
+
+#[test]
+fn the_ball_topples_every_domino() {
+    let mut sandbox = open(&["--scene", "dominoes"]);
+    play(&mut sandbox, 720, [0.0; 2]);
+    let angles: Vec<_> = sandbox.world.bodies().skip(3).map(|domino| domino.angle()).collect();
+    assert!(angles.len() == 20 && angles.iter().all(|angle| angle.abs() > 1.0), "{angles:?}");
+}
+
+#[test]
+fn the_break_spreads_the_balls_and_keeps_them_on_the_table() {
+    let mut sandbox = open(&["--scene", "pool"]);
+    let places = |sandbox: &Sandbox| Vec::from_iter(sandbox.world.bodies().skip(4).map(|ball| ball.position()));
+    let racked = places(&sandbox);
+    play(&mut sandbox, 600, [0.0; 2]);
+    let scattered = places(&sandbox).into_iter().zip(racked).filter(|(now, then)| now.distance(*then) > 0.1).count();
+    assert!(scattered >= 10, "{scattered}");
+    assert!(places(&sandbox).iter().all(|place| place.x.abs() < 1.27 && place.y.abs() < 0.635));
+}

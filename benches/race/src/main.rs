@@ -14,6 +14,8 @@ mod plot;
 mod profile;
 mod queries;
 mod report;
+#[cfg(feature = "peers")]
+mod rigid;
 mod tables;
 mod trial;
 mod versus;

@@ -49,6 +49,8 @@ pub const REPORTED: &[Section] = &[
     section("scaling", &tables::scaling::SIZES, |sizes| Ok(Piece::File("scaling.svg", tables::scaling::plot(sizes)))),
     section("threads", &[100_000, 1_000_000], |sizes| tables::builds::threads(sizes).map(Piece::Block)),
     section("memory", &[100_000], |sizes| Ok(Piece::Block(tables::memory::table(sizes)))),
+    #[cfg(feature = "peers")]
+    section("rigid", &[], |sizes| Ok(Piece::Block(crate::rigid::table(sizes)))),
     section("bouncing", &[10_000], |sizes| Ok(Piece::Block(bouncing::table(sizes)))),
     section("queries", LARGE, |sizes| Ok(Piece::Block(queries::batch(sizes)))),
     section("bullets", LARGE, |sizes| Ok(Piece::Block(bullets::table(sizes)))),

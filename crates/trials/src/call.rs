@@ -18,6 +18,10 @@ pub enum Call {
     Ask(Box<Question>),
     SetGravity(Vec2),
     SetMaxPairs(usize),
+    SetMaxHits(usize),
+    SetIterations(u32),
+    /// Enough steps for bodies to fall asleep.
+    Wait,
     RemoveOnLayers(u64),
 }
 
@@ -44,6 +48,16 @@ pub enum Edit {
     Mass(Option<f32>),
     Sensor(bool),
     Swept(bool),
+    Rigid(bool),
+    Inertia(Option<f32>),
+    CenterOfMass(Vec2),
+    Damping(f32, f32),
+    GravityScale(f32),
+    RollingResistance(f32),
+    SurfaceSpeed(f32),
+    Force(Vec2),
+    Torque(f32),
+    ImpulseAt(Vec2, Vec2),
     Slide(Vec2, Mover),
 }
 
@@ -74,6 +88,9 @@ impl Call {
             36 => Self::SetGravity(dice.vector(16.0)),
             37 => Self::SetMaxPairs(if dice.one_in(3) { dice.below(64) } else { 1 << 24 }),
             38 if dice.one_in(4) => Self::RemoveOnLayers(dice.below(8) as u64),
+            39 if dice.one_in(4) => Self::SetMaxHits(if dice.one_in(3) { dice.below(8) } else { usize::MAX }),
+            40 if dice.one_in(4) => Self::SetIterations(dice.pick(&[0, 1, 4, 128, u32::MAX])),
+            41 if dice.one_in(4) => Self::Wait,
             _ => Self::Edit(dice.below(256), Edit::draw(dice)),
         }
     }
@@ -81,7 +98,7 @@ impl Call {
 
 impl Edit {
     fn draw(dice: &mut Dice<'_>) -> Self {
-        match dice.below(32) {
+        match dice.below(42) {
             0..4 => Self::Remove,
             4..7 => Self::Nudge(dice.vector(0.5)),
             7 => Self::Position(dice.vector(FIELD)),
@@ -101,6 +118,16 @@ impl Edit {
             20 => Self::Mass(dice.one_in(2).then(|| dice.size(8.0))),
             21 => Self::Sensor(dice.one_in(2)),
             22 => Self::Swept(dice.one_in(2)),
+            24 => Self::Rigid(dice.one_in(2)),
+            25 => Self::Inertia(dice.one_in(2).then(|| dice.size(4.0))),
+            26 => Self::CenterOfMass(dice.vector(1.0)),
+            27 => Self::Damping(dice.size(4.0), dice.size(4.0)),
+            28 => Self::GravityScale(dice.vector(2.0).x),
+            29 => Self::RollingResistance(dice.size(0.5)),
+            30 => Self::SurfaceSpeed(dice.vector(4.0).x),
+            31 => Self::Force(dice.vector(64.0)),
+            32 => Self::Torque(dice.vector(64.0).x),
+            33 => Self::ImpulseAt(dice.vector(8.0), dice.vector(FIELD)),
             _ => Self::Slide(dice.vector(4.0), mover(dice)),
         }
     }
@@ -137,14 +164,19 @@ fn layers(dice: &mut Dice<'_>) -> (u64, u64) {
 pub fn body(dice: &mut Dice<'_>, field: f32) -> Body {
     let (member, mask) = layers(dice);
     let mut body = Body::new(shape(dice)).at(dice.vector(field)).with_angle(dice.angle()).with_layers(member, mask);
-    body = match dice.below(4) {
+    body = match dice.below(5) {
         0 => body,
         1 => body.fixed(),
         2 => body.dynamic(1.0),
+        3 => body.rigid(dice.size(8.0)).with_restitution(dice.pick(&[0.0, 0.5, 1.0])).with_friction(dice.size(2.0)),
         _ => body.dynamic(dice.size(8.0)).with_restitution(dice.size(1.0)).with_friction(dice.size(2.0)),
     };
     type Extra = fn(Body, &mut Dice<'_>) -> Body;
-    let extras: [(usize, Extra); 6] = [
+    let extras: [(usize, Extra); 10] = [
+        (12, |body, dice| body.with_damping(dice.size(4.0), dice.size(4.0))),
+        (8, |body, dice| body.with_gravity_scale(dice.pick(&[0.0, 0.0, -1.0, 2.0]))),
+        (12, |body, dice| body.with_rolling_resistance(dice.size(0.5))),
+        (12, |body, dice| body.with_surface_speed(dice.vector(4.0).x)),
         (2, |body, dice| body.with_velocity(dice.vector(16.0))),
         (8, |body, dice| body.with_spin(dice.angle())),
         (4, |body, _| body.swept()),

@@ -71,6 +71,9 @@ impl Referee {
     }
 
     fn play(&mut self, call: &Call) {
+        if matches!(call, Call::Wait) {
+            return (0..Game::WAIT).for_each(|_| self.play(&Call::Step(1.0 / 60.0)));
+        }
         let before = self.game.world.clone();
         let id = if let Call::Edit(number, _) = call { self.game.id(*number) } else { Default::default() };
         if let Err(error) = self.game.play(call) {

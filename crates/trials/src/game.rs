@@ -20,6 +20,9 @@ pub struct Game {
 }
 
 impl Game {
+    /// The steps in a [`Call::Wait`].
+    pub const WAIT: usize = 40;
+
     /// Starts with the bodies that the world has.
     pub fn new(world: World) -> Self {
         Self { ids: world.bodies().map(|body| body.id()).collect(), world, record: Record::default() }
@@ -32,6 +35,10 @@ impl Game {
 
     /// Makes the call. After an error the world must be as it was.
     pub fn play(&mut self, call: &Call) -> Result<(), Error> {
+        if matches!(call, Call::Wait) {
+            (0..Self::WAIT).for_each(|_| _ = self.play(&Call::Step(1.0 / 60.0)));
+            return Ok(());
+        }
         let result = self.make(call);
         self.record.note(result.is_ok());
         result
@@ -57,6 +64,9 @@ impl Game {
                 self.record.note(answers.0);
             }
             Call::SetGravity(gravity) => self.world.set_gravity(*gravity)?,
+            Call::Wait => unreachable!("it is played as steps"),
+            Call::SetMaxHits(max_hits) => self.world.set_max_hits(*max_hits),
+            Call::SetIterations(iterations) => self.world.set_iterations(*iterations)?,
             Call::SetMaxPairs(max_pairs) => self.world.set_max_pairs(*max_pairs),
             Call::RemoveOnLayers(layers) => {
                 self.world.retain(|body| body.member() & layers == 0);
@@ -93,6 +103,16 @@ impl Game {
             Edit::Fixed(fixed) => world.set_fixed(id, fixed),
             Edit::Mass(mass) => world.set_mass(id, mass),
             Edit::Sensor(sensor) => world.set_sensor(id, sensor),
+            Edit::Rigid(rigid) => world.set_rigid(id, rigid),
+            Edit::Inertia(inertia) => world.set_inertia(id, inertia),
+            Edit::CenterOfMass(local) => world.set_center_of_mass(id, local),
+            Edit::Damping(linear, angular) => world.set_damping(id, linear, angular),
+            Edit::GravityScale(scale) => world.set_gravity_scale(id, scale),
+            Edit::RollingResistance(resistance) => world.set_rolling_resistance(id, resistance),
+            Edit::SurfaceSpeed(speed) => world.set_surface_speed(id, speed),
+            Edit::Force(force) => world.apply_force(id, force),
+            Edit::Torque(torque) => world.apply_torque(id, torque),
+            Edit::ImpulseAt(impulse, point) => world.apply_impulse_at(id, impulse, point),
             Edit::Swept(swept) => world.set_swept(id, swept),
             Edit::Slide(by, mover) => world.move_and_slide(id, by, &mover).map(|slide| self.record.note(&slide)),
         }

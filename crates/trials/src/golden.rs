@@ -4,7 +4,7 @@
 
 use jostle::internal::vector_widths;
 use jostle::{Body, BodyId, BroadPhase, Mover, Pose, Ray, Shape, Vec2, World, WorldBuilder, narrow};
-use jostle_scenes::{DT, Kind, Mirror, Scene, bouncing};
+use jostle_scenes::{DT, Kind, Mirror, RigidKind, RigidScene, Scene, bouncing};
 
 use crate::call::{self, Call, Question};
 use crate::dice::{Dice, seeded_bytes};
@@ -36,6 +36,7 @@ pub fn hashes(setup: &WorldBuilder) -> String {
         ("calls-any-floats", calls(&world(-10.0), 16)),
         ("elastic", elastic(world(0.0))),
         ("platformer", level(world(-10.0))),
+        ("rigid", rigid(world(-10.0))),
         ("large", crowd(world(-10.0))),
     ];
     hashes.extend(Kind::ALL.iter().map(|&kind| (kind.name(), scene(world(0.0), kind))));
@@ -58,6 +59,31 @@ fn exact_tests(wildness: u8) -> Record {
         record.note(a.bounds(pose_a).map(|bounds| [bounds.min(), bounds.max()]));
     }
     assert!(contacts > 200, "{contacts} contacts");
+    record
+}
+
+/// Heaps of rigid bodies: large enough for the solver's vectors, and many enough for its threads. One is woken by a shot.
+fn rigid(mut world: World) -> Record {
+    let scene = RigidScene::new(RigidKind::Heap, 90, 1);
+    for heap in 0..5 {
+        let placed = |body: Body| body.clone().at(body.position() + Vec2::X * 60.0 * heap as f32).with_friction(0.6);
+        scene.walls.iter().for_each(|wall| _ = world.insert(placed(wall.body()).fixed()).unwrap());
+        for item in &scene.bodies {
+            let body = placed(item.body()).with_restitution(0.1 * (heap / 3) as f32).with_rolling_resistance(0.2);
+            world.insert(if heap == 0 { body.dynamic(1.0) } else { body.rigid(item.form.area()) }).unwrap();
+        }
+    }
+    let mut record = Record::default();
+    let mut loaded = Vec::new();
+    for step in 0..240 {
+        if step == 220 {
+            let shot = Body::new(Shape::rect([0.6, 0.2]).unwrap()).at([60.0, 9.0]).with_velocity([3.0, -90.0]);
+            world.insert(shot.with_spin(9.0).rigid(1.0).swept()).unwrap();
+        }
+        loaded.push(world.step(DT).unwrap().impulses().len());
+        record.note(&world);
+    }
+    assert!(loaded[219] < loaded[100] && loaded[100] > 300, "no heap has slept: {loaded:?}");
     record
 }
 

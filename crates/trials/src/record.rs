@@ -112,6 +112,12 @@ impl Bits for &Frame {
         record.note_all(self.hits());
         record.note_all(self.first_hits());
         record.note_all(self.out_of_range());
+        record.note_all(self.moved());
+        for each in self.impulses() {
+            record.note([each.a(), each.b()]);
+            record.note([each.normal(), each.point()]);
+            record.note([each.impulse(), each.speed()]);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use jostle_scenes::Random;
 
 use super::Script;
 
-pub struct Unscripted(&'static str);
+pub struct Unscripted(pub &'static str);
 
 impl Script for Unscripted {
     fn caption(&self) -> String {

@@ -5,9 +5,10 @@ mod course;
 mod dynamic;
 mod generated;
 mod platformer;
+mod rigid;
 
 use jostle::{BodyId, Error, Vec2, World};
-use jostle_scenes::Kind;
+use jostle_scenes::{Kind, RigidKind};
 
 use crate::camera::Camera;
 pub use course::Course;
@@ -18,13 +19,17 @@ pub enum Pick {
     Platformer,
     Bouncing,
     Pile,
+    Dominoes,
+    Pool,
+    Rigid(RigidKind),
     Generated(Kind),
 }
 
 impl Pick {
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         let generated = Kind::ALL.iter().copied().map(Self::Generated);
-        [Self::Classic, Self::Platformer, Self::Bouncing, Self::Pile].into_iter().chain(generated)
+        let own = [Self::Classic, Self::Platformer, Self::Bouncing, Self::Pile, Self::Dominoes, Self::Pool];
+        own.into_iter().chain(RigidKind::ALL.map(Self::Rigid)).chain(generated)
     }
 
     pub fn next(self) -> Self {
@@ -37,12 +42,15 @@ impl Pick {
             Self::Platformer => "platformer",
             Self::Bouncing => "bouncing",
             Self::Pile => "pile",
+            Self::Dominoes => "dominoes",
+            Self::Pool => "pool",
+            Self::Rigid(kind) => kind.name(),
             Self::Generated(kind) => kind.name(),
         }
     }
 
     pub fn has_count(self) -> bool {
-        !matches!(self, Self::Classic | Self::Platformer)
+        !matches!(self, Self::Classic | Self::Platformer | Self::Dominoes | Self::Pool)
     }
 
     /// Fills an empty world.
@@ -52,6 +60,9 @@ impl Pick {
             Self::Platformer => Box::new(platformer::Platformer::new(world, course)?),
             Self::Bouncing => Box::new(dynamic::bouncing(world, count)?),
             Self::Pile => Box::new(dynamic::pile(world, count)?),
+            Self::Dominoes => Box::new(rigid::dominoes(world)?),
+            Self::Pool => Box::new(rigid::pool(world)?),
+            Self::Rigid(kind) => Box::new(rigid::Raced::new(world, kind, count)?),
             Self::Generated(kind) => Box::new(generated::Generated::new(world, kind, count)?),
         })
     }

@@ -61,11 +61,29 @@ fn version_1_keeps_its_frame_open_pairs_and_paths() {
     }
 }
 
-/// This one goes when a later format comes.
 #[test]
-fn version_1_is_what_is_written() {
+fn version_1_loses_nothing_by_being_saved_as_the_latest() {
     for world in worlds() {
-        assert_eq!(postcard::to_allocvec(&world).unwrap(), POSTCARD);
-        assert!(serde_json::to_string_pretty(&world).unwrap().lines().eq(str::from_utf8(JSON).unwrap().lines()));
+        let again: World = postcard::from_bytes(&postcard::to_allocvec(&world).unwrap()).unwrap();
+        let old: serde_json::Value = serde_json::from_slice(JSON).unwrap();
+        let new: serde_json::Value = serde_json::from_slice(&serde_json::to_vec(&again).unwrap()).unwrap();
+        for field in ["broad_phase", "gravity", "max_pairs", "bodies", "removed", "frame"] {
+            assert_eq!(new["world"][field], old["world"][field], "{field}");
+        }
+    }
+}
+
+/// A `jsonb` column orders keys by length.
+#[test]
+fn every_version_opens_with_its_world_before_its_version() {
+    let load = |file: &serde_json::Value, version: u32| {
+        serde_json::from_str::<World>(&format!(r#"{{"world": {}, "version": {version}}}"#, file["world"]))
+    };
+    let [world, _] = worlds();
+    let latest = serde_json::to_value(&world).unwrap();
+    for (file, version, other) in [(&serde_json::from_slice(JSON).unwrap(), 1, 2), (&latest, 2, 1)] {
+        assert_eq!(serde_json::to_value(load(file, version).unwrap()).unwrap(), latest);
+        assert!(load(file, other).unwrap_err().to_string().contains("not those of format version"));
+        assert!(load(file, 3).unwrap_err().to_string().contains("so update it"));
     }
 }

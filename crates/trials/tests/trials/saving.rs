@@ -28,7 +28,7 @@ pub fn busy_world() -> World {
         disc(-10.0),
         disc(9e8),
     ];
-    let [_, _, parting, walker, bullet, gone, _, runaway] = bodies.map(|body| world.insert(body).unwrap());
+    let [_, pushed, parting, walker, bullet, gone, _, runaway] = bodies.map(|body| world.insert(body).unwrap());
     world.step(DT).unwrap();
     world.set_position(parting, [5.0, 5.0]).unwrap();
     world.set_position(bullet, [15.0, -9.0]).unwrap();
@@ -39,6 +39,7 @@ pub fn busy_world() -> World {
     world.set_position(bullet, [15.0, 9.0]).unwrap();
     world.set_angle(bullet, 1.0).unwrap();
     world.remove(gone).unwrap();
+    world.apply_force(pushed, [1.0, 2.0]).unwrap();
     world
 }
 
@@ -103,7 +104,13 @@ fn a_slots_version_wraps_around() {
 
 #[test]
 fn bodies_and_ids_are_saved_on_their_own() {
-    let bodies: Vec<_> = busy_world().bodies().map(|body| (body.id(), body.to_body())).collect();
+    let mut bodies: Vec<_> = busy_world().bodies().map(|body| (body.id(), body.to_body())).collect();
+    let tuned =
+        disc(0.0).with_inertia(1.0).with_center_of_mass([2.0, 3.0]).with_damping(4.0, 5.0).with_gravity_scale(6.0);
+    let tuned = tuned.with_rolling_resistance(7.0).with_surface_speed(8.0);
+    let new =
+        [disc(0.0).rigid(2.0), tuned.clone().rigid(2.0), tuned.clone().dynamic(2.0), tuned.clone().fixed(), tuned];
+    bodies.extend(new.map(|body| (bodies[0].0, body)));
     assert_eq!(serde_json::from_value::<Vec<(BodyId, Body)>>(json!(bodies)).unwrap(), bodies);
     assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&bodies).unwrap()), Ok(bodies));
     let error = serde_json::from_value::<Body>(json!(disc(0.0).dynamic(-1.0))).unwrap_err();
@@ -113,6 +120,8 @@ fn bodies_and_ids_are_saved_on_their_own() {
 #[test]
 fn each_bad_value_is_named() {
     let file = json!(busy_world());
+    let pair = &file["world"]["frame"]["contacts"][0]["pair"];
+    let no_impulse = json!({"pair": pair, "normal": [0, 1], "point": [0, 0], "impulse": 0, "speed": 0});
     let second_contact = file["world"]["frame"]["contacts"][1].clone();
     for (place, value, cause) in [
         ("/gravity", json!([0, 2e9]), "gravity is (0.0, 2000000000.0)"),
@@ -145,10 +154,19 @@ fn each_bad_value_is_named() {
         ("/frame/ended/0/ids/1", json!([2, 1]), "ended pair 0 is also a contact"),
         ("/frame/hits/0/fraction", json!(1.5), "hit 0: fraction is 1.5"),
         ("/frame/hits/0/ids/1", json!([5, 1]), "hit 0: body [5, 1] hits itself"),
-        ("/links/0/force_bits/0", json!(f64::NAN.to_bits()), "link 0: force is [NaN,"),
-        ("/links/0/ids/1", json!([40, 1]), "link 0: no body has had the id [40, 1]"),
-        ("/sightings/0/rotation", json!([0, 0]), "sighting 0: rotation is (0.0, 0.0)"),
-        ("/sightings/0/position", json!([2e9, 0]), "sighting 0: position is"),
+        ("/iterations", json!(0), "iterations is 0"),
+        ("/last_dt", json!(-1), "last dt is -1.0"),
+        ("/pending/0/force", json!([1e39, 0]), "pending for [2, 1]: force is (inf, 0.0)"),
+        ("/pending/1/carry_start", json!([2e9, 0]), "carry start is"),
+        ("/pending/0/id", json!([2, 3]), "pending for [2, 3]"),
+        ("/solve/impulses", json!([no_impulse]), "impulse 0: impulse is 0.0"),
+        ("/solve/moved/0", json!([2, 3]), "no body has had the id [2, 3]"),
+        ("/memory/tables", json!([[]]), "memory: it must have six tables"),
+        ("/memory/tables/0", json!([1, 0, 0, 0, 1]), "slot 1 cannot have been calm"),
+        ("/memory/tables/2/6", json!(f32::NAN.to_bits()), "rotation is (NaN,"),
+        ("/memory/tables/4/4", json!(3), "there is no verdict 3"),
+        ("/memory/tables/4", json!([1]), "near pairs must have 5 words a row"),
+        ("/memory/tables/5", json!([1, 1, 2, 1, 0, 0, f32::NAN.to_bits(), 0, 0, 0]), "load is [NaN,"),
         ("/frame/out_of_range/0", json!([99, 1]), "no body has had the id [99, 1]"),
     ] {
         let mut damaged = file.clone();
@@ -159,12 +177,43 @@ fn each_bad_value_is_named() {
 }
 
 #[test]
+fn each_bad_value_of_version_1_is_named() {
+    let file: Value = serde_json::from_str(include_str!("../fixtures/version-1.json")).unwrap();
+    for (place, value, cause) in [
+        ("/links/0/force_bits/0", json!(f64::NAN.to_bits()), "link 0: force is [NaN,"),
+        ("/links/0/ids/1", json!([40, 1]), "link 0: no body has had the id [40, 1]"),
+        ("/sightings/0/rotation", json!([0, 0]), "sighting 0: rotation is (0.0, 0.0)"),
+        ("/sightings/0/position", json!([2e9, 0]), "sighting 0: position is"),
+    ] {
+        let mut damaged = file.clone();
+        *damaged["world"].pointer_mut(place).expect(place) = value;
+        let error = serde_json::from_value::<World>(damaged).expect_err(place).to_string();
+        assert!(error.contains(cause), "{place}: {error}");
+    }
+}
+
+#[test]
+fn a_world_whose_memory_is_of_another_version_opens_without_it() {
+    let mut world = World::builder().gravity([0.0, -10.0]).build().unwrap();
+    world.insert(Body::new(Shape::rect([9.0, 1.0]).unwrap()).fixed()).unwrap();
+    let square = |y| Body::new(Shape::rect([1.0, 1.0]).unwrap()).at([0.0, y]).rigid(1.0);
+    [1.0, 2.0].into_iter().for_each(|y| _ = world.insert(square(y)).unwrap());
+    (0..60).for_each(|_| _ = world.step(DT).unwrap());
+    let mut file = json!(world);
+    let mut asleep: World = serde_json::from_value(file.clone()).unwrap();
+    file["world"]["memory"] = json!({"version": 99, "tables": [[7]]});
+    let mut awake: World = serde_json::from_value(file).unwrap();
+    assert_eq!([&mut asleep, &mut awake].map(|world| world.step(DT).unwrap().impulses().len()), [0, 2]);
+    assert_eq!(awake.frame().moved().count(), 0);
+}
+
+#[test]
 fn a_newer_file_is_refused_before_its_contents_are_read() {
-    let file: Value = json!({"version": 2, "world": {"dimensions": 3}});
+    let file: Value = json!({"version": 3, "world": {"dimensions": 3}});
     let from_text = serde_json::from_str::<World>(&file.to_string()).unwrap_err().to_string();
-    let from_binary = rmp_serde::from_slice::<World>(&rmp_serde::to_vec(&(2, "?")).unwrap()).unwrap_err().to_string();
+    let from_binary = rmp_serde::from_slice::<World>(&rmp_serde::to_vec(&(3, "?")).unwrap()).unwrap_err().to_string();
     for error in [from_text, from_binary] {
-        assert!(error.contains("format version 2; this jostle reads up to 1"), "{error}");
+        assert!(error.contains("format version 3; this jostle reads up to 2"), "{error}");
     }
 }
 

@@ -10,8 +10,8 @@ pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
 
 /// Returns `len` plus enough headroom that the usual variation from step to step never allocates.
 fn with_spare(len: usize) -> usize {
-    // A large count varies by a smaller share of itself.
-    len + (len / 4).min(2048 + len / 16) + (2 * len + 16).min(256)
+    // A large count varies by a smaller share of itself, and a tiny world should stay tiny.
+    len + (len / 4).min(2048 + len / 16) + if len < 24 { len + 12 } else { (2 * len + 16).min(256) }
 }
 
 #[cold]
@@ -40,6 +40,8 @@ pub(crate) fn first<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut
 /// Like [`first`], for elements that own buffers themselves and so get no spares.
 pub(crate) fn exactly<T: Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
+        // A vector would start with room for four, and most worlds need one.
+        buffer.reserve_exact(if buffer.is_empty() { len } else { 0 });
         buffer.resize_with(len, T::default);
     }
     &mut buffer[..len]
@@ -71,4 +73,18 @@ impl<T: Default> Clone for Scratch<T> {
     }
 
     fn clone_from(&mut self, _: &Self) {}
+}
+
+/// Makes `buffer` hold `len` copies of `value`.
+#[inline]
+pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) {
+    buffer.clear();
+    buffer.resize(len, value);
+}
+
+/// Moves what a scratch buffer holds into `list`, whose storage becomes the scratch. Neither ends up with less room.
+pub(crate) fn hand_over<T>(scratch: &mut Vec<T>, list: &mut Vec<T>) {
+    list.clear();
+    list.reserve_exact(scratch.capacity());
+    std::mem::swap(scratch, list);
 }

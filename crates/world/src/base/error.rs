@@ -55,6 +55,15 @@ pub enum Error {
         /// The limit in force.
         max_pairs: usize,
     },
+    /// A step would have listed more swept hits than the limit allows.
+    #[error(
+        "more than max_hits = {max_hits} swept hits in one step; raise the limit, or rule pairs out with layers or groups"
+    )]
+    #[non_exhaustive]
+    TooManyHits {
+        /// The limit in force.
+        max_hits: usize,
+    },
     /// The world is full.
     #[error("a world holds at most {max_bodies} bodies")]
     #[non_exhaustive]

@@ -25,7 +25,7 @@ pub(crate) use high_water::HighWater;
 pub use id::BodyId;
 pub(crate) use id::{MAX_BODIES, NO_VERSION, PAGE_BITS, Slot, id_from, slot_of, version_of};
 pub(crate) use proxies::Proxies;
-pub(crate) use sort::counting_sort;
+pub(crate) use sort::{counting_sort, merge_tail};
 pub(crate) use sparse_set::SparseSet;
 pub(crate) use step_context::StepContext;
 pub(crate) use tasks::parallel_for;

@@ -1,4 +1,4 @@
-//! Counting sort.
+//! Counting sort, and merging.
 
 /// Groups the items of some runs by bucket into `sorted`, and keeps their order within each.
 ///
@@ -27,5 +27,17 @@ pub(crate) fn counting_sort<T>(
             let end = &mut ends[bucket(&item)];
             sorted[std::mem::replace(end, *end + 1) as usize] = item;
         }
+    }
+}
+
+/// Merges a sorted `tail` into a sorted `list`, from the back, so that only the elements past its first are moved.
+pub(crate) fn merge_tail<T: Copy, Key: Ord>(list: &mut Vec<T>, tail: &[T], key: impl Fn(&T) -> Key) {
+    let mut end = list.len();
+    list.extend_from_slice(tail);
+    for (before, item) in tail.iter().enumerate().rev() {
+        let start = list[..end].partition_point(|other| key(other) <= key(item));
+        list.copy_within(start..end, start + before + 1);
+        list[start + before] = *item;
+        end = start;
     }
 }

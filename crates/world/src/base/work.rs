@@ -20,6 +20,8 @@ pub struct Work {
     pub lists_abandoned: usize,
     /// Bodies that were entered in a grid or its like.
     pub bodies_indexed: usize,
+    /// Constraints that the solver updated, once for each pass.
+    pub constraints_solved: usize,
 }
 
 #[cfg(feature = "_instrument")]

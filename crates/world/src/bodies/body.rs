@@ -1,9 +1,12 @@
 //! A body before it is inserted, or after it is removed.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use jostle_narrow::internal::has_area;
 use jostle_narrow::{Pose, Shape};
 
+use super::dynamics::Tuning;
 use crate::base::error::{check_angle, check_direction, check_not_negative, check_number, check_spin, check_vector};
 use crate::base::{Error, Filter};
 
@@ -36,6 +39,10 @@ pub(crate) struct ColdData {
     pub friction: f32,
     pub sensor: bool,
     pub swept: bool,
+    /// Only a dynamic body is.
+    pub rigid: bool,
+    /// `None` for the defaults, so that a body which sets none of it pays only for a pointer.
+    pub tuning: Option<Arc<Tuning>>,
 }
 
 impl Body {
@@ -52,6 +59,8 @@ impl Body {
             friction: 0.0,
             sensor: false,
             swept: false,
+            rigid: false,
+            tuning: None,
         };
         Self { position: Vec2::ZERO, motion: Motion::default(), filter: Filter::DEFAULT, cold }
     }
@@ -140,6 +149,7 @@ impl Body {
     #[must_use]
     pub fn fixed(mut self) -> Self {
         (self.filter.fixed, self.cold.mass) = (true, None);
+        self.cold.rigid = false;
         self
     }
 
@@ -149,6 +159,7 @@ impl Body {
     #[must_use]
     pub fn dynamic(mut self, mass: f32) -> Self {
         (self.filter.fixed, self.cold.mass) = (false, Some(mass));
+        self.cold.rigid = false;
         self
     }
 
@@ -212,6 +223,10 @@ impl ColdData {
         check_not_negative("friction", self.friction)?;
         if let Some(direction) = self.one_way {
             check_direction("one-way direction", direction)?;
+        }
+        self.tuning.as_deref().map_or(Ok(()), Tuning::check)?;
+        if self.rigid && !has_area(&self.shape) {
+            return Err(Error::UnsuitableShape { role: "a rigid body", expected: "give it area" });
         }
         if let Some(mass) = self.mass {
             check_number("mass", mass, mass > 0.0 && mass.is_finite(), "finite and above 0")?;
@@ -302,6 +317,41 @@ macro_rules! getters {
         /// Returns whether the body reacts to gravity and contacts.
         pub fn is_dynamic(&self) -> bool {
             self.cold().mass.is_some()
+        }
+
+        /// Returns whether contacts turn the body.
+        pub fn is_rigid(&self) -> bool {
+            self.cold().rigid
+        }
+
+        /// Returns a rigid body's inertia about its center of mass.
+        pub fn inertia(&self) -> Option<f32> {
+            self.cold().inertia().map(|inertia| inertia as f32)
+        }
+
+        /// Returns the center of mass, in the shape's coordinates: the one that was set, or else the shape's centroid.
+        pub fn center_of_mass(&self) -> Vec2 {
+            self.cold().center_of_mass()
+        }
+
+        /// Returns the rates at which the velocity and the spin decay.
+        pub fn damping(&self) -> (f32, f32) {
+            self.cold().tuning().damping.into()
+        }
+
+        /// Returns what the world's gravity is multiplied by.
+        pub fn gravity_scale(&self) -> f32 {
+            self.cold().tuning().gravity_scale
+        }
+
+        /// Returns the coefficient of rolling resistance.
+        pub fn rolling_resistance(&self) -> f32 {
+            self.cold().tuning().rolling_resistance
+        }
+
+        /// Returns how fast the outline runs round the body.
+        pub fn surface_speed(&self) -> f32 {
+            self.cold().tuning().surface_speed
         }
 
         /// Returns whether the body never pushes or blocks.

@@ -20,7 +20,7 @@ pub(crate) type UndoLog = Vec<(usize, Slot, Vec2)>;
 const RUN: usize = 64;
 
 impl Bodies {
-    /// Makes all the moves or none. `moves` is gone through again only after a refusal.
+    /// Makes all the moves or none. `moves` is gone through again after a refusal, or if any body sleeps.
     #[inline]
     pub fn set_positions(
         &mut self,
@@ -29,7 +29,9 @@ impl Bodies {
     ) -> Result<(), Error> {
         log.clear();
         self.move_each(0, moves.clone(), log)
-            .map_err(|(number, bad)| self.refuse(bad, moves.take(number).map(|(id, _)| id), log))
+            .map_err(|(number, bad)| self.refuse(bad, moves.clone().take(number).map(|(id, _)| id), log))?;
+        self.disturb_moved(moves.map(|(id, _)| id), log);
+        Ok(())
     }
 
     /// Is [`set_positions`](Self::set_positions) for two slices of one length.
@@ -49,6 +51,7 @@ impl Bodies {
                     .map_err(|(number, bad)| self.refuse(bad, ids[..number].iter().copied(), log))?;
             }
         }
+        self.disturb_moved(ids.iter().copied(), log);
         Ok(())
     }
 
@@ -110,9 +113,25 @@ impl Bodies {
         Ok(())
     }
 
+    /// Wakes the sleepers among the bodies that were moved, and those near them.
+    fn disturb_moved(&mut self, ids: impl Iterator<Item = BodyId>, log: &UndoLog) {
+        if self.sets.asleep.is_empty() {
+            return;
+        }
+        let mut log = log.iter().peekable();
+        for (number, slot) in ids.map(slot_of).enumerate() {
+            let before = log.next_if(|entry| entry.0 == number).map_or(self.start(slot), |entry| entry.2);
+            if before.to_array().map(f32::to_bits) != self.position(slot).to_array().map(f32::to_bits) {
+                self.activity.disturb(slot);
+            }
+        }
+    }
+
     /// Undoes the moves of `done`, and returns what is wrong with the next.
     #[cold]
     fn refuse(&mut self, (id, position): (BodyId, Vec2), done: impl Iterator<Item = BodyId>, log: &UndoLog) -> Error {
+        // Moving back must wake nobody.
+        let activity = std::mem::take(&mut self.activity);
         for &(_, slot, before) in log.iter().rev() {
             self.set_position(slot, before);
         }
@@ -123,6 +142,7 @@ impl Bodies {
                 self.changed.set(slot, false);
             }
         }
+        self.activity = activity;
         self.find(id).and(check_vector("position", position)).err().unwrap_or(Error::StaleId(id))
     }
 }

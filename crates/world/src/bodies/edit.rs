@@ -5,7 +5,7 @@ use jostle_narrow::Pose;
 use jostle_narrow::internal::{hull_bounds, local_bounds, padded_hull, rect_bounds};
 
 use super::record::Form;
-use super::{Bodies, Body, ColdData, Motion, record};
+use super::{Bodies, Body, ColdData, Dynamics, Motion, record};
 use crate::base::{BodyId, Error, Filter, MAX_BODIES, NO_VERSION, Slot, slot_of, version_of};
 
 impl Bodies {
@@ -49,7 +49,15 @@ impl Bodies {
         (self.records[at], self.rotations[at]) = record::of(&cold.shape, pose, version_of(id), hull);
         self.forms[at] = record::form(&cold.shape);
         self.local_bounds[at] = local_bounds(&cold.shape, pose.rotation());
+        if let Some(dynamics) = Dynamics::of(cold) {
+            self.dynamics.resize(self.dynamics.len().max(at + 1), Dynamics::default());
+            self.dynamics[at] = dynamics;
+        } else {
+            self.activity.reset(slot);
+        }
+        self.activity.disturb(slot);
         self.sets.enter(slot, cold, &self.filters[at], &self.motions[at]);
+        self.set_margin(slot, if self.is_dynamic(slot) { self.dynamics[at].margin() } else { 0.0 });
         self.changed.set(slot, true);
         self.replaced.set(slot, true);
     }
@@ -61,6 +69,8 @@ impl Bodies {
         self.vacated.push(id);
         self.set_margin(slot, 0.0);
         self.hulls.free.extend(self.hull_index(slot));
+        self.activity.reset(slot);
+        self.activity.disturb(slot);
         self.records[slot as usize][3] = NO_VERSION;
         self.sets.leave(slot, &body.cold, &body.filter);
         self.changed.set(slot, false);
@@ -97,6 +107,7 @@ impl Bodies {
         if moved {
             self.will_change(slot);
             self.records[slot as usize][..2].copy_from_slice(&bits);
+            self.activity.disturb(slot);
         }
         moved
     }
@@ -115,6 +126,7 @@ impl Bodies {
         let at = slot as usize;
         let rotation = Pose::new(Vec2::ZERO, angle).rotation();
         self.will_change(slot);
+        self.activity.disturb(slot);
         self.paths.turn_from(slot, self.motions[at].angle);
         self.motions[at].angle = angle;
         self.rotations[at][..2].copy_from_slice(&rotation.to_array());
@@ -135,17 +147,17 @@ impl Bodies {
         self.motions[at].velocity = velocity;
         self.motions[at].spin = spin;
         if self.motions[at].is_moving() != was_moving {
-            self.sets.update_driven(slot, &self.cold[self.id(slot)], &self.filters[at], &self.motions[at]);
+            self.activity.disturb(slot);
+            if !self.is_dynamic(slot) {
+                self.sets.update_driven(slot, &self.cold[self.id(slot)], &self.filters[at], &self.motions[at]);
+            }
         }
     }
 
-    /// Has the broad phase pair the body with all that come within `margin` of it, until it is set again.
-    #[inline]
-    pub fn set_margin(&mut self, slot: Slot, margin: f32) {
+    fn set_margin(&mut self, slot: Slot, margin: f32) {
         if margin != self.margins.get(slot as usize).copied().unwrap_or(0.0) {
             self.margins.resize(self.margins.len().max(slot as usize + 1), 0.0);
             self.margins[slot as usize] = margin;
-            self.will_change(slot);
         }
     }
 
@@ -154,8 +166,25 @@ impl Bodies {
         self.paths.restart(slot, self.position(slot), self.motion(slot).angle);
     }
 
+    /// Restarts the body's path, but has the next step still carry its riders as far as it has come.
+    pub fn restart_path_and_carry(&mut self, slot: Slot) {
+        let start = self.carry_start(slot);
+        self.restart_path(slot);
+        if start != self.position(slot) && !self.is_dynamic(slot) && !self.sets.dynamic.slots().is_empty() {
+            self.paths.carry_from(slot, start);
+        }
+    }
+
     /// Ends a step: every path begins anew, and no body counts as changed.
-    pub fn restart_paths(&mut self) {
+    pub fn restart_paths(&mut self, has_taken_time: bool) {
+        if has_taken_time {
+            self.paths.carried.clear();
+            self.activity.clear_loads();
+        } else if !self.sets.dynamic.slots().is_empty() {
+            for slot in self.changed.iter().filter(|&slot| !self.sets.dynamic.contains(slot)) {
+                self.paths.carry_from(slot, self.carry_start(slot));
+            }
+        }
         self.paths.turned.clear();
         self.paths.any_turned = false;
         self.changed.clear();

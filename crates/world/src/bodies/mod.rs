@@ -1,10 +1,13 @@
 //! The bodies: a slotmap that issues ids and holds their cold data, and columns by slot for what a step reads.
 
+mod activity;
 mod body;
 mod body_ref;
 mod bulk;
+mod dynamics;
 mod edit;
 mod hulls;
+mod mass;
 mod paths;
 #[cfg(feature = "serde")]
 mod rebuild;
@@ -13,8 +16,8 @@ mod sets;
 #[cfg(feature = "_instrument")]
 mod validate;
 
-use glam::Vec2;
-use jostle_narrow::internal::{PaddedHull, pose_from_parts};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::{PaddedHull, offset, pose_from_parts};
 use jostle_narrow::{Pose, Shape};
 use slotmap::SlotMap;
 
@@ -22,10 +25,14 @@ use crate::base::buffer::clone_in_place;
 use crate::base::{
     Aabb, BitSet, BodyId, DirtySet, Error, Filter, NO_VERSION, Proxies, Slot, aabb, id_from, slot_of, version_of, work,
 };
+pub(crate) use activity::{Activity, Calm};
 pub use body::Body;
 pub(crate) use body::{ColdData, Motion};
 pub use body_ref::BodyRef;
 pub(crate) use bulk::UndoLog;
+#[cfg(feature = "serde")]
+pub(crate) use dynamics::Tuning;
+pub(crate) use dynamics::{Dynamics, Finish};
 use hulls::Hulls;
 use paths::Paths;
 use record::{Form, RECT, Record, Rotation};
@@ -47,6 +54,9 @@ pub(crate) struct Bodies {
     filters: Vec<Filter>,
     /// How far each box is grown in the broad phase. It ends at the highest slot that has had a margin.
     margins: Vec<f32>,
+    /// It ends at the highest slot that has held a dynamic body.
+    dynamics: Vec<Dynamics>,
+    pub activity: Activity,
     paths: Paths,
     pub sets: BodySets,
     /// The bodies that have moved, turned, been redefined or been inserted since the last step.
@@ -65,6 +75,8 @@ clone_in_place!(Bodies {
     motions,
     filters,
     margins,
+    dynamics,
+    activity,
     paths,
     sets,
     changed,
@@ -115,6 +127,34 @@ impl Bodies {
         if self.has_changed(slot) { self.paths.starts[slot as usize] } else { self.position(slot) }
     }
 
+    /// Returns where a body that is not dynamic was when time last passed. The next step carries riders from there.
+    #[inline]
+    pub fn carry_start(&self, slot: Slot) -> Vec2 {
+        self.paths.carry_start(slot).unwrap_or_else(|| self.start(slot))
+    }
+
+    /// Returns the vector from one body's position to another's.
+    #[inline]
+    pub fn offset(&self, from: Slot, to: Slot) -> DVec2 {
+        offset(self.position(from), self.position(to))
+    }
+
+    /// Returns the spin with which a body that is not dynamic turns.
+    #[inline]
+    pub fn ground_spin(&self, slot: Slot) -> f32 {
+        if self.sets.fixed.contains(slot) { 0.0 } else { self.motion(slot).spin }
+    }
+
+    /// Returns the velocity of a body that is not dynamic, `arm` away from its origin, before the step moves it.
+    #[inline]
+    pub fn ground_velocity(&self, slot: Slot, arm: DVec2, per_dt: f64) -> DVec2 {
+        let by_hand = offset(self.carry_start(slot), self.position(slot)) * per_dt;
+        if self.sets.fixed.contains(slot) {
+            return by_hand;
+        }
+        by_hand + self.motion(slot).velocity.as_dvec2() + arm.perp() * f64::from(self.motion(slot).spin)
+    }
+
     /// Returns the angle that the body had where its path began.
     #[inline]
     pub fn start_angle(&self, slot: Slot) -> f32 {
@@ -163,6 +203,17 @@ impl Bodies {
         self.sets.dynamic.contains(slot)
     }
 
+    /// The body must be dynamic.
+    #[inline]
+    pub fn dynamics(&self, slot: Slot) -> &Dynamics {
+        &self.dynamics[slot as usize]
+    }
+
+    /// Returns one more than the highest slot that has held a dynamic body.
+    pub fn dynamic_slot_count(&self) -> usize {
+        self.dynamics.len()
+    }
+
     #[inline]
     pub fn has_changed(&self, slot: Slot) -> bool {
         self.changed.contains(slot)
@@ -180,8 +231,10 @@ impl Bodies {
         aabb::moved(self.local_bounds[slot as usize], position)
     }
 
-    pub fn margins(&self) -> &[f32] {
-        &self.margins
+    /// Returns the bodies as the search for pairs sees them: the dynamic ones grown by their margins.
+    #[inline]
+    pub fn grown_proxies(&self) -> Proxies<'_> {
+        Proxies { margins: &self.margins, ..self.proxies() }
     }
 
     pub fn records(&self) -> &[Record] {

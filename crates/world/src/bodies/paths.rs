@@ -15,13 +15,28 @@ pub(super) struct Paths {
     angles: Vec<f32>,
     /// Whether `turned` has a member.
     pub any_turned: bool,
+    /// The bodies whose path has restarted away from where they were when time last passed.
+    pub carried: BitSet,
+    /// Where they were then.
+    carry_starts: Vec<Vec2>,
 }
-clone_in_place!(Paths { starts, turned, angles, any_turned });
+clone_in_place!(Paths { starts, turned, angles, any_turned, carried, carry_starts });
 
 impl Paths {
     #[inline]
     pub fn start_angle(&self, slot: Slot) -> Option<f32> {
         self.turned.contains(slot).then(|| self.angles[slot as usize])
+    }
+
+    #[inline]
+    pub fn carry_start(&self, slot: Slot) -> Option<Vec2> {
+        self.carried.contains(slot).then(|| self.carry_starts[slot as usize])
+    }
+
+    pub fn carry_from(&mut self, slot: Slot, start: Vec2) {
+        make_room(&mut self.carry_starts, slot as usize + 1);
+        self.carry_starts[slot as usize] = start;
+        self.carried.set(slot, true);
     }
 
     /// Notes the angle that a body is turning from, unless it has turned already.
@@ -38,6 +53,7 @@ impl Paths {
     /// Makes a body's path begin at this pose.
     pub fn restart(&mut self, slot: Slot, position: Vec2, angle: f32) {
         self.starts[slot as usize] = position;
+        self.carried.set(slot, false);
         if self.turned.contains(slot) {
             self.angles[slot as usize] = angle;
         }

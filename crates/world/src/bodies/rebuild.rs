@@ -43,6 +43,10 @@ impl Bodies {
         start_angle.into_iter().for_each(|angle| self.paths.turn_from(slot, angle));
     }
 
+    pub fn carry_from(&mut self, slot: u32, start: Vec2) {
+        self.paths.carry_from(slot, start);
+    }
+
     /// Returns the last id of each empty slot, in the order in which they were emptied.
     pub fn vacated(&self) -> &[BodyId] {
         &self.vacated

@@ -8,10 +8,15 @@ use crate::base::{BitSet, Filter, Slot, SparseSet};
 
 #[derive(Default)]
 pub(crate) struct BodySets {
-    /// The bodies that a step moves: dynamic ones, and those with a velocity or spin that are not fixed.
+    /// The bodies that a step moves: dynamic ones that are awake, and those with a velocity or spin that are not fixed.
     pub driven: SparseSet,
     pub dynamic: SparseSet,
+    /// Each dynamic body is in one of these two.
+    pub awake: BitSet,
+    pub asleep: BitSet,
     pub swept: SparseSet,
+    pub sensor: BitSet,
+    pub one_way: BitSet,
     pub occupied: BitSet,
     /// A copy of each filter's `fixed`: without layers, one bit a body is all that a search reads.
     pub fixed: BitSet,
@@ -20,7 +25,7 @@ pub(crate) struct BodySets {
     /// How many bodies are neither points nor circles.
     pub(super) angular: usize,
 }
-clone_in_place!(BodySets { driven, dynamic, swept, occupied, fixed, picky, angular });
+clone_in_place!(BodySets { driven, dynamic, awake, asleep, swept, sensor, one_way, occupied, fixed, picky, angular });
 
 impl BodySets {
     /// Returns whether layers and groups let every pair count.
@@ -35,7 +40,10 @@ impl BodySets {
     pub(super) fn enter(&mut self, slot: Slot, cold: &ColdData, filter: &Filter, motion: &Motion) {
         self.update_driven(slot, cold, filter, motion);
         self.dynamic.set(slot, cold.mass.is_some());
+        self.awake.set(slot, cold.mass.is_some());
         self.swept.set(slot, cold.swept);
+        self.sensor.set(slot, cold.sensor);
+        self.one_way.set(slot, cold.one_way.is_some());
         self.occupied.set(slot, true);
         self.fixed.set(slot, filter.fixed);
         self.picky += usize::from(filter.is_picky());
@@ -46,6 +54,9 @@ impl BodySets {
         for set in [&mut self.driven, &mut self.dynamic, &mut self.swept] {
             set.set(slot, false);
         }
+        for set in [&mut self.awake, &mut self.asleep, &mut self.sensor, &mut self.one_way] {
+            set.set(slot, false);
+        }
         self.occupied.set(slot, false);
         self.fixed.set(slot, false);
         self.picky -= usize::from(filter.is_picky());
@@ -53,7 +64,9 @@ impl BodySets {
     }
 
     pub(super) fn update_driven(&mut self, slot: Slot, cold: &ColdData, filter: &Filter, motion: &Motion) {
-        self.driven.set(slot, cold.mass.is_some() || (!filter.fixed && motion.is_moving()));
+        let is_driven =
+            if cold.mass.is_some() { !self.asleep.contains(slot) } else { !filter.fixed && motion.is_moving() };
+        self.driven.set(slot, is_driven);
     }
 }
 

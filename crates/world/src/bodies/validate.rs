@@ -3,7 +3,7 @@
 use jostle_narrow::Pose;
 use jostle_narrow::internal::{local_bounds, padded_hull};
 
-use super::{Bodies, record};
+use super::{Bodies, Dynamics, record};
 use crate::base::{slot_of, version_of};
 
 impl Bodies {
@@ -26,7 +26,12 @@ impl Bodies {
             assert!(sets.occupied.contains(slot) && sets.fixed.contains(slot) == fixed, "{id:?}");
             assert_eq!(sets.dynamic.contains(slot), cold.mass.is_some(), "{id:?}");
             assert_eq!(sets.swept.contains(slot), cold.swept, "{id:?}");
-            let is_driven = cold.mass.is_some() || (!fixed && self.motion(slot).is_moving());
+            assert_eq!(sets.sensor.contains(slot), cold.sensor, "{id:?}");
+            assert_eq!(sets.one_way.contains(slot), cold.one_way.is_some(), "{id:?}");
+            assert!(Dynamics::of(cold).is_none_or(|dynamics| dynamics == *self.dynamics(slot)), "{id:?}");
+            let is_awake = sets.awake.contains(slot);
+            assert_eq!(u8::from(is_awake) + u8::from(self.is_asleep(slot)), u8::from(cold.mass.is_some()), "{id:?}");
+            let is_driven = is_awake || (cold.mass.is_none() && !fixed && self.motion(slot).is_moving());
             assert_eq!(sets.driven.contains(slot), is_driven, "{id:?}");
             assert!(self.has_changed(slot) || !self.has_turned(slot), "{id:?} has turned but not changed");
         }
@@ -37,6 +42,7 @@ impl Bodies {
         assert!(hulls.into_iter().eq(0..self.hulls().len() as u32), "each hull is one body's, or free");
         assert_eq!(sets.occupied.len(), self.len());
         assert_eq!(sets.fixed.count_shared(&sets.occupied), sets.fixed.len());
+        assert_eq!(sets.awake.len() + sets.asleep.len(), sets.dynamic.slots().len());
         assert_eq!(sets.picky, slots().filter(|&slot| self.filter(slot).is_picky()).count());
         assert_eq!(sets.angular, slots().filter(|&slot| self.forms[slot as usize] != record::Form::Round).count());
         for set in [&sets.driven, &sets.dynamic, &sets.swept] {

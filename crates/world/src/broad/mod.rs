@@ -62,6 +62,11 @@ pub(crate) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// Returns the limit on pairs with their margins, which is wide enough that only a flood of them reaches it.
+    fn max_near_pairs(&self) -> usize {
+        self.max_pairs.saturating_mul(2).saturating_add(self.occupied.len().saturating_mul(16)).saturating_add(1 << 20)
+    }
+
     /// Returns what may rule out a pair of one of these bodies and any other.
     fn exclusions(&self, bodies: &BitSet) -> Exclusions<'a> {
         match self.has_layers {
@@ -121,19 +126,19 @@ impl PairFinder {
             return Ok(found + self.kept.len());
         }
 
-        // The quick search may overcount, so only an exact one over all bodies, with no margins, can refuse a step.
+        // The quick search may overcount, so only an exact one over all bodies can refuse a step.
         self.stills.wake_all();
         self.kept.fail();
         let exact = Request { proxies: Proxies { margins: &[], ..request.proxies }, ..*request };
-        match self.search(&exact, request.max_pairs, true) {
-            Ok(found) if request.proxies.margins.is_empty() => Ok(found),
-            Ok(_) => self.search(request, usize::MAX, true),
-            Err(Overflow) => {
-                // The buffers have grown to hold the limit.
-                self.release_scratch();
-                Err(Overflow)
-            }
+        let mut found = self.search(&exact, request.max_pairs, true);
+        if found.is_ok() && !request.proxies.margins.is_empty() {
+            found = self.search(request, request.max_near_pairs(), true);
         }
+        if found.is_err() {
+            // The buffers have grown to hold the limit.
+            self.release_scratch();
+        }
+        found
     }
 
     /// Gives back all that a snapshot goes without.

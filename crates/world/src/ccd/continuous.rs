@@ -1,248 +1,205 @@
-//! Takes one swept dynamic body through a step.
+//! Takes one swept dynamic body through a step, in straight substeps: collide and slide.
 //!
-//! What it already lies against turns its path, so that it slides. Anything else ends the path, and the body responds
-//! there. For the rest of the step it only gives way to what moves.
+//! What it lies against turns its path, and so does what it only grazes. Anything else ends the path, and the body then
+//! waits out the step, giving way only to what moves. Where anything turns, the step is first cut into slices, so that
+//! no one turn is large.
 
 use glam::{DVec2, Vec2};
-use jostle_narrow::internal::{has_area, least, most, offset, smallest_extent};
+use jostle_narrow::internal::{least, most, offset};
+use jostle_narrow::{Pose, overlaps};
 
 use super::Stop;
-use super::planes::{Plane, Planes};
-use super::time_of_impact::{ImpactQuery, Obstacle, Substep, Surroundings};
+use super::response::{Response, velocity_after_shift};
+use super::time_of_impact::{ImpactQuery, Obstacle, Substep, Surroundings, meet_on_the_way};
+use super::turning::{angle_at, bounds_at_any_angle, shows_turning, turn_of};
 use crate::base::error::within_range;
-use crate::base::{Slot, StepContext};
-use crate::contacts::SweptHit;
-use crate::surface::{Material, RESTING_DEPTH, RESTING_FALLS, SLACK, rebound, skin};
+use crate::base::{BodyId, Slot, StepContext, aabb};
+use crate::contacts::StoredImpulse;
+use crate::surface::{RESTING_DEPTH, RESTING_FALLS, skin};
 
-/// A body that has found no free way after so many casts stays where it is. A corner takes three, or five for a point.
-const CASTS: usize = 10;
-/// How many times a body is hit in one step before it stops giving way.
-const SUBSTEPS: usize = 4;
-/// 2^-22: two ulps of a length that was rounded to an `f32`.
-const ROUNDING: f64 = 1.0 / (1 << 22) as f64;
-/// A thin body lies on what is below it by less than this share of one step's fall, as a skin is of an extent.
-const HOVER: f64 = 1.0 / 256.0;
+/// How many times a body may graze in one slice. A circle of 256 segments takes as many for an eighth of a lap.
+const GRAZES: usize = 32;
+/// How many times a body is hit in one slice before it stops giving way.
+const HITS: usize = 4;
+/// In radians: the most that a solid turns in a slice. A chord then strays from its arc by under 1% of the radius.
+const SLICE_TURN: f64 = 0.25;
+/// The most that a body's own turn moves its outline in a slice, as a share of its extent. No more passes its middle.
+const SLICE_SWING: f64 = 0.5;
+/// Enough for a solid that makes a whole turn in a step. What turns faster is followed more coarsely.
+const MOST_SLICES: f64 = 32.0;
 
 /// What becomes of a body.
+#[derive(Clone, Copy)]
 pub(super) struct Outcome {
     pub slot: Slot,
     /// Where its path leads, once it has been turned.
     pub aim: Vec2,
     pub stop: Option<Stop>,
     pub position: Vec2,
+    pub angle: f32,
     pub velocity: DVec2,
+    /// Its first response, with the body's slot first.
+    pub impulse: Option<StoredImpulse>,
 }
 
 pub(super) struct Continuous<'a> {
     pub around: Surroundings<'a>,
     pub impacts: &'a mut ImpactQuery,
-    /// Those of the step before.
-    pub hits: &'a [SweptHit],
-    pub context: StepContext,
+    pub arrivals: &'a [[BodyId; 2]],
+    pub step: &'a StepContext,
+}
+
+/// A body on its way.
+pub(super) struct Journey {
+    pub outcome: Outcome,
+    pub substep: Substep,
+    /// Whether it has left the path that it was given.
+    pub is_turned: bool,
+    pub is_waiting: bool,
+    /// Whether it has just been brought up to something that it is to slide on.
+    pub has_grazed: bool,
+    /// Whether it has met anything with which it has some restitution.
+    pub is_bouncy: bool,
 }
 
 impl Continuous<'_> {
-    pub fn run(&mut self, slot: Slot) -> Outcome {
+    /// Takes a body from where its path began toward `to`.
+    pub fn run(&mut self, slot: Slot, to: Vec2) -> Outcome {
         let scene = self.around.scene;
-        let (from, to, is_thin) = (scene.start(slot), scene.position(slot), !has_area(scene.shape(slot)));
+        let dynamics = scene.dynamics(slot);
+        let from = scene.start(slot);
+        let pose = scene.pose(slot);
+        let turn = turn_of(scene, slot, self.step.dt);
+        let swing = if shows_turning(scene, slot) { turn.abs() * f64::from(dynamics.radius) } else { 0.0 };
+        let slices = self.count_slices(slot, [from, to], swing);
+        let rotation = if turn == 0.0 { pose.rotation() } else { Pose::new(from, scene.start_angle(slot)).rotation() };
+        let travel = offset(from, to) + (dynamics.arm(pose.rotation()) - dynamics.arm(rotation));
+
         let velocity = scene.motion(slot).velocity.as_dvec2();
-        let mut body = Outcome { slot, aim: to, stop: None, position: from, velocity };
-        let mut substep = Substep { slot, from, way: offset(from, to), since: 0.0, skin: 0.0, is_thin };
-        for number in 0..SUBSTEPS {
-            substep.skin =
-                most(substep.skin.into(), skin(smallest_extent(scene.shape(slot)), substep.from).into()) as f32;
-            let (wanted, obstacle) = (substep.way, self.steer(&mut body, &mut substep));
-            // The sum might not round to where the body was sent.
-            let end = if number == 0 && substep.way == wanted {
-                to
-            } else {
-                within_range(substep.from.as_dvec2() + substep.way)
-            };
-            body.aim = if number == 0 { end } else { body.aim };
-            let Some(obstacle) = obstacle else { return Outcome { position: end, ..body } };
-            self.halt(&mut body, &substep, &obstacle);
-            if number == 0 {
-                let is_hit = obstacle.fraction > 0.0 || was_outside(&substep, &obstacle);
-                body.stop = Some(Stop { ends_path: true, ..stop_at(&obstacle, is_hit) });
+        let outcome = Outcome { slot, aim: to, stop: None, position: to, angle: pose.angle(), velocity, impulse: None };
+        let is_thin = dynamics.extent == 0.0;
+        let substep =
+            Substep { slot, from, rotation, way: travel, since: 0.0, until: 0.0, swing: 0.0, skin: 0.0, is_thin };
+        let mut body =
+            Journey { outcome, substep, is_turned: false, is_waiting: false, has_grazed: false, is_bouncy: false };
+        for slice in 1..=slices {
+            let substep = &mut body.substep;
+            substep.since = substep.until;
+            substep.until = slice as f64 / slices as f64;
+            substep.way = if body.is_waiting { DVec2::ZERO } else { travel / slices as f64 };
+            // Nothing stops the spin of a body that is not rigid.
+            if turn != 0.0 && !(body.is_waiting && dynamics.turns()) {
+                body.outcome.angle = angle_at(scene, slot, turn, substep.until);
+                let rotation = Pose::new(from, body.outcome.angle).rotation();
+                let shift = dynamics.arm(substep.rotation) - dynamics.arm(rotation);
+                substep.from = within_range(substep.from.as_dvec2() + shift);
+                substep.rotation = rotation;
+                substep.swing = least(swing / slices as f64, 2.0 * f64::from(dynamics.radius));
             }
-            substep = Substep {
-                from: body.position,
-                way: DVec2::ZERO,
-                since: substep.since + (1.0 - substep.since) * obstacle.fraction,
-                ..substep
-            };
+            self.cross_slice(&mut body, travel);
         }
-        body
+        // The sum of the substeps might not round to where the body was sent.
+        if body.is_turned {
+            body.outcome.position = body.substep.from;
+        }
+        // One that is not rigid has seen to this as it bounced. One that is nearly at rest would be given speed.
+        let gravity = self.step.gravity * f64::from(dynamics.gravity_scale);
+        let is_fast = travel.length() + swing > RESTING_FALLS * gravity.length() * self.step.dt * self.step.dt;
+        if body.is_turned && body.is_bouncy && dynamics.turns() && is_fast && self.step.dt > 0.0 {
+            let shift =
+                offset(to, body.outcome.position) + dynamics.arm(body.substep.rotation) - dynamics.arm(pose.rotation());
+            body.outcome.velocity = velocity_after_shift(velocity, shift, gravity, self.step.dt);
+        }
+        if !body.is_waiting {
+            body.outcome.aim = body.outcome.position;
+        }
+        body.outcome
     }
 
-    /// Turns the substep along what the body lies against, and returns what ends it early.
-    fn steer(&mut self, body: &mut Outcome, substep: &mut Substep) -> Option<Obstacle> {
-        let (mut planes, mut wanted) = (Planes::default(), substep.way);
-        for _ in 0..CASTS {
-            let Some(obstacle) = self.impacts.first(self.around, substep, |normal| planes.facing(normal).is_some())
-            else {
-                if !planes.is_empty() {
-                    // The way that was cast keeps its distance. Sinking by a skin more takes a body through nothing.
-                    let sunk = planes.nearest(wanted, |plane| plane.advance - plane.room).unwrap_or(substep.way);
-                    let is_slight = sunk.distance(substep.way) <= (RESTING_DEPTH * substep.skin).into();
-                    substep.way = if is_slight { sunk } else { substep.way };
-                }
-                return None;
-            };
-            let is_at_start =
-                self.lies_against(substep, &obstacle) && self.restitution(body, substep, &obstacle) == 0.0;
-            if substep.is_thin && self.thicken(substep, &obstacle, is_at_start) {
-                continue;
+    fn count_slices(&self, slot: Slot, ends: [Vec2; 2], swing: f64) -> usize {
+        let scene = self.around.scene;
+        let mut slices = if swing > 0.0 { swing / (SLICE_SWING * f64::from(scene.dynamics(slot).extent)) } else { 0.0 };
+        let boxes = ends.map(|end| bounds_at_any_angle(scene, slot, end));
+        let hull = aabb::union(boxes[0], boxes[1]);
+        // The search may give a few too many, which must not count.
+        self.around.turning.each(scene, slot, [aabb::padded(hull); 2], |other| {
+            let start = bounds_at_any_angle(scene, other, scene.start(other));
+            if meet_on_the_way(hull, -offset(scene.start(other), scene.position(other)), start) {
+                slices = most(slices, turn_of(scene, other, self.step.dt).abs() / SLICE_TURN);
             }
-            if !is_at_start {
-                return Some(obstacle);
-            }
-            self.lean(body, substep, &obstacle, &mut planes, &mut wanted);
-            let Some(way) = planes.nearest(wanted, |plane| plane.advance) else { break };
-            substep.way = way;
-        }
-        substep.way = DVec2::ZERO;
-        None
+        });
+        slices.clamp(1.0, MOST_SLICES).ceil() as usize
     }
 
-    fn lies_against(&self, substep: &Substep, obstacle: &Obstacle) -> bool {
-        // A thin body's skin shrinks to nothing as it slides toward the origin.
-        let hover =
-            if substep.is_thin { -obstacle.normal.dot(self.context.fall) * self.context.dt * HOVER } else { 0.0 };
-        obstacle.gap <= most(substep.skin.into(), hover)
-    }
-
-    /// Grows a thin body's skin to cover the rounding where it will end up, and returns whether it had to.
-    fn thicken(&self, substep: &mut Substep, obstacle: &Obstacle, goes_on: bool) -> bool {
-        let mut furthest =
-            (substep.from.as_dvec2() + substep.way * if goes_on { 1.0 } else { obstacle.fraction }).abs();
-        if obstacle.travel != DVec2::ZERO {
-            furthest += self.around.scene.position(obstacle.slot).as_dvec2().abs() + obstacle.travel.abs();
-        }
-        let (old, needed) = (substep.skin, skin(0.0, furthest.as_vec2()));
-        substep.skin = if needed > old { needed } else { old };
-        needed > old
-    }
-
-    /// Adds a face that the body lies against, and takes what that costs off its velocity and the move that it wants.
-    fn lean(
-        &self,
-        body: &mut Outcome,
-        substep: &Substep,
-        obstacle: &Obstacle,
-        planes: &mut Planes,
-        wanted: &mut DVec2,
-    ) {
-        let (normal, skin, speed) = (obstacle.normal, f64::from(substep.skin), self.speed(body, obstacle));
-        let lift = if substep.is_thin && was_outside(substep, obstacle) { most(-obstacle.gap, 0.0) } else { 0.0 };
-        let advance = obstacle.travel.dot(normal) * (1.0 - substep.since) + lift;
-        let closing = advance - wanted.dot(normal);
-        // A body that goes on pressing after a hit sinks in, so that it has a contact. A thin one has only its hits.
-        let was_hit = !substep.is_thin && self.was_hit(body, obstacle);
-        let gentlest = self.resting_speed(obstacle) * self.context.dt + if substep.is_thin { lift + skin } else { 0.0 };
-        let is_impact = was_outside(substep, obstacle) && closing > gentlest && !was_hit;
-        let depth = if substep.is_thin || is_impact { 0.0 } else { skin * (1.0 - SLACK) };
-        let room = most(obstacle.gap + depth, 0.0);
-        if (is_impact || was_hit) && substep.since == 0.0 && body.stop.is_none_or(|stop| !stop.is_hit) {
-            body.stop = Some(stop_at(obstacle, is_impact));
-        }
-        let plane = Plane { normal, advance, room, speed: body.velocity.dot(normal) - speed.x };
-        if let Some(known) = planes.facing(normal) {
-            if known.advance >= advance {
-                // The way was rounded into the face.
-                let nudge = (substep.way.length() + obstacle.travel.length()) * ROUNDING * 4.0;
-                (known.advance, known.room) = (known.advance + nudge, known.room + nudge);
+    /// `travel` is the body's for the whole step.
+    fn cross_slice(&mut self, body: &mut Journey, travel: DVec2) {
+        let extent = self.around.scene.dynamics(body.outcome.slot).extent;
+        let mut grazes = 0;
+        let mut hits = 0;
+        while hits < HITS {
+            body.substep.skin = most(body.substep.skin.into(), skin(extent, body.substep.from).into()) as f32;
+            let wanted = body.substep.way;
+            let obstacle = self.steer(body);
+            body.is_turned |= body.substep.way != wanted;
+            let Some(obstacle) = obstacle else {
+                body.substep.from = within_range(body.substep.from.as_dvec2() + body.substep.way);
+                body.substep.swing = 0.0;
                 return;
+            };
+
+            let response = Response::new(self, body, &obstacle);
+            body.has_grazed = !body.is_waiting && grazes < GRAZES && response.is_graze(&body.substep);
+            if !body.is_waiting {
+                self.note_stop(body, &obstacle, travel);
             }
-            *known = plane;
-        } else {
-            planes.push(plane);
-        }
+            let way = if body.has_grazed { response.approach(&body.substep) } else { response.halt(body) };
+            grazes += usize::from(body.has_grazed);
+            hits += usize::from(!body.has_grazed);
+            body.is_waiting |= !body.has_grazed;
+            body.is_turned |= !body.has_grazed || obstacle.bend != DVec2::ZERO;
 
-        // The solver has seen to a contact that it knew of, and rounding makes up the last quarter of a skin.
-        let is_too_deep = closing > room + skin / 4.0;
-        if speed.x < 0.0 && (is_impact || is_too_deep || substep.is_thin) && self.context.dt > 0.0 {
-            let friction = Material::between(self.around.scene, [body.slot, obstacle.slot]).friction;
-            let slowed = normal.perp() * rebound(speed, 0.0, friction).y;
-            body.velocity = planes.nearest(body.velocity + slowed, |plane| plane.speed).unwrap_or(DVec2::ZERO);
-            if substep.since == 0.0 {
-                // A path that the edge of the world cut short has less to lose than its velocity says.
-                let (loss, sliding) = (slowed * self.context.dt, (*wanted - obstacle.travel).dot(normal.perp()).abs());
-                let was_cut = loss.length() > 2.0 * (wanted.length() + obstacle.travel.length());
-                *wanted += if was_cut { loss.clamp_length_max(sliding) } else { loss };
-            }
+            let substep = &mut body.substep;
+            substep.from = within_range(substep.from.as_dvec2() + way);
+            substep.way = if body.is_waiting { DVec2::ZERO } else { substep.way - way };
+            substep.since = substep.time(obstacle.fraction);
         }
     }
 
-    /// Stops the body at an obstacle, and responds there.
-    fn halt(&self, body: &mut Outcome, substep: &Substep, obstacle: &Obstacle) {
-        let (normal, skin, StepContext { dt, fall }) = (obstacle.normal, f64::from(substep.skin), self.context);
-        let restitution = self.restitution(body, substep, obstacle);
-        // On a long path the distance is too coarse to stop by.
-        let is_coarse = !substep.is_thin && substep.way.length() * obstacle.fraction * ROUNDING > skin;
-        let mut way = substep.way * obstacle.fraction * if is_coarse { 1.0 - ROUNDING } else { 1.0 };
-        if restitution == 0.0 && !substep.is_thin && fall.dot(normal) < 0.0 {
-            // It has landed for good, so its contact begins with its hit. Going on as it came sinks it into nothing else.
-            let closing = obstacle.gap / obstacle.fraction;
-            let sinking = least(skin * (1.0 - SLACK) / closing, 1.0 - obstacle.fraction);
-            way += (substep.way * sinking).clamp_length_max(skin) * f64::from(closing > 0.0);
+    /// Notes a hit or a graze, unless it is a graze and the body already has a hit.
+    fn note_stop(&self, body: &mut Journey, obstacle: &Obstacle, travel: DVec2) {
+        let substep = &body.substep;
+        let is_hit = self.is_entry(substep, obstacle) && (obstacle.fraction > 0.0 || was_outside(substep, obstacle));
+        let stop = Stop { ends_path: !body.has_grazed, ..stop_at(substep, obstacle, is_hit) };
+        if stop.ends_path || body.outcome.stop.is_none_or(|earlier| !earlier.is_hit) {
+            body.outcome.stop = Some(stop);
         }
-        body.position = within_range(substep.from.as_dvec2() + way);
-
-        // The velocity is that of the middle of the step. A bounce keeps its energy only at that of its own moment.
-        let is_falling = restitution > 0.0 && substep.since == 0.0;
-        let moment =
-            Outcome { velocity: body.velocity + fall * (obstacle.fraction - 0.5) * f64::from(is_falling), ..*body };
-        let speed = self.speed(&moment, obstacle);
-        if speed.x < 0.0 && dt > 0.0 {
-            let change =
-                rebound(speed, restitution, Material::between(self.around.scene, [body.slot, obstacle.slot]).friction);
-            body.velocity =
-                moment.velocity + normal * change.x + normal.perp() * change.y - fall * 0.5 * f64::from(is_falling);
+        if stop.ends_path && body.is_turned {
+            body.outcome.aim = within_range(substep.from.as_dvec2() + substep.way + travel * (1.0 - substep.until));
         }
     }
 
-    /// Returns the body's velocity against an obstacle's surface, along the normal and across it.
-    fn speed(&self, body: &Outcome, obstacle: &Obstacle) -> DVec2 {
-        let (scene, dt) = (self.around.scene, self.context.dt);
-        let spin = if scene.filter(obstacle.slot).fixed { 0.0 } else { scene.motion(obstacle.slot).spin.into() };
-        let center = scene.start(obstacle.slot).as_dvec2() + obstacle.travel * obstacle.fraction;
-        let carried = if dt > 0.0 { obstacle.travel / dt } else { DVec2::ZERO };
-        let relative = body.velocity - carried - (obstacle.point - center).perp() * spin;
-        DVec2::new(obstacle.normal.dot(relative), obstacle.normal.perp_dot(relative))
-    }
-
-    fn resting_speed(&self, obstacle: &Obstacle) -> f64 {
-        RESTING_FALLS * obstacle.normal.dot(self.context.fall).abs()
-    }
-
-    /// Returns the pair's restitution, or 0 if they close too slowly to bounce.
-    fn restitution(&self, body: &Outcome, substep: &Substep, obstacle: &Obstacle) -> f64 {
-        let (closing, dt) = (-self.speed(body, obstacle).x, self.context.dt);
-        let is_settling = !was_outside(substep, obstacle) && closing * dt <= substep.skin.into();
-        let bounces = dt > 0.0 && closing > self.resting_speed(obstacle) && !is_settling;
-        if bounces { Material::between(self.around.scene, [body.slot, obstacle.slot]).restitution } else { 0.0 }
-    }
-
-    /// Returns whether the last step listed this very hit.
-    fn was_hit(&self, body: &Outcome, obstacle: &Obstacle) -> bool {
-        let ids = [body.slot, obstacle.slot].map(|slot| self.around.scene.id(slot));
-        SweptHit::of_pair(self.hits, ids).next().is_some()
+    /// Returns whether meeting an obstacle may count as a hit. After a turn or a graze, it may not if they overlapped.
+    pub fn is_entry(&self, substep: &Substep, obstacle: &Obstacle) -> bool {
+        let scene = self.around.scene;
+        let start = |slot| Pose::new(scene.start(slot), scene.start_angle(slot));
+        let [body, other] = [substep.slot, obstacle.course.slot];
+        (substep.since == 0.0 && obstacle.swing == 0.0)
+            || !overlaps(scene.shape(body), start(body), scene.shape(other), start(other))
     }
 }
 
 /// Returns whether the body itself, without any skin that it was given, began the substep clear of the obstacle.
-fn was_outside(substep: &Substep, obstacle: &Obstacle) -> bool {
-    -obstacle.gap <= if substep.is_thin { (RESTING_DEPTH * substep.skin).into() } else { 0.0 }
+pub(super) fn was_outside(substep: &Substep, obstacle: &Obstacle) -> bool {
+    let skin = if substep.is_thin { (RESTING_DEPTH * substep.skin).into() } else { 0.0 };
+    -obstacle.gap <= skin + obstacle.swing
 }
 
-fn stop_at(obstacle: &Obstacle, is_hit: bool) -> Stop {
-    let Obstacle { slot, fraction, point, normal, .. } = *obstacle;
+pub(super) fn stop_at(substep: &Substep, obstacle: &Obstacle, is_hit: bool) -> Stop {
     Stop {
-        target: slot,
-        fraction: fraction as f32,
-        point: point.as_vec2(),
-        normal: normal.as_vec2(),
+        target: obstacle.course.slot,
+        fraction: substep.time(obstacle.fraction) as f32,
+        point: obstacle.point.as_vec2(),
+        normal: obstacle.normal.as_vec2(),
         is_hit,
         ends_path: false,
     }

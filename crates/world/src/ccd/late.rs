@@ -1,5 +1,6 @@
 //! Hits on a body that was stopped, in the part of the step that it spends where it stopped.
 
+use super::TooManyHits;
 use super::cast::{TimeOfImpact, overlapped_at_start, time_of_impact};
 use super::path::Path;
 use super::{Run, Sweeper, SweptHit};
@@ -9,7 +10,7 @@ use crate::scene::Scene;
 
 impl Sweeper {
     /// Adds the hits between each stopped body and the swept bodies that moved for longer, and sorts all hits again.
-    pub(super) fn list_late_hits(&mut self, scene: &Scene) {
+    pub(super) fn list_late_hits(&mut self, scene: &Scene, limit: usize) -> Result<(), TooManyHits> {
         let resting = |slot| Path { slot, from: scene.position(slot), to: scene.position(slot) };
         let stopped = self.runs.iter().filter(|run| run.stop.is_some()).map(|run| run.path.slot);
         self.entries.clear();
@@ -33,11 +34,15 @@ impl Sweeper {
             let flight = Flight(run.path.boxes(scene));
             self.stopped
                 .each(&flight, &|all| filter.meets(all), &mut |slots| slots.iter().copied().for_each(&mut test));
+            if hits.len() > limit {
+                return Err(TooManyHits);
+            }
         }
         if hits.len() > early {
             hits.sort_unstable_by_key(SweptHit::order);
         }
         self.hits = hits;
+        Ok(())
     }
 }
 

@@ -1,37 +1,43 @@
 //! Continuous collision: tests the path of each swept body, in relative motion, against every body that it may meet.
 //!
-//! A step uses a [`Sweeper`] in three stages:
-//!
-//! 1. [`Sweeper::prepare`], once the bodies have moved.
-//! 2. For each body that something stops: [`Sweeper::each_near`] to find what may, then [`Sweeper::stop`]. The caller
-//!    moves the body back. No other body may be moved.
-//! 3. [`Sweeper::list_hits`], once the step can no longer be refused.
+//! Once the bodies have moved, the [`Blocker`] takes the dynamic ones back to whatever was in their way, and the
+//! [`Sweeper`] lists the hits along what is left of every path.
 
 mod block;
 mod cast;
 mod continuous;
 mod late;
+mod pairs;
 mod path;
 mod planes;
+mod response;
+mod steer;
 mod targets;
 mod time_of_impact;
+mod turning;
 
 use glam::Vec2;
 
+use crate::base::BodyId;
 use crate::base::buffer::clear_for;
 use crate::base::{Slot, slot_of};
 use crate::bvh::{Entry, Tree};
 use crate::contacts::SweptHit;
 use crate::scene::Scene;
+use crate::surface::{RESTING_DEPTH, skin};
 pub(crate) use block::Blocker;
 use cast::{TimeOfImpact, time_of_impact};
+use jostle_narrow::separation;
 use path::Path;
 use targets::Targets;
 
 /// 1 - 2^-10. A hit this late in one path and a hit at the very start of the next are one and the same.
-const PATHS_END: f32 = 1.0 - 1.0 / 1024.0;
+pub(crate) const PATHS_END: f32 = 1.0 - 1.0 / 1024.0;
 /// As many as other buffers keep to spare, so that the usual swing from step to step never allocates.
 const SPARE_HITS: usize = 256;
+
+/// A step has more hits than its limit.
+pub(crate) struct TooManyHits;
 
 /// The sweep's buffers. Nothing in them outlasts a step.
 #[derive(Default)]
@@ -100,27 +106,43 @@ impl Sweeper {
         }
     }
 
-    /// Finds the step's hits. `before` are those of the step before.
-    pub fn list_hits(&mut self, scene: &Scene, before: &[SweptHit]) {
+    /// Finds the step's hits, unless there are more than `limit`. `arrivals` are from [`note_arrivals`](Self::note_arrivals).
+    pub fn list_hits(&mut self, scene: &Scene, arrivals: &[[BodyId; 2]], limit: usize) -> Result<(), TooManyHits> {
         let mut hits = std::mem::take(&mut self.hits);
         hits.clear();
         for run in &self.runs {
             let first = hits.len();
             self.targets.each(scene, &run.path, 0.0, |target| {
                 let hit = self.test(scene, run, target).map(|met| met.hit(scene, run.path.slot, target));
-                hits.extend(hit.filter(|hit| !was_listed(hit, before)));
+                hits.extend(hit.filter(|hit| hit.fraction() > 0.0 || arrivals.binary_search(&hit.ids).is_err()));
             });
             if let Some(Stop { target, fraction, point, normal, is_hit: true, .. }) = run.stop {
                 hits.push(TimeOfImpact { fraction, point, normal }.hit(scene, run.path.slot, target));
             }
             hits[first..].sort_unstable_by_key(SweptHit::order);
+            if hits.len() > limit {
+                return Err(TooManyHits);
+            }
         }
         self.hits = hits;
         if self.any_stopped {
-            self.list_late_hits(scene);
+            self.list_late_hits(scene, limit)?;
         }
         // Tags are seldom in the cache, and in a loop of their own the waits overlap.
         self.hits.iter_mut().for_each(|hit| hit.tags = hit.ids.map(|id| scene.cold(slot_of(id)).tag));
+        Ok(())
+    }
+
+    /// Renews the list of the bodies that have hit a target and still lie on it, and so have no new hit as they go in.
+    pub fn note_arrivals(&self, scene: &Scene, arrivals: &mut Vec<[BodyId; 2]>) {
+        arrivals.retain(|&ids| lies_on(scene, ids));
+        let ends_path = |hit: &SweptHit| {
+            let stop = self.any_stopped.then(|| self.run(slot_of(hit.body()))?.stop).flatten();
+            hit.fraction() >= PATHS_END || stop.is_some_and(|stop| stop.target == slot_of(hit.target()))
+        };
+        arrivals.extend(self.hits.iter().filter(|hit| ends_path(hit)).map(|hit| hit.ids));
+        arrivals.sort_unstable();
+        arrivals.dedup();
     }
 
     /// Overwrites a frame's list with what [`list_hits`](Self::list_hits) found.
@@ -155,8 +177,16 @@ impl Sweeper {
     }
 }
 
-/// A path that ends on a surface hits it, and the next would again as it goes in.
-#[inline]
-fn was_listed(hit: &SweptHit, before: &[SweptHit]) -> bool {
-    hit.fraction() == 0.0 && SweptHit::of_pair(before, hit.ids).any(|old| old.fraction() >= PATHS_END)
+/// Returns whether a swept body has paused on its target's surface, or if it is dynamic, is still on it: to within the gap at which it may have stopped.
+fn lies_on(scene: &Scene, ids: [BodyId; 2]) -> bool {
+    let [Ok(body), Ok(target)] = ids.map(|id| scene.find(id)) else { return false };
+    let is_pause = Path::of(scene, body).translation() == Path::of(scene, target).translation();
+    if !scene.is_dynamic(body) && (!is_pause || scene.has_turned(body) || scene.has_turned(target)) {
+        return false;
+    }
+    let extent = if scene.is_dynamic(body) { scene.dynamics(body).extent } else { 0.0 };
+    let size = scene.position(body).abs().max(scene.position(target).abs());
+    let tolerance = RESTING_DEPTH * skin(extent, size);
+    let nearest = separation(scene.shape(body), scene.pose(body), scene.shape(target), scene.pose(target));
+    nearest.is_some_and(|nearest| (0.0..=tolerance).contains(&nearest.distance()))
 }

@@ -28,18 +28,28 @@ pub(super) struct Planes {
 }
 
 impl Planes {
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
+    pub fn has(&self, normal: DVec2) -> bool {
+        self.find(normal).is_some()
     }
 
-    pub fn facing(&mut self, normal: DVec2) -> Option<&mut Plane> {
-        self.planes[..self.len].iter_mut().find(|plane| (plane.normal - normal).abs().element_sum() < SAME_DIRECTION)
+    /// Adds a plane, and returns whether it asks for more than was known. If not, the way was rounded into the face, so
+    /// the known plane is moved out by `nudge`.
+    pub fn insert(&mut self, plane: Plane, nudge: f64) -> bool {
+        let Some(known) = self.find(plane.normal).map(|at| &mut self.planes[at]) else {
+            if let Some(place) = self.planes.get_mut(self.len) {
+                *place = plane;
+                self.len += 1;
+            }
+            return true;
+        };
+        let is_news = plane.advance > known.advance;
+        *known =
+            if is_news { plane } else { Plane { advance: known.advance + nudge, room: known.room + nudge, ..*known } };
+        is_news
     }
 
-    pub fn push(&mut self, plane: Plane) {
-        if let Some(place) = self.planes.get_mut(self.len) {
-            (*place, self.len) = (plane, self.len + 1);
-        }
+    fn find(&self, normal: DVec2) -> Option<usize> {
+        self.planes[..self.len].iter().position(|plane| (plane.normal - normal).abs().element_sum() < SAME_DIRECTION)
     }
 
     /// Returns the vector nearest to `wanted` that reaches `least` along each normal, or `None` if the planes crush.

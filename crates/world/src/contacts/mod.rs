@@ -10,13 +10,14 @@ use crate::base::simd::VectorWidth;
 use crate::base::{BitSet, PAGE_BITS, parallel_for};
 use crate::bodies::Bodies;
 use crate::broad::{NearPairs, PairBuffer};
-pub(crate) use cache::{CachedPoint, PairCache};
+pub(crate) use cache::{AwakePairs, CachedContact, NearPair, PairCache, SleepingIsland, Verdict, pair_order};
 use frame::FramePool;
-pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Pair, SweptHit};
-pub(crate) use frame::{FrameData, page};
+pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Impulse, Impulses, Pair, SweptHit};
+pub(crate) use frame::{FrameData, StoredImpulse, page};
 #[cfg(feature = "serde")]
 pub(crate) use frame::{Label, LabelTable};
 use narrow_phase::test_pairs;
+pub(crate) use narrow_phase::{PairManifold, has_manifold, manifolds};
 use page::{ContactList, Page};
 
 /// Waking another thread takes about as long as testing this many pairs.
@@ -51,6 +52,11 @@ pub(crate) struct Sources<'a> {
 }
 
 impl FrameMaker {
+    /// Lends out the room for a page of pairs, between frames.
+    pub fn pair_buffer(&mut self) -> &mut PairBuffer {
+        &mut exactly(&mut self.threads, 1)[0].pairs
+    }
+
     /// Replaces the cache's frame. `finish` adds what is not contacts or events. Returns how many pairs it tested.
     ///
     /// Each page's pairs are sorted, tested and compared in one go, while they are in the processor's cache.
@@ -76,6 +82,8 @@ impl FrameMaker {
                 test_pairs(width, bodies, pairs, &mut page.contacts);
                 compare::list_events(old.slots(), page.contacts.slots(), reused, &mut page.events);
             }
+            // It grows with the contacts, so that a frame allocates nothing when bodies first come to rest.
+            page.tested.resize(page.tested.len().max(page.contacts.slots.len()), 0);
         };
         let worth_sharing = pairs + cache.frame.contacts().len() / 8 > PAIRS_WORTH_SHARING;
         cache.frame = frames.make(|frame| {

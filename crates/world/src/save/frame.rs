@@ -9,7 +9,7 @@ use super::id::{Issued, SavedId};
 use super::{Fault, check_order};
 use crate::base::{Error, NO_VERSION, PAGE_BITS, error};
 use crate::contacts::page::{Page, Slots};
-use crate::contacts::{Frame, FrameData, Label, LabelTable, Pair, SweptHit};
+use crate::contacts::{Frame, FrameData, Label, LabelTable, Pair, StoredImpulse, SweptHit};
 
 /// Far more than rounding takes a unit vector's squared length from 1, and far less than damage does.
 const UNIT_SLACK: f32 = 1.0 / 4096.0;
@@ -52,6 +52,24 @@ struct SavedContact {
     began: bool,
 }
 
+/// What frames have told since format version 2.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Solve", deny_unknown_fields)]
+pub(super) struct SavedSolve {
+    impulses: Vec<SavedImpulse>,
+    moved: Vec<SavedId>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Impulse", deny_unknown_fields)]
+struct SavedImpulse {
+    pair: SavedPair,
+    normal: [f32; 2],
+    point: [f32; 2],
+    impulse: f32,
+    speed: f32,
+}
+
 impl From<Pair> for SavedPair {
     fn from(pair: Pair) -> Self {
         Self { ids: [pair.a().into(), pair.b().into()], tags: pair.tags(), members: pair.members() }
@@ -82,7 +100,7 @@ impl SavedFrame {
         }
     }
 
-    pub fn load(self, issued: &Issued) -> Result<Frame, Fault> {
+    pub fn load(self, solve: SavedSolve, issued: &Issued) -> Result<Frame, Fault> {
         check_order("contacts", self.contacts.iter().map(|contact| contact.pair.ids))?;
         check_order("ended", self.ended.iter().map(|pair| pair.ids))?;
         check_order("out_of_range", self.out_of_range.iter())?;
@@ -112,8 +130,55 @@ impl SavedFrame {
         }
         check_order("hits", findings.hits.iter().map(SweptHit::order))?;
         findings.out_of_range = self.out_of_range.into_iter().map(|id| issued.check(id)).collect::<Result<_, _>>()?;
+        solve.load(issued, &mut labels, &mut findings)?;
         (findings.labels, findings.labels_before) = (Some(Arc::new(labels)), Some(Arc::new(labels_before)));
         Ok(Frame(Arc::new(findings)))
+    }
+}
+
+impl SavedSolve {
+    pub fn describe(frame: &Frame) -> Self {
+        let impulses = frame.impulses().map(|each| SavedImpulse {
+            pair: each.pair.into(),
+            normal: each.normal().into(),
+            point: each.point().into(),
+            impulse: each.impulse(),
+            speed: each.speed(),
+        });
+        Self { impulses: impulses.collect(), moved: frame.moved().map(Into::into).collect() }
+    }
+
+    fn load(self, issued: &Issued, labels: &mut LabelTable, frame: &mut FrameData) -> Result<(), Fault> {
+        check_order("impulses", self.impulses.iter().map(|each| each.pair.ids))?;
+        check_order("moved", self.moved.iter().map(|id| id.slot))?;
+        for (at, each) in self.impulses.iter().enumerate() {
+            let named = |fault| format!("impulse {at}: {fault}");
+            let slots = each.pair.label(issued, labels).map_err(named)?;
+            frame.impulses.push(each.load(slots).map_err(|error| named(error.to_string()))?);
+        }
+        for id in self.moved {
+            issued.check(id)?;
+            let label = labels.view().label(id.slot);
+            if ![NO_VERSION, id.version].contains(&label.version) {
+                return Err(format!("a pair gives the slot of the moved body {id} another version"));
+            }
+            labels.set(id.slot, Label { version: id.version, ..label });
+            frame.moved.set(id.slot, true);
+        }
+        Ok(())
+    }
+}
+
+impl SavedImpulse {
+    fn load(&self, slots: Slots) -> Result<StoredImpulse, Error> {
+        let is_valid = self.impulse > 0.0 && self.impulse.is_finite();
+        Ok(StoredImpulse {
+            slots,
+            normal: check_unit("normal", self.normal)?,
+            point: check_finite("point", self.point)?,
+            impulse: error::check_number("impulse", self.impulse, is_valid, "finite and above 0")?,
+            speed: error::check_not_negative("speed", self.speed)?,
+        })
     }
 }
 
@@ -173,7 +238,7 @@ pub(super) fn check_unit(name: &'static str, value: [f32; 2]) -> Result<Vec2, Er
 }
 
 /// A shape reaches beyond its position, so a point on one may lie outside the range of coordinates.
-fn check_finite(name: &'static str, value: [f32; 2]) -> Result<Vec2, Error> {
+pub(super) fn check_finite(name: &'static str, value: [f32; 2]) -> Result<Vec2, Error> {
     let value = Vec2::from(value);
     if value.is_finite() { Ok(value) } else { Err(Error::InvalidVector { name, value, expected: "finite" }) }
 }

@@ -3,75 +3,50 @@
 //! Files outlive releases. Binary formats store a variant by its position and a field by its order, so the types in
 //! this module never change. A later format gets types of its own, and the next version number.
 
+mod any_version;
 mod body;
-mod cached_point;
+mod file;
 mod frame;
 mod id;
-mod one_way_pose;
+mod memory;
+mod version_1;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
-use crate::base::error::{check_angle, check_vector};
-use crate::base::{Error, slot_of};
+use crate::base::error::{check_angle, check_not_negative, check_vector};
+use crate::base::{Error, Slot, slot_of};
 use crate::bodies::{Bodies, Body, BodyRef};
 use crate::broad::BroadPhase;
+use crate::solver::Solver;
 use crate::world::World;
 use body::SavedBody;
-use frame::SavedFrame;
+use frame::{SavedFrame, SavedSolve};
 use id::{Issued, SavedId};
-
-const VERSION: u32 = 1;
+use memory::SavedMemory;
 
 /// What is wrong with a file. Serde's errors carry only text.
 type Fault = String;
 
-/// The version comes first in a binary file, and also where a format sorts its keys.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "SavedWorld", deny_unknown_fields)]
-struct File {
-    version: Version,
-    world: SavedWorld,
-}
-
-/// Refuses another version at once, before its contents can be misread.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "u32", into = "u32")]
-struct Version;
-
-impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        VERSION
-    }
-}
-
-impl TryFrom<u32> for Version {
-    type Error = Fault;
-
-    fn try_from(version: u32) -> Result<Self, Fault> {
-        match version {
-            VERSION => Ok(Self),
-            0 => Err("saved world has format version 0, which does not exist; the file is damaged".into()),
-            _ => Err(format!(
-                "saved world has format version {version}; this jostle reads up to {VERSION}, so update it"
-            )),
-        }
-    }
-}
-
+/// Format version 2.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
 struct SavedWorld {
     broad_phase: SavedBroadPhase,
     gravity: [f32; 2],
     max_pairs: u64,
+    /// `None` for no limit.
+    max_hits: Option<u64>,
+    iterations: u32,
+    last_dt: f32,
     /// In order of id.
     bodies: Vec<Resident>,
     /// The last id of each empty slot, in the order in which they were emptied.
     removed: Vec<SavedId>,
+    /// In order of id.
+    pending: Vec<Pending>,
     frame: SavedFrame,
-    links: Vec<cached_point::SavedLink>,
-    /// In order of mover and then platform.
-    sightings: Vec<one_way_pose::SavedSighting>,
+    solve: SavedSolve,
+    memory: SavedMemory,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,35 +67,26 @@ struct Resident {
     start_angle: Option<f32>,
 }
 
-/// Saves all that later calls depend on. The [`clock`](crate::WorldBuilder::clock) and the stats are left out.
-impl Serialize for World {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        File { version: Version, world: SavedWorld::describe(self) }.serialize(serializer)
-    }
-}
-
-/// Checks every value. The world then gives the ids, contacts and events that the saved one would have.
-impl<'de> Deserialize<'de> for World {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let world = File::deserialize(deserializer)?.world.load();
-        world.map_err(|fault| de::Error::custom(format_args!("saved world is invalid: {fault}")))
-    }
+/// What the next step that takes any time will do for a body, for the few that have any.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pending {
+    id: SavedId,
+    force: [f32; 2],
+    torque: f32,
+    /// From where it will carry its riders, if that is not where its path began.
+    carry_start: Option<[f32; 2]>,
 }
 
 impl SavedWorld {
     fn describe(world: &World) -> Self {
-        let resident = |body: BodyRef<'_>| {
-            let start = world.scene.start(slot_of(body.id())).to_array();
-            let has_left = start.map(f32::to_bits) != body.position().to_array().map(f32::to_bits);
-            let slot = slot_of(body.id());
-            let start_angle = world.scene.has_turned(slot).then(|| world.scene.start_angle(slot));
-            Resident {
-                id: body.id().into(),
-                body: body.to_body().into(),
-                path_start: has_left.then_some(start),
-                start_angle,
-            }
-        };
+        if !world.scene.activity.disturbed().is_empty() {
+            // The next step would wake them before all else, so the file need not tell the two states apart.
+            let mut woken = world.clone();
+            Solver::default().wake(&mut woken.scene, &mut woken.cache);
+            return Self::describe(&woken);
+        }
+        let bodies = &*world.scene;
         Self {
             broad_phase: match world.broad_phase() {
                 BroadPhase::Grid => SavedBroadPhase::Grid,
@@ -128,25 +94,33 @@ impl SavedWorld {
             },
             gravity: world.gravity().into(),
             max_pairs: world.max_pairs() as u64,
-            bodies: world.bodies().map(resident).collect(),
-            removed: world.scene.vacated().iter().map(|&id| id.into()).collect(),
+            max_hits: (world.max_hits() < usize::MAX).then_some(world.max_hits() as u64),
+            iterations: world.iterations(),
+            last_dt: world.last_dt,
+            bodies: world.bodies().map(|body| Resident::describe(bodies, body)).collect(),
+            removed: bodies.vacated().iter().map(|&id| id.into()).collect(),
+            pending: bodies.sets.occupied.iter().filter_map(|slot| Pending::describe(bodies, slot)).collect(),
             frame: SavedFrame::describe(world.frame()),
-            links: cached_point::describe(&world.cache.points),
-            sightings: one_way_pose::describe(&world.cache.one_way_poses),
+            solve: SavedSolve::describe(world.frame()),
+            memory: SavedMemory::describe(world),
         }
     }
 
-    fn load(self) -> Result<World, Fault> {
+    /// Also returns the ids that the world has given out.
+    fn load(self) -> Result<(World, Issued), Fault> {
         let broad_phase = match self.broad_phase {
             SavedBroadPhase::Grid => BroadPhase::Grid,
             SavedBroadPhase::SweepAndPrune => BroadPhase::SweepAndPrune,
         };
         // A 32-bit machine runs out of memory long before it reaches either limit.
-        let max_pairs = self.max_pairs.try_into().unwrap_or(usize::MAX);
-        let builder = World::builder().broad_phase(broad_phase).gravity(self.gravity).max_pairs(max_pairs);
+        let size = |limit: u64| limit.try_into().unwrap_or(usize::MAX);
+        let builder = World::builder().broad_phase(broad_phase).gravity(self.gravity).iterations(self.iterations);
+        let builder = builder.max_pairs(size(self.max_pairs)).max_hits(self.max_hits.map_or(usize::MAX, size));
         let mut world = builder.build().map_err(|error| error.to_string())?;
+        world.last_dt = check_not_negative("last dt", self.last_dt).map_err(|error| error.to_string())?;
 
         check_order("bodies", self.bodies.iter().map(|resident| resident.id))?;
+        check_order("pending", self.pending.iter().map(|pending| pending.id))?;
         let issued = Issued::new(self.bodies.iter().map(|resident| resident.id), &self.removed)?;
         let mut bodies = Bodies::with_versions(issued.versions())?;
         for &id in &self.removed {
@@ -156,19 +130,59 @@ impl SavedWorld {
             let id = resident.id;
             resident.move_in(&mut bodies).map_err(|error| format!("body {id}: {error}"))?;
         }
+        for pending in self.pending {
+            pending.load(&mut bodies).map_err(|error| format!("pending for {}: {error}", pending.id))?;
+        }
         world.scene = bodies.into();
-        world.cache.frame = self.frame.load(&issued).map_err(|fault| format!("frame: {fault}"))?;
-        world.cache.points = cached_point::load(&self.links, &issued)?;
-        world.cache.one_way_poses = one_way_pose::load(&self.sightings, &issued)?;
-        Ok(world)
+        world.cache.frame = self.frame.load(self.solve, &issued).map_err(|fault| format!("frame: {fault}"))?;
+        self.memory.load(&mut world, &issued).map_err(|fault| format!("memory: {fault}"))?;
+        Ok((world, issued))
     }
 }
 
+fn differs(a: [f32; 2], b: [f32; 2]) -> bool {
+    a.map(f32::to_bits) != b.map(f32::to_bits)
+}
+
 impl Resident {
+    fn describe(bodies: &Bodies, body: BodyRef<'_>) -> Self {
+        let slot = slot_of(body.id());
+        let start = bodies.start(slot).to_array();
+        Self {
+            id: body.id().into(),
+            body: body.to_body().into(),
+            path_start: differs(start, body.position().into()).then_some(start),
+            start_angle: bodies.has_turned(slot).then(|| bodies.start_angle(slot)),
+        }
+    }
+
     fn move_in(self, bodies: &mut Bodies) -> Result<(), Error> {
-        let (id, body) = (self.id.into(), Body::try_from(self.body)?);
+        let body = Body::try_from(self.body)?;
         let start = self.path_start.map_or(Ok(body.position), |start| check_vector("path start", start.into()))?;
-        bodies.replace(id, body, start, self.start_angle.map(check_angle).transpose()?);
+        bodies.replace(self.id.into(), body, start, self.start_angle.map(check_angle).transpose()?);
+        Ok(())
+    }
+}
+
+impl Pending {
+    fn describe(bodies: &Bodies, slot: Slot) -> Option<Self> {
+        let load @ [x, y, torque] = bodies.activity.load(slot);
+        let carry_start =
+            Some(bodies.carry_start(slot).into()).filter(|&start| differs(start, bodies.start(slot).into()));
+        let is_any = load != [0.0; 3] || carry_start.is_some();
+        is_any.then(|| Self { id: bodies.id(slot).into(), force: [x, y], torque, carry_start })
+    }
+
+    fn load(&self, bodies: &mut Bodies) -> Result<(), Error> {
+        let slot = bodies.find(self.id.into())?;
+        let [x, y] = frame::check_finite("force", self.force)?.to_array();
+        let torque = crate::base::error::check_number("torque", self.torque, self.torque.is_finite(), "finite")?;
+        if bodies.is_dynamic(slot) {
+            bodies.activity.set_load(slot, [x, y, torque]);
+        }
+        if let Some(start) = self.carry_start {
+            bodies.carry_from(slot, check_vector("carry start", start.into())?);
+        }
         Ok(())
     }
 }

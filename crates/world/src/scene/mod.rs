@@ -9,7 +9,7 @@ use glam::Vec2;
 use crate::base::buffer::clone_in_place;
 use crate::base::simd::VectorWidth;
 use crate::base::{BodyId, Error, Filter, Slot, slot_of};
-use crate::bodies::{Bodies, Body, ColdData, UndoLog};
+use crate::bodies::{Activity, Bodies, Body, ColdData, UndoLog};
 use crate::bvh::LazyTrees;
 pub(crate) use search::Tier;
 
@@ -108,11 +108,23 @@ impl Scene {
         self.bodies.set_speeds(slot, self.motion(slot).velocity, spin);
     }
 
-    /// Has the broad phase pair the body with all that come within `margin` of it, until it is set again.
     #[inline]
-    #[expect(dead_code, reason = "the solver's near pairs")]
-    pub fn set_margin(&mut self, slot: Slot, margin: f32) {
-        self.bodies.set_margin(slot, margin);
+    pub fn set_speeds(&mut self, slot: Slot, velocity: Vec2, spin: f32) {
+        self.bodies.set_speeds(slot, velocity, spin);
+    }
+
+    pub fn set_asleep(&mut self, slot: Slot, is_asleep: bool) {
+        self.bodies.set_asleep(slot, is_asleep);
+    }
+
+    #[inline]
+    pub fn activity_mut(&mut self) -> &mut Activity {
+        &mut self.bodies.activity
+    }
+
+    /// Restarts the body's path, but has the next step still carry its riders as far as it has come.
+    pub fn restart_path_and_carry(&mut self, slot: Slot) {
+        self.bodies.restart_path_and_carry(slot);
     }
 
     /// Makes the body's path begin where the body now is.
@@ -121,8 +133,8 @@ impl Scene {
     }
 
     /// Ends a step: every path begins anew, and no body counts as changed.
-    pub fn restart_paths(&mut self) {
-        self.bodies.restart_paths();
+    pub fn restart_paths(&mut self, has_taken_time: bool) {
+        self.bodies.restart_paths(has_taken_time);
     }
 
     #[inline]

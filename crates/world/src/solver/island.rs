@@ -1,178 +1,167 @@
-//! Finds the velocities of one group of dynamic bodies that touch each other.
+//! The stages of a step for one island: a group of dynamic bodies that constraints join.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use jostle_narrow::internal::{least, most};
 
-use super::bounce::bounce;
-use super::constraint::{Constraint, SolverBody};
-use super::gauss_seidel::gauss_seidel;
+use super::constraint::{Constraint, SolverBody, Unrest};
+use super::impacts::Phase;
+use super::kernel::{Effort, Kernel};
+use super::prepare::FASTEST;
 use crate::base::StepContext;
-use crate::base::error::within_range;
-use crate::contacts::CachedPoint;
-use crate::scene::Scene;
-use crate::surface::{RESTING_FALLS, held_within};
+use crate::surface::RESTING_FALLS;
 
-/// Velocities are solved to this share of the fastest closing speed, which for bodies at rest is one step's fall.
-const PRECISION: f64 = 1.0 / (1 << 16) as f64;
-/// A supported body slower than this share of one step's fall is stopped. It would stay on a slope of 0.06°.
-const STILL: f64 = 1.0 / (1 << 10) as f64;
-/// The same in a pile, which is never solved outright, and whose grip would hold a body on a steeper slope anyway.
-const STILL_IN_PILE: f64 = 1.0 / 64.0;
-/// What is left of a velocity below this share of it is the rounding of `f64`.
-const ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
-/// An island with this many more rows than bodies is a pile. A stack or a chain has none to spare.
-const PILE_SURPLUS: usize = 16;
-/// The least friction where a body in a pile creeps. With none, a pile of 1,000 discs was still stirring after 20 s.
-const PILE_GRIP: f64 = 0.1;
-/// Bodies creep if they slide past each other by less than this many steps' fall.
-const CREEPING_FALLS: f64 = 4.0;
-/// An island gets as many passes as visit this many rows, which takes about a tenth of a millisecond.
-const ROW_BUDGET: usize = 4096;
-/// Enough for a pile fifty bodies deep to settle.
-const FEWEST_PASSES: usize = 24;
+/// An island gets as many passes as make this many updates, which take a few hundredths of a millisecond.
+const UPDATE_BUDGET: usize = 4096;
 /// Enough for a few bodies whose masses differ a million times.
-const MOST_PASSES: usize = 128;
+pub(crate) const MOST_PASSES: usize = 128;
+/// An island with this many more constraints than bodies is a pile. A stack or a chain has none to spare.
+const PILE_SURPLUS: usize = 16;
+/// A pair that closes by less than this many skins in a step is slow. A plane is then a fair stand-in for its contact.
+const SLOW_SKINS: f64 = 4.0;
+/// A small island is solved outright, so a body in it is calm only below this share of a fall. One on a slope of a
+/// fortieth of a degree gets faster than that before it could sleep.
+const CALM: f64 = 1.0 / 64.0;
 
-/// The first node is the ground, and the rows against it come last.
+/// The first body is the ground, and the constraints against it come last.
 pub(super) struct Island<'a> {
-    pub nodes: &'a mut [SolverBody],
-    pub rows: &'a mut [Constraint],
+    pub bodies: &'a mut [SolverBody],
+    pub constraints: &'a mut [Constraint],
+    pub kernel: &'a mut Kernel,
+    pub phase: &'a mut Phase,
+    pub step: &'a StepContext,
+    pub traits: Traits,
+    /// Whether the velocity solve has found it nearly at rest.
+    pub is_settling: bool,
+    /// Whether the displacement solve has tilted any normal.
+    pub is_tangled: bool,
+}
+
+/// What an island's constraints have, between them.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    /// Every one has a restitution of 1 and no friction.
+    pub is_lossless: bool,
+    pub is_bouncy: bool,
+    pub is_grounded: bool,
+    /// A surface that is not dynamic, or a conveyor, moves against some body.
+    is_driven: bool,
+    /// Some overlap is deeper than at rest.
+    is_squeezed: bool,
+}
+
+impl Traits {
+    pub const NONE: Self =
+        Self { is_lossless: true, is_bouncy: false, is_grounded: false, is_driven: false, is_squeezed: false };
+
+    #[inline]
+    pub fn include(&mut self, each: &Constraint) {
+        self.is_lossless &= (each.restitution == 1.0) & (each.friction == 0.0) & (each.rolling == 0.0);
+        self.is_bouncy |= each.restitution > 0.0;
+        self.is_grounded |= each.is_grounded();
+        self.is_driven |= each.drift != [0.0; 4];
+        self.is_squeezed |= -each.gap() > f64::from(each.skin + each.grain);
+    }
 }
 
 impl Island<'_> {
-    /// Leaves each node with its new velocity as its motion.
-    pub fn solve(&mut self, context: StepContext) {
-        // A body that has just moved at `v` is truly at `v + fall / 2`. Bouncing that speed keeps its energy exactly.
-        self.bodies().for_each(|node| node.motion = node.velocity + context.fall * 0.5);
-        bounce(self.nodes, self.rows);
-        self.bodies().for_each(|node| node.motion += context.fall * 0.5);
-        self.grip(context);
-        if self.aim(context, true) {
-            self.hold_rebounds(context);
-        } else {
-            self.hold();
+    /// Takes the velocities that the bodies would have with no contact, and leaves their new ones and their corrections.
+    pub fn solve(&mut self) {
+        self.kernel.unload();
+        if self.traits.is_bouncy {
+            for at in 0..self.constraints.len() {
+                let constraint = &self.constraints[at];
+                self.constraints[at].closing = self.approach(constraint, constraint.velocity(self.bodies));
+            }
+            // A velocity is that of the middle of its step. A bounce keeps its energy only at that of its own moment.
+            self.kick(-0.5);
+            self.bounce();
+            self.kick(0.5);
         }
-        self.drop_noise(context);
+        self.solve_velocities();
+        if self.solve_displacements() {
+            self.charge_for_lift();
+        }
+        self.judge_rest();
     }
 
-    /// Writes out the velocities and the forces.
-    pub fn store(&mut self, scene: &mut Scene, links: &mut [CachedPoint], context: StepContext) {
-        self.bodies().for_each(|node| scene.set_velocity(node.slot, within_range(node.motion)));
-        for row in self.rows.iter() {
-            let least_force = if row.impact > 0.0 { CachedPoint::TRACE } else { 0.0 };
-            let [along, across] =
-                (row.impulse / context.dt).to_array().map(|force| held_within(force, CachedPoint::MAX_FORCE));
-            links[row.link as usize].force = [most(along, least_force), across];
+    /// Adds a share of a step's fall to every velocity.
+    pub fn kick(&mut self, share: f64) {
+        let kick = self.step.gravity * (self.step.dt * share);
+        if kick != DVec2::ZERO {
+            for body in &mut self.bodies[1..] {
+                body.velocity += (kick * f64::from(body.gravity_scale)).extend(0.0);
+            }
         }
     }
 
-    pub fn bodies(&mut self) -> impl Iterator<Item = &mut SolverBody> {
-        self.nodes.iter_mut().skip(1)
-    }
-
-    pub fn is_grounded(&self) -> bool {
-        self.rows.last().is_some_and(Constraint::is_grounded)
-    }
-
-    fn is_pile(&self) -> bool {
-        self.rows.len() >= self.nodes.len() + PILE_SURPLUS && self.is_grounded()
+    pub fn is_pile(&self) -> bool {
+        self.traits.is_grounded && self.constraints.len() >= self.bodies.len() + PILE_SURPLUS
     }
 
     /// A small island can afford to be solved outright. A large one gets there over several steps.
-    pub fn passes(&self) -> usize {
-        (ROW_BUDGET / self.rows.len()).clamp(FEWEST_PASSES, MOST_PASSES)
+    pub fn passes(&self, fewest: usize) -> usize {
+        (UPDATE_BUDGET / self.constraints.len()).clamp(fewest, MOST_PASSES).min(self.step.iterations)
     }
 
-    /// Lets a pile without friction come to rest.
-    fn grip(&mut self, context: StepContext) {
-        if self.is_pile() {
-            let creep = CREEPING_FALLS * context.fall.length();
-            for row in self.rows.iter_mut() {
-                if (row.relative(self.nodes).y + row.surface_velocity.y).abs() < creep {
-                    row.friction = most(row.friction, PILE_GRIP);
-                }
-            }
-        }
+    pub fn run_kernel(&mut self, effort: &Effort) {
+        self.kernel.solve(self.step.width, self.bodies, self.constraints, effort);
     }
 
-    /// Lets no row close, other than to sink to its resting depth. Returns whether any must also keep a rebound.
-    ///
-    /// A ball that lands on a crate has passed its speed to the crate. The floor will take that, and not give it back.
-    fn aim(&mut self, context: StepContext, with_rebounds: bool) -> bool {
-        let mut any_rebound = false;
-        for row in self.rows.iter_mut() {
-            let room = -row.penetration - row.slack;
-            row.target =
-                -row.surface_velocity - DVec2::new(if room > row.grain { room / context.dt } else { 0.0 }, 0.0);
-            if with_rebounds
-                && row.impact > RESTING_FALLS * row.normal.dot(context.fall).abs()
-                && !row.is_grounded()
-                && row.nodes.iter().any(|&node| self.nodes[node as usize].dullest < row.restitution)
-            {
-                let kept = least(row.relative(self.nodes).x, row.restitution * row.impact - row.surface_velocity.x);
-                (row.target.x, any_rebound) = (most(row.target.x, kept), true);
-            }
-        }
-        any_rebound
-    }
-
-    /// Holds the rebounds unless that gains energy, as it can in a wedge.
-    fn hold_rebounds(&mut self, context: StepContext) {
-        let ground = self.rows.last().filter(|row| row.is_grounded());
-        let ground = ground.map_or(DVec2::ZERO, |row| row.normal * row.surface_velocity.x);
-        let energy = |node: &SolverBody, velocity: DVec2| (velocity - ground).length_squared() / node.inverse_mass;
-        self.bodies().for_each(|node| node.bounced = node.motion);
-        self.hold();
-        let gain: f64 =
-            self.bodies().map(|node| energy(node, node.motion) - energy(node, node.velocity + context.fall)).sum();
-        if gain > 0.0 {
-            self.bodies().for_each(|node| node.motion = node.bounced);
-            self.aim(context, false);
-            self.hold();
+    /// Adds the last solve's changes to the velocities.
+    pub fn add_changes(&mut self) {
+        for (body, &change) in self.bodies.iter_mut().zip(&self.kernel.changes).skip(1) {
+            body.velocity += change;
         }
     }
 
-    /// Brings the rows to their targets.
-    fn hold(&mut self) {
-        let fastest = self.rows.iter().map(|row| row.target.x - row.relative(self.nodes).x).fold(0.0, most);
-        if fastest == 0.0 || self.rows.len() == 1 {
-            self.rows.iter_mut().for_each(|row| row.impulse = DVec2::ZERO);
-        } else {
-            self.warm_start();
+    /// Returns the closing speed up to which a constraint does not bounce.
+    #[inline]
+    pub fn resting_speed(&self, constraint: &Constraint) -> f64 {
+        if constraint.restitution == 0.0 {
+            return f64::INFINITY;
         }
-        if fastest > 0.0 {
-            let passes = self.passes();
-            gauss_seidel(self.nodes, self.rows, fastest * PRECISION, passes);
+        if self.traits.is_lossless {
+            return 0.0;
         }
+        let [a, b] = constraint.pair(self.bodies).map(|body| f64::from(body.gravity_scale.abs()));
+        let weight = constraint.normal.as_dvec2().dot(self.step.gravity).abs() * most(a, b);
+        let load = f64::from(constraint.load[0]) + f64::from(constraint.load[1]);
+        let pressing = if self.traits.is_grounded { most(weight, load) } else { load };
+        // A force of the user's own would otherwise bounce a body off what it leans on, again and again.
+        let is_leaning = constraint.was_pressed && constraint.restitution < 1.0;
+        let creep = if is_leaning { f64::from(constraint.skin) / self.step.dt } else { 0.0 };
+        most(RESTING_FALLS * pressing * self.step.longer_dt, creep)
     }
 
-    /// Applies the last step's impulses, scaled so that the rows that they load meet their targets on average.
-    ///
-    /// That discards those of an impact. It also solves directly for the mode that compresses a whole pile, on which
-    /// Gauss-Seidel converges slowest.
-    fn warm_start(&mut self) {
-        let shortfall = |nodes: &[SolverBody], rows: &[Constraint]| -> f64 {
-            rows.iter().map(|row| row.impulse.x * (row.target.x - row.relative(nodes).x)).sum()
-        };
-        let before = most(shortfall(self.nodes, self.rows), 0.0);
-        self.bodies().for_each(|node| node.cold = node.motion);
-        self.rows.iter().for_each(|row| row.apply(self.nodes, row.impulse));
-        let after = shortfall(self.nodes, self.rows);
-        // The share that leaves no shortfall. Past 2 the impulses have too little to do with this step to be trusted.
-        if after < before / 2.0 {
-            let share = before / (before - after);
-            self.bodies().for_each(|node| node.motion = node.cold + (node.motion - node.cold) * share);
-            self.rows.iter_mut().for_each(|row| row.impulse *= share);
-        }
+    /// Returns the closing speed up to which a constraint may act across a gap.
+    #[inline]
+    pub fn slow_speed(&self, constraint: &Constraint) -> f64 {
+        slow_speed(constraint.skin, self.step)
     }
 
-    fn drop_noise(&mut self, context: StepContext) {
-        let fall = context.fall.abs().element_sum();
-        let still = if self.is_grounded() { fall * if self.is_pile() { STILL_IN_PILE } else { STILL } } else { 0.0 };
-        for node in self.bodies() {
-            let is_still = node.motion.abs().element_sum() < still;
-            let noise = (node.velocity.abs().element_sum() + fall) * ROUNDING;
-            node.motion = node.motion.map(|speed| if is_still || speed.abs() < noise { 0.0 } else { speed });
+    /// Returns how fast a constraint's bodies closed before the step's gravity, from its rows' velocities with it.
+    #[inline]
+    pub fn approach(&self, constraint: &Constraint, velocity: [f64; 4]) -> f32 {
+        let [a, b] = constraint.pair(self.bodies);
+        let weight = constraint.normal.as_dvec2().dot(self.step.gravity) * f64::from(a.gravity_scale - b.gravity_scale);
+        let fallen = weight * self.step.kick_time;
+        let closing = constraint.closing_speed(velocity) - fallen;
+        // What is left below that is the rounding of the velocities.
+        if closing > fallen.abs() * f64::from(f32::EPSILON) { least(closing, FASTEST) as f32 } else { 0.0 }
+    }
+
+    fn judge_rest(&mut self) {
+        let limit = self.step.fall_speed * if self.is_pile() { 1.0 } else { CALM };
+        let is_slow = |body: &SolverBody| body.velocity == DVec3::ZERO || body.reach(body.velocity) < limit;
+        if self.bodies[1..].iter().all(is_slow) && !self.traits.is_driven {
+            let unrest = if self.traits.is_squeezed { Unrest::Squeezed } else { Unrest::Calm };
+            self.bodies.iter_mut().for_each(|body| body.unrest = unrest);
         }
     }
+}
+
+/// Returns the closing speed up to which a contact may act across a gap.
+#[inline]
+pub(super) fn slow_speed(skin: f32, step: &StepContext) -> f64 {
+    most(step.fall_speed, SLOW_SKINS * f64::from(skin) * step.per_dt)
 }

@@ -26,24 +26,24 @@ impl Surface<'_> {
     /// A part that it overlaps at the start stops it at 0 only if it would sink deeper. An internal edge stops it only if
     /// it is heading into the open surface there, and an undecided one-way part only from the side that blocks.
     pub fn cast(&self, body: &Part, translation: Vec2) -> Option<(f32, Touch)> {
-        self.cast_among(body, translation, |_| true)
+        self.cast_if(body, translation, |_, _| true)
     }
 
-    /// Is [`cast`](Self::cast) against the slots that pass `keep`. The others still hide faces.
-    pub fn cast_among(&self, body: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> Option<(f32, Touch)> {
+    /// Is [`cast`](Self::cast) against the parts whose slot and distance pass `keep`. The others still hide faces.
+    pub fn cast_if(&self, body: &Part, translation: Vec2, keep: impl Fn(u32, f32) -> bool) -> Option<(f32, Touch)> {
         let (path, mut first) = (aabb::swept(body.bounds(), translation), None::<(f32, Touch)>);
         let start = LazyCell::new(|| Seams::new(self, body));
-        for piece in self.pieces.iter().filter(|piece| aabb::overlap(piece.bounds, path) && keep(piece.slot)) {
+        for piece in self.pieces.iter().filter(|piece| aabb::overlap(piece.bounds, path)) {
             work::count(|work| work.parts_tested += 1);
             let Some(hit) = part_cast(body, translation, &piece.part) else { continue };
-            if first.is_none_or(|(distance, _)| hit.distance() < distance) {
+            if first.is_none_or(|(distance, _)| hit.distance() < distance) && keep(piece.slot, hit.distance()) {
                 first = self.stop(&start, translation, piece, hit).map(|touch| (hit.distance(), touch)).or(first);
             }
         }
         first
     }
 
-    /// Is [`cast_among`](Self::cast_among) with no seam filter, against the solid parts that `body` starts outside of.
+    /// Is [`cast`](Self::cast) with no seam filter, against the solid parts that `body` starts outside of.
     pub fn cast_raw(&self, body: &Part, translation: Vec2, keep: impl Fn(u32) -> bool) -> Option<(f32, Touch)> {
         self.entries(body, translation, keep).reduce(|first, hit| if hit.0 < first.0 { hit } else { first })
     }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use jostle_narrow::internal::{least, most};
 
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Finish};
 
 /// Pushing a body out of the ground gives it height. Below this many steps' fall, that could feed a bounce for ever.
 pub(crate) const RESTING_FALLS: f64 = 3.0;
@@ -17,10 +17,21 @@ pub(crate) struct Material {
 impl Material {
     #[inline]
     pub fn between(bodies: &Bodies, [a, b]: [u32; 2]) -> Self {
-        let (a, b) = (bodies.cold(a), bodies.cold(b));
-        let friction = (f64::from(a.friction) * f64::from(b.friction)).sqrt();
+        Self::of([a, b].map(|slot| Finish::of(bodies.cold(slot))))
+    }
+
+    #[inline]
+    pub fn of([a, b]: [Finish; 2]) -> Self {
+        let [first, second] = [f64::from(a.friction), f64::from(b.friction)];
+        let friction = if first == second { first } else { (first * second).sqrt() };
         Self { restitution: most(a.restitution.into(), b.restitution.into()), friction }
     }
+}
+
+/// Returns whether a pair counts, and has no sensor.
+#[inline]
+pub(crate) fn responds(bodies: &Bodies, [a, b]: [u32; 2]) -> bool {
+    !bodies.sets.sensor.contains(a) && !bodies.sets.sensor.contains(b) && bodies.filter(a).meets(bodies.filter(b))
 }
 
 /// Returns how an impact changes a relative velocity. Both are along the normal and across it.

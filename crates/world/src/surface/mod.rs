@@ -36,11 +36,11 @@ use crate::base::{Aabb, Filter, Slot, aabb, work};
 use crate::scene::{Scene, Tier};
 pub(crate) use cast::{PARALLEL, RESTING_DEPTH};
 pub(crate) use half_planes::{HalfPlane, nearest_allowed};
-pub(crate) use material::{Material, RESTING_FALLS, held_within, rebound, unit};
+pub(crate) use material::{Material, RESTING_FALLS, held_within, rebound, responds, unit};
 use piece::Piece;
 pub(crate) use piece::SAME_DIRECTION;
 use seams::{Seams, Verdict};
-pub(crate) use skin::{SLACK, skin};
+pub(crate) use skin::{SINKING, skin};
 
 /// How many skins beyond a box the seam filter looks for neighbors: its probes go 2 along a face and 1 out from it.
 const SEAM_REACH: f32 = 4.0;
@@ -176,6 +176,12 @@ impl<'a> Surface<'a> {
     /// Puts the parts in order of slot and number, so that no result depends on the shape of a tree.
     pub fn sort(&mut self) {
         self.pieces.sort_unstable_by_key(|piece| (piece.slot, piece.part.index()));
+    }
+
+    /// Returns the part that was touched.
+    pub fn part(&self, touch: &Touch) -> Option<&Part<'a>> {
+        let at = self.pieces.binary_search_by_key(&(touch.slot, touch.part), |piece| (piece.slot, piece.part.index()));
+        Some(&self.pieces[at.ok()?].part)
     }
 
     /// Yields a touch for each part that `body` overlaps or is at most `margin` from.

@@ -22,6 +22,12 @@ pub(crate) fn direction(bodies: &Bodies, slot: Slot) -> Option<Vec2> {
     Some(local.turned(bodies.pose(slot).rotation().into()).direction().as_vec2())
 }
 
+/// Returns the direction from which `solid` blocks `body`, if either is one-way. A body that is one-way itself is
+/// stopped by what lies on the side that blocks.
+pub(crate) fn direction_against(bodies: &Bodies, solid: Slot, body: Slot) -> Option<Vec2> {
+    applies(bodies, [solid, body]).then(|| direction(bodies, solid).or(direction(bodies, body).map(|own| -own)))?
+}
+
 /// Returns whether `normal`, which points out of `part`, is on the side that blocks.
 pub(crate) fn faces(part: &Part, direction: Vec2, normal: Vec2) -> bool {
     let lean = normal.dot(direction);
@@ -49,5 +55,5 @@ pub(crate) fn approach(travel: DVec2, normal: Vec2) -> f32 {
 /// Returns whether either of two bodies is one-way.
 #[inline]
 pub(crate) fn applies(bodies: &Bodies, [a, b]: [Slot; 2]) -> bool {
-    bodies.cold(a).one_way.is_some() || bodies.cold(b).one_way.is_some()
+    bodies.sets.one_way.contains(a) || bodies.sets.one_way.contains(b)
 }

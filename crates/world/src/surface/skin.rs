@@ -9,7 +9,9 @@ const SHARE_OF_EXTENT: f32 = 1.0 / 256.0;
 const ULPS: f32 = 4.0;
 
 /// Bodies rest within this share of a skin of one skin less that share, so never deeper than a skin.
-pub(crate) const SLACK: f64 = 1.0 / 16.0;
+const SLACK: f64 = 1.0 / 16.0;
+/// How many skins deep a body may sink into what it meets, and is left by a push out of it.
+pub(crate) const SINKING: f64 = 1.0 - SLACK;
 
 /// Returns the skin of a body at `position` whose shape has this `smallest_extent`.
 #[inline]

@@ -9,15 +9,18 @@ use glam::Vec2;
 use super::World;
 use super::stats::Clock;
 use crate::base::Error;
-use crate::base::error::check_vector;
+use crate::base::error::{check_number, check_vector};
 use crate::base::simd::VectorWidth;
 use crate::broad::BroadPhase;
+use crate::solver::MOST_PASSES;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub broad_phase: BroadPhase,
     pub gravity: Vec2,
     pub max_pairs: usize,
+    pub max_hits: usize,
+    pub iterations: u32,
     pub clock: Option<Clock>,
     pub width: VectorWidth,
 }
@@ -30,6 +33,8 @@ impl Default for Settings {
             broad_phase: BroadPhase::Grid,
             gravity: Vec2::ZERO,
             max_pairs,
+            max_hits: usize::MAX,
+            iterations: MOST_PASSES as u32,
             clock: None,
             width: VectorWidth::default(),
         }
@@ -60,6 +65,20 @@ impl WorldBuilder {
         self
     }
 
+    /// Sets how many swept hits a step may list before it is refused. By default there is no limit.
+    pub fn max_hits(mut self, max_hits: usize) -> Self {
+        self.0.max_hits = max_hits;
+        self
+    }
+
+    /// Caps the solver's passes, at 1 or more. Fewer make a crowd faster and softer.
+    ///
+    /// The default is 128, which only a few bodies ever get: a large group gets 16, or 48 as it comes to rest.
+    pub fn iterations(mut self, iterations: u32) -> Self {
+        self.0.iterations = iterations;
+        self
+    }
+
     /// Has each step time its stages for [`World::stats`]. `clock` returns the time since any fixed moment.
     ///
     /// ```
@@ -79,9 +98,10 @@ impl WorldBuilder {
         self
     }
 
-    /// Returns an empty world, or an error if the gravity is NaN or beyond 1e9.
+    /// Returns an empty world, or an error if the gravity is NaN or beyond 1e9, or the iterations are 0.
     pub fn build(self) -> Result<World, Error> {
         check_vector("gravity", self.0.gravity)?;
+        check_iterations(self.0.iterations)?;
         Ok(World { settings: self.0, ..World::new() })
     }
 }
@@ -104,7 +124,12 @@ impl World {
 
     /// Sets the acceleration of dynamic bodies.
     pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<(), Error> {
-        self.settings.gravity = check_vector("gravity", gravity.into())?;
+        let gravity = check_vector("gravity", gravity.into())?;
+        if std::mem::replace(&mut self.settings.gravity, gravity) != gravity {
+            for (_, island) in self.cache.sleepers.iter() {
+                self.scene.activity_mut().disturb(island.bodies[0]);
+            }
+        }
         Ok(())
     }
 
@@ -118,6 +143,27 @@ impl World {
         self.settings.max_pairs = max_pairs;
     }
 
+    /// Returns how many swept hits a step may list before it is refused.
+    pub fn max_hits(&self) -> usize {
+        self.settings.max_hits
+    }
+
+    /// Sets how many swept hits a step may list before it is refused.
+    pub fn set_max_hits(&mut self, max_hits: usize) {
+        self.settings.max_hits = max_hits;
+    }
+
+    /// Returns the cap on the solver's passes.
+    pub fn iterations(&self) -> u32 {
+        self.settings.iterations
+    }
+
+    /// Caps the solver's passes; see [`WorldBuilder::iterations`].
+    pub fn set_iterations(&mut self, iterations: u32) -> Result<(), Error> {
+        self.settings.iterations = check_iterations(iterations)?;
+        Ok(())
+    }
+
     /// Starts timing the stages; see [`WorldBuilder::clock`].
     pub fn set_clock(&mut self, clock: impl Fn() -> Duration + Send + Sync + RefUnwindSafe + 'static) {
         self.settings.clock = Some(Clock(Arc::new(clock)));
@@ -127,4 +173,8 @@ impl World {
     pub fn remove_clock(&mut self) {
         self.settings.clock = None;
     }
+}
+
+fn check_iterations(iterations: u32) -> Result<u32, Error> {
+    check_number("iterations", iterations as f32, iterations > 0, "1 or more").map(|_| iterations)
 }

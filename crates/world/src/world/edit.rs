@@ -87,9 +87,44 @@ impl World {
         self.redefine(id, |cold, filter| (filter.fixed, cold.mass) = (fixed, cold.mass.filter(|_| !fixed)))
     }
 
-    /// Makes a body dynamic, which stops it being fixed, or with `None` stops it being dynamic.
+    /// Makes a body dynamic, which stops it being fixed, or with `None` stops it being dynamic. A rigid body stays rigid.
     pub fn set_mass(&mut self, id: BodyId, mass: Option<f32>) -> Result<(), Error> {
         self.redefine(id, |cold, filter| (cold.mass, filter.fixed) = (mass, filter.fixed && mass.is_none()))
+    }
+
+    /// Sets whether contacts turn a dynamic body. Any other body is left alone.
+    pub fn set_rigid(&mut self, id: BodyId, rigid: bool) -> Result<(), Error> {
+        self.redefine(id, |cold, _| cold.rigid = rigid)
+    }
+
+    /// Sets a rigid body's inertia, or with `None` has it follow from the mass and the shape.
+    pub fn set_inertia(&mut self, id: BodyId, inertia: impl Into<Option<f32>>) -> Result<(), Error> {
+        self.redefine(id, |cold, _| cold.tune(|tuning| tuning.inertia = inertia.into()))
+    }
+
+    /// Moves a rigid body's center of mass to a point in the shape's coordinates. Its velocity stays as it is.
+    pub fn set_center_of_mass(&mut self, id: BodyId, local: impl Into<Vec2>) -> Result<(), Error> {
+        self.redefine(id, |cold, _| cold.tune(|tuning| tuning.center_of_mass = Some(local.into())))
+    }
+
+    /// Sets the rates at which a dynamic body's velocity and spin decay.
+    pub fn set_damping(&mut self, id: BodyId, linear: f32, angular: f32) -> Result<(), Error> {
+        self.redefine(id, |cold, _| cold.tune(|tuning| tuning.damping = [linear, angular]))
+    }
+
+    /// Sets what the world's gravity is multiplied by for a body.
+    pub fn set_gravity_scale(&mut self, id: BodyId, scale: f32) -> Result<(), Error> {
+        self.redefine(id, |cold, _| cold.tune(|tuning| tuning.gravity_scale = scale))
+    }
+
+    /// Sets a body's coefficient of rolling resistance.
+    pub fn set_rolling_resistance(&mut self, id: BodyId, resistance: f32) -> Result<(), Error> {
+        self.redefine(id, |cold, _| cold.tune(|tuning| tuning.rolling_resistance = resistance))
+    }
+
+    /// Sets how fast a body's outline runs round it.
+    pub fn set_surface_speed(&mut self, id: BodyId, speed: f32) -> Result<(), Error> {
+        self.redefine(id, |cold, _| cold.tune(|tuning| tuning.surface_speed = speed))
     }
 
     /// Sets whether a body is a sensor.
@@ -106,6 +141,7 @@ impl World {
         let slot = self.scene.find(id)?;
         let (mut cold, mut filter) = (self.scene.cold(slot).clone(), *self.scene.filter(slot));
         edit(&mut cold, &mut filter);
+        cold.rigid &= cold.mass.is_some();
         cold.check()?;
         self.scene.redefine(slot, cold, filter);
         Ok(())

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::base::buffer::clear_for;
+use crate::base::BitSet;
 use crate::bodies::Motion;
 use crate::scene::Scene;
 
@@ -12,15 +12,32 @@ pub(super) struct Journal(Vec<(u32, Vec2, Motion)>);
 impl Journal {
     /// Notes the state of every body that a step can change.
     pub fn record(&mut self, scene: &Scene) {
-        clear_for(&mut self.0, scene.sets.driven.slots().len());
-        self.0.extend(scene.sets.driven.slots().iter().map(|&slot| (slot, scene.position(slot), *scene.motion(slot))));
+        let [driven, swept] = [scene.sets.driven.slots(), scene.sets.swept.slots()];
+        // A solid that moves sweeps a swept body along, even in its sleep.
+        let sleepers = if scene.sets.dynamic.slots().is_empty() { &[] } else { swept };
+        let slots = driven.iter().chain(sleepers.iter().filter(|&&slot| scene.is_asleep(slot)));
+        self.0.clear();
+        let len = driven.len() + sleepers.len();
+        if self.0.capacity() < len {
+            self.0.reserve(len + len / 4);
+        }
+        self.0.extend(slots.map(|&slot| (slot, scene.position(slot), *scene.motion(slot))));
+    }
+
+    /// Notes the bodies that are no longer where they were.
+    pub fn list_moved(&self, scene: &Scene, moved: &mut BitSet) {
+        moved.clear();
+        for &(slot, position, motion) in &self.0 {
+            moved.set(slot, scene.position(slot) != position || scene.motion(slot).angle != motion.angle);
+        }
     }
 
     pub fn restore(&self, scene: &mut Scene) {
         for &(slot, position, motion) in &self.0 {
             scene.set_position(slot, position);
             scene.set_angle(slot, motion.angle);
-            scene.set_velocity(slot, motion.velocity);
+            scene.set_speeds(slot, motion.velocity, motion.spin);
         }
+        scene.activity_mut().undo_disturbances();
     }
 }

@@ -4,6 +4,7 @@ mod advance;
 mod builder;
 mod bulk;
 mod edit;
+mod forces;
 mod journal;
 mod motion;
 mod stats;
@@ -32,11 +33,13 @@ pub struct World {
     settings: Settings,
     pub(crate) scene: Scene,
     pub(crate) cache: PairCache,
+    /// That of the latest step that took any time, or 0 if none has.
+    pub(crate) last_dt: f32,
     finder: PairFinder,
     stats: Stats,
     scratch: Scratch<StepScratch>,
 }
-clone_in_place!(World { settings, scene, cache, finder, stats, scratch });
+clone_in_place!(World { settings, scene, cache, last_dt, finder, stats, scratch });
 
 impl World {
     /// Returns an empty world with no gravity.

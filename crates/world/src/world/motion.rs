@@ -1,9 +1,8 @@
-//! Pushing a dynamic body, and walking a character.
+//! Walking a character.
 
 use glam::Vec2;
 
 use super::World;
-use crate::base::error::check_vector;
 use crate::base::{BodyId, Error};
 use crate::mover::{self, Mover, Slide};
 
@@ -32,26 +31,8 @@ impl World {
         let request = (id, translation.into());
         let slide =
             mover::slide(&self.scene, request, mover, &mut self.cache.one_way_poses, &mut self.scratch.0.mover)?;
-        self.teleport(id, slide.position())?;
+        self.set_position(id, slide.position())?;
+        self.scene.restart_path_and_carry(self.scene.find(id)?);
         Ok(slide)
-    }
-
-    /// Adds `impulse / mass` to a dynamic body's velocity. Any other body has no mass to divide by, and is left alone.
-    ///
-    /// For a steady force, apply `force * dt` before each step. An impulse is refused if it is not finite, or if the
-    /// velocity would pass 1e9.
-    pub fn apply_impulse(&mut self, id: BodyId, impulse: impl Into<Vec2>) -> Result<(), Error> {
-        let (slot, impulse) = (self.scene.find(id)?, impulse.into());
-        let refusal = |expected| Error::InvalidVector { name: "impulse", value: impulse, expected };
-        if !impulse.is_finite() {
-            return Err(refusal("finite"));
-        }
-        if let Some(mass) = self.scene.cold(slot).mass {
-            let velocity = self.scene.motion(slot).velocity.as_dvec2() + impulse.as_dvec2() / f64::from(mass);
-            let velocity = check_vector("velocity", velocity.as_vec2())
-                .map_err(|_| refusal("small enough to leave the body's velocity within 1e9 on each axis"))?;
-            self.scene.set_velocity(slot, velocity);
-        }
-        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use super::stats::{Stage, Stats, Stopwatch};
 use super::{Settings, World};
 use crate::base::buffer::Scratch;
 use crate::base::error::check_not_negative;
-use crate::base::{BodyId, Error, HighWater, Proxies, StepContext};
+use crate::base::{BodyId, Error, HighWater, StepContext};
 use crate::bodies::UndoLog;
 use crate::broad::Request;
 use crate::ccd::{Blocker, Sweeper};
@@ -33,24 +33,28 @@ pub(super) struct StepScratch {
 impl World {
     /// Moves the bodies on by `dt` seconds, and returns what touches what afterwards. `step(0.0)` only detects.
     ///
-    /// It is refused if `dt` is negative or not finite, or if more than [`max_pairs`](Self::max_pairs) pairs that count
-    /// have overlapping bounds. Then nothing has changed.
+    /// It is refused if `dt` is negative or not finite, if more than [`max_pairs`](Self::max_pairs) pairs that count
+    /// have overlapping bounds, or if there are more than [`max_hits`](Self::max_hits) swept hits. Then nothing has changed.
     pub fn step(&mut self, dt: f32) -> Result<Frame, Error> {
         check_not_negative("dt", dt)?;
-        let Self { settings, scene, cache, finder, .. } = self;
+        let Self { settings, scene, cache, last_dt, finder, .. } = self;
         let StepScratch { journal, solver, out_of_range, sweeper, blocker, frames, .. } = &mut self.scratch.0;
-        let context = StepContext::new(dt, settings.gravity);
+        let context = StepContext::new([*last_dt, dt], settings.gravity, settings.iterations, settings.width);
         let mut watch = Stopwatch::start(settings.clock.clone());
+        solver.wake(scene, cache);
         journal.record(scene);
 
-        solver.respond(scene, &cache.frame, &cache.points, context);
+        solver.solve(scene, cache, &context);
         watch.finished(Stage::Respond);
 
-        advance(scene, dt, out_of_range);
+        advance(scene, solver, dt, out_of_range);
         watch.finished(Stage::Move);
 
-        sweeper.prepare(scene);
-        blocker.block(scene, sweeper, &cache.frame.0.hits, solver.points(), out_of_range, context);
+        if blocker.block(scene, sweeper, cache, &context, settings.max_hits).is_err() {
+            journal.restore(scene);
+            return Err(Error::TooManyHits { max_hits: settings.max_hits });
+        }
+        blocker.drop_stopped(scene, out_of_range);
         halt(scene, out_of_range);
         watch.finished(Stage::Sweep);
 
@@ -59,9 +63,6 @@ impl World {
             return Err(Error::TooManyPairs { max_pairs: settings.max_pairs });
         };
         watch.finished(Stage::FindPairs);
-
-        sweeper.list_hits(scene, &cache.frame.0.hits);
-        watch.finished(Stage::Sweep);
 
         let candidates = finder.near_pairs(settings.width);
         let sources = Sources {
@@ -74,14 +75,19 @@ impl World {
         let pairs = frames.make(sources, cache, |frame| {
             frame.out_of_range.clone_from(out_of_range);
             sweeper.copy_hits(&mut frame.hits);
+            solver.copy_impulses(&mut frame.impulses);
+            blocker.add_impulses(&mut frame.impulses);
+            journal.list_moved(scene, &mut frame.moved);
         });
         watch.finished(Stage::TestPairs);
 
-        solver.commit(scene, &cache.frame, &mut cache.points);
+        sweeper.note_arrivals(scene, &mut cache.arrivals);
+        solver.commit(scene, cache, (&finder.near_pairs(settings.width), frames.pair_buffer()), &context);
         watch.finished(Stage::Respond);
 
         finder.settle(&request(scene, settings));
-        scene.restart_paths();
+        scene.restart_paths(dt > 0.0);
+        *last_dt = if dt > 0.0 { dt } else { *last_dt };
         watch.finished(Stage::Settle);
 
         let contacts = cache.frame.contacts().len();
@@ -97,7 +103,7 @@ impl World {
 /// Returns what the broad phase may know.
 pub(super) fn request<'a>(scene: &'a Scene, settings: &Settings) -> Request<'a> {
     Request {
-        proxies: Proxies { margins: scene.margins(), ..scene.proxies() },
+        proxies: scene.grown_proxies(),
         occupied: &scene.sets.occupied,
         fixed: &scene.sets.fixed,
         changed: &scene.changed,

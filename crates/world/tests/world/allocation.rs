@@ -78,3 +78,17 @@ fn the_room_for_a_burst_of_contacts_is_given_back() {
         assert!(live_bytes() - before < 1_000_000, "{} bytes", live_bytes() - before);
     }
 }
+
+#[test]
+fn a_world_of_twelve_discs_holds_under_32_kb() {
+    for (count, is_dynamic) in [(2, false), (12, false), (2, true), (12, true)] {
+        let before = live_bytes();
+        let mut world = World::new();
+        for at in 0..count {
+            let disc = circle(0.9 * at as f32, 0.0, 0.5).with_velocity([0.0, 1.0]);
+            world.insert(if is_dynamic { disc.dynamic(1.0) } else { disc }).unwrap();
+        }
+        (0..10).for_each(|_| _ = world.step(0.01).unwrap());
+        assert!(live_bytes() - before < 32_000, "{count} discs hold {} bytes", live_bytes() - before);
+    }
+}

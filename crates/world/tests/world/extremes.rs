@@ -49,6 +49,23 @@ fn far_too_many_bodies_at_one_point_are_refused() {
     }
 }
 
+/// The points lie within the boxes' margins, and no pair that counts has overlapping bounds.
+#[test]
+fn a_flood_of_near_pairs_is_refused_too() {
+    for mut world in worlds() {
+        world.set_max_pairs(0);
+        let mut add = |count: usize| {
+            for _ in 0..count {
+                world.insert(rect(0.0, 0.0, 16.0, 16.0).dynamic(1.0).with_group(1)).unwrap();
+                world.insert(Body::new(Shape::point()).at([8.5, 0.0]).fixed()).unwrap();
+            }
+            world.step(0.0).map(|frame| frame.contacts().len())
+        };
+        assert_eq!(add(100), Ok(0));
+        assert!(matches!(add(20_000), Err(Error::TooManyPairs { .. })));
+    }
+}
+
 #[test]
 fn pairs_that_do_not_count_cost_nothing() {
     let crowd = |at, member| if at == 0 { circle(0.0, 0.0, 1.0) } else { circle(0.0, 0.0, 1.0).with_layers(member, 1) };

@@ -1,6 +1,6 @@
 //! Sweeps, held against a loop over all pairs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jostle::internal::measure;
 use jostle::narrow::internal::cast_shape_exactly;
@@ -23,8 +23,8 @@ fn fractions(frame: &Frame) -> Vec<(BodyId, BodyId, f32)> {
     frame.hits().map(|hit| (hit.body(), hit.target(), hit.fraction())).collect()
 }
 
-/// Holds a frame against a cast of each swept body at each other body.
-fn check_hits(world: &World, starts: &BTreeMap<BodyId, Pose>, before: &Frame) -> usize {
+/// Holds a frame against a cast of each swept body at each other body. `arrived` are the pairs that lie where they hit.
+fn check_hits(world: &World, starts: &BTreeMap<BodyId, Pose>, arrived: &mut BTreeSet<[BodyId; 2]>) -> usize {
     let frame = world.frame();
     let listed: BTreeMap<_, _> = frame.hits().map(|hit| ((hit.body(), hit.target()), hit)).collect();
     assert_eq!(listed.len(), frame.hits().len());
@@ -56,8 +56,7 @@ fn check_hits(world: &World, starts: &BTreeMap<BodyId, Pose>, before: &Frame) ->
                 assert_eq!(found, None);
                 continue;
             }
-            let same_pair = |old: &SweptHit| (old.body(), old.target()) == (body.id(), target.id());
-            let was_listed = before.hits().any(|old| same_pair(&old) && old.fraction() > 0.9991);
+            let was_listed = arrived.contains(&[body.id(), target.id()]);
             if relative.length() == 0.0 {
                 let turned_in = narrow::contact(shape, from[0], other, from[1]).filter(|_| !was_listed);
                 let expected = turned_in.map(|contact| (0.0, contact.point(), -contact.normal()));
@@ -81,6 +80,16 @@ fn check_hits(world: &World, starts: &BTreeMap<BodyId, Pose>, before: &Frame) ->
         }
     }
     assert_eq!(seen, listed.len());
+    arrived.retain(|ids| {
+        let [Some(a), Some(b)] = ids.map(|id| world.body(id)) else { return false };
+        let moves = [a, b].map(|body| body.position().as_dvec2() - starts[&body.id()].position().as_dvec2());
+        let gap = narrow::separation(a.shape(), a.pose(), b.shape(), b.pose()).unwrap().distance();
+        let rounding = 1e-6 * a.position().abs().max(b.position().abs()).max_element();
+        moves[0] == moves[1]
+            && [a, b].iter().all(|body| body.angle() == starts[&body.id()].angle())
+            && (0.0..=rounding).contains(&gap)
+    });
+    arrived.extend(frame.hits().filter(|hit| hit.fraction() > 0.9991).map(|hit| [hit.body(), hit.target()]));
     seen
 }
 
@@ -90,6 +99,7 @@ fn hits_match_a_loop_over_all_pairs() {
     for seed in 0..30 {
         let any = &mut Any::new(seed, 20.0);
         let (mut world, mut starts) = (worlds()[seed as usize / 2 % 2].clone(), BTreeMap::new());
+        let mut arrived = BTreeSet::new();
         let (count, few_swept) = ([5, 60, 250][seed as usize / 10], seed % 4 == 3);
         for _ in 0..12 {
             while world.len() < count {
@@ -118,9 +128,9 @@ fn hits_match_a_loop_over_all_pairs() {
             if any.one_in(4) {
                 world = world.clone();
             }
-            let (before, mut refused) = (world.frame().clone(), world.clone());
+            let mut refused = world.clone();
             let frame = world.step(0.25).unwrap();
-            total += check_hits(&world, &starts, &before);
+            total += check_hits(&world, &starts, &mut arrived);
             starts = world.bodies().map(|body| (body.id(), body.pose())).collect();
 
             refused.set_max_pairs(0);
@@ -253,12 +263,12 @@ fn a_turn_in_place_that_ends_in_an_overlap_is_a_hit_whichever_body_turns() {
 }
 
 #[test]
-fn a_point_that_pauses_on_a_surface_hits_it_on_arriving_and_on_going_in() {
+fn a_point_that_pauses_on_a_surface_hits_it_only_on_arriving() {
     let mut world = World::new();
     let dot = world.insert(point(0.0, 0.0).with_velocity([4.0, 0.0]).swept()).unwrap();
     let block = world.insert(rect(5.0, 0.0, 2.0, 2.0).fixed()).unwrap();
     let hits = [1.0, 0.0, 1.0].map(|dt| fractions(&world.step(dt).unwrap()));
-    assert_eq!(hits, [vec![(dot, block, 1.0)], vec![], vec![(dot, block, 0.0)]]);
+    assert_eq!(hits, [vec![(dot, block, 1.0)], vec![], vec![]]);
 }
 
 #[test]

@@ -96,6 +96,10 @@ impl Stills {
 
     pub fn copy_from(&mut self, source: &Self) {
         self.members.clone_from(&source.members);
+        if Arc::get_mut(&mut self.index).is_some_and(|index| index.len() >= self.rebuild.index.len()) {
+            // Its buffers serve the next build.
+            std::mem::swap(&mut self.index, &mut self.rebuild.index);
+        }
         self.index.clone_from(&source.index);
         self.idle.clone_from(&source.idle);
         self.unchanged.clone_from(&source.unchanged);
@@ -156,8 +160,10 @@ impl Stills {
         let mut budget = LEAST_BUDGET.max(urgency).saturating_add(new_fixed.saturating_mul(16));
         if self.rebuild.is_idle() && newcomers > 0 && is_due && self.tally.waste >= INDEXING_COST * idle {
             if !must_wait && budget >= 2 * idle {
-                // One that is done at once needs no second set of buffers.
-                std::mem::swap(&mut self.index, &mut self.rebuild.index);
+                // One that is done at once needs no second set of buffers, unless a rollback has left a larger one.
+                if self.index.len() >= self.rebuild.index.len() {
+                    std::mem::swap(&mut self.index, &mut self.rebuild.index);
+                }
                 budget = usize::MAX;
             }
             let among_idle = pairs.filter(|&[a, b]| self.idle.contains(a) & self.idle.contains(b)).count();

@@ -46,7 +46,7 @@ impl Pair {
     }
 
     #[inline]
-    fn turned(mut self) -> Self {
+    pub(super) fn turned(mut self) -> Self {
         self.ids.swap(0, 1);
         self.tags.swap(0, 1);
         self.members.swap(0, 1);
@@ -54,7 +54,7 @@ impl Pair {
     }
 
     #[inline]
-    fn is_between(&self, layers_a: u64, layers_b: u64) -> bool {
+    pub(super) fn is_between(&self, layers_a: u64, layers_b: u64) -> bool {
         self.members[0] & layers_a != 0 && self.members[1] & layers_b != 0
     }
 

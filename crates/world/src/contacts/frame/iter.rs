@@ -193,4 +193,6 @@ macro_rules! pair_iterators {
         }
     )*};
 }
+pub(super) use pair_iterators;
+
 pair_iterators!(Contacts yields Contact, Began yields Contact, ContactsOf yields Contact, Ended yields Pair);

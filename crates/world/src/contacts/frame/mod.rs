@@ -3,6 +3,7 @@
 mod by_second;
 mod contact;
 mod hit;
+mod impulse;
 mod iter;
 mod label_table;
 mod labels;
@@ -14,10 +15,12 @@ mod validate;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::base::BodyId;
+use crate::base::{BitSet, BodyId};
 use by_second::BySecond;
 pub use contact::{Contact, Pair};
 pub use hit::SweptHit;
+pub(crate) use impulse::StoredImpulse;
+pub use impulse::{Impulse, Impulses};
 pub use iter::{Began, Contacts, ContactsOf, Ended};
 #[cfg(feature = "serde")]
 pub(crate) use label_table::Label;
@@ -41,6 +44,8 @@ pub(crate) struct FrameData {
     pub still_edition: Option<u64>,
     pub out_of_range: Vec<BodyId>,
     pub hits: Vec<SweptHit>,
+    pub impulses: Vec<StoredImpulse>,
+    pub moved: BitSet,
     by_second: BySecond,
 }
 

@@ -1,5 +1,4 @@
 //! Manifolds of up to two points, for pairs that overlap or are within a margin, a vector of pairs at a time.
-#![allow(dead_code, reason = "for the solver")]
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;

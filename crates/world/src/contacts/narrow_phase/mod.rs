@@ -24,8 +24,7 @@ use crate::bodies::Bodies;
 use crate::contacts::page::{ContactList, Slots};
 use batch::{BLOCK, Batch, Kind, ROOM};
 use gather::{CornerRoom, Side, padded_slots};
-#[allow(unused_imports, reason = "for the solver")]
-pub(crate) use manifolds::{PairManifold, PairPoint, has_manifold, manifolds};
+pub(crate) use manifolds::{PairManifold, has_manifold, manifolds};
 
 /// Stands for the result of a pair that does not overlap.
 const MISS: u32 = u32::MAX;

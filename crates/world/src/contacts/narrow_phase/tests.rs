@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::manifolds::PairPoint;
 use super::*;
 use crate::base::simd::vector_widths;
 use crate::base::slot_of;

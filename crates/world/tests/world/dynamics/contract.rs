@@ -28,7 +28,10 @@ fn playground(builder: WorldBuilder, scale: f32) -> World {
             .with_velocity(at(rng.random_range(-5.0..5.0), rng.random_range(-5.0..5.0)))
             .with_angle((number % 4) as f32);
         let body = body.with_restitution((number % 3) as f32 * 0.3).with_friction((number % 2) as f32);
-        world.insert(swept_if(number % 5 == 4 || number % 7 == 0, body.dynamic(rng.random_range(0.5..4.0)))).unwrap();
+        let mass = rng.random_range(0.5..4.0);
+        let body = if number % 5 < 4 && number % 4 < 2 { body.rigid(mass) } else { body.dynamic(mass) };
+        let body = body.with_rolling_resistance(0.1).with_damping(0.0, 0.1);
+        world.insert(swept_if(number % 5 == 4 || number % 7 == 0, body)).unwrap();
     }
     world
 }
@@ -150,11 +153,24 @@ fn extreme_values_stay_finite_and_in_range() {
                 })
                 .unwrap();
         }
+        for id in world.bodies().map(|body| body.id()).step_by(2).collect::<Vec<_>>() {
+            if seed % 2 == 0 && world.set_rigid(id, true).is_ok() {
+                world
+                    .set_inertia(id, [None, Some(1e-45), Some(f32::MAX)][pick(&[0.0, 0.0, 1.0, 2.0]) as usize])
+                    .unwrap();
+                world.set_center_of_mass(id, [pick(&lengths), 0.0]).unwrap();
+                world.set_gravity_scale(id, pick(&lengths)).unwrap();
+                world.set_surface_speed(id, pick(&lengths)).unwrap();
+                world.set_rolling_resistance(id, pick(&[0.0, 1.0, f32::MAX])).unwrap();
+                world.apply_torque(id, pick(&[0.0, f32::MAX])).unwrap();
+            }
+        }
         let last = world.bodies().last().unwrap().id();
         for _ in 0..12 {
             world.set_position(last, [pick(&lengths), pick(&lengths)]).unwrap();
             let frame = world.step(pick(&[0.0, 1e-45, 1e-20, DT, DT, DT, 1e9, f32::MAX])).unwrap();
             for body in world.bodies() {
+                assert!(body.angle().is_finite() && body.spin().abs() <= 1e9, "seed {seed}: {body:?}");
                 let values = [body.position(), body.velocity()].map(|vector| vector.to_array());
                 assert!(values.as_flattened().iter().all(|value| value.abs() <= 1e9), "seed {seed}: {body:?}");
             }

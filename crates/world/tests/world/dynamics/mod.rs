@@ -2,11 +2,17 @@
 
 mod carriers;
 mod contract;
+mod dense;
+mod energy;
 mod impacts;
+mod mechanics;
 mod one_way;
+mod properties;
 mod rest;
 mod seams;
+mod sleep;
 mod swept;
+mod swept_paths;
 
 use jostle::{Body, BodyId, Frame, Shape, Vec2, World};
 

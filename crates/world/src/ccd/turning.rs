@@ -1,0 +1,123 @@
+//! How a body moves through a step when its turning is followed, and which of the turning solids a path may meet.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, Vec2};
+use jostle_narrow::Pose;
+use jostle_narrow::internal::{Planar, offset};
+
+use crate::base::{Aabb, Filter, Slot, aabb};
+use crate::bodies::record::Form;
+use crate::bvh::{Entry, Flight, Tree};
+use crate::scene::Scene;
+
+/// Returns the angle that a body turns through in a step of `dt`: its spin's, and the short way for whatever you set.
+pub(super) fn turn_of(scene: &Scene, slot: Slot, dt: f64) -> f64 {
+    if !scene.has_turned(slot) {
+        return 0.0;
+    }
+    let spun = f64::from(scene.ground_spin(slot)) * dt;
+    spun + libm::remainder(f64::from(scene.motion(slot).angle) - f64::from(scene.start_angle(slot)) - spun, TAU)
+}
+
+/// Returns the angle that a body has once a share of its turn is over.
+pub(super) fn angle_at(scene: &Scene, slot: Slot, turn: f64, share: f64) -> f32 {
+    let turned = if turn.abs() > TAU { libm::remainder(turn * share, TAU) } else { turn * share };
+    if share == 1.0 { scene.motion(slot).angle } else { (f64::from(scene.start_angle(slot)) + turned) as f32 }
+}
+
+/// Returns whether turning moves a body's outline.
+pub(super) fn shows_turning(scene: &Scene, slot: Slot) -> bool {
+    scene.forms()[slot as usize] != Form::Round
+}
+
+/// Returns a box that holds a body at `position`, whatever its angle.
+pub(super) fn bounds_at_any_angle(scene: &Scene, slot: Slot, position: Vec2) -> Aabb {
+    let [min_x, min_y, max_x, max_y] = scene.bounds_at(slot, Vec2::ZERO);
+    let corner = Vec2::new(min_x, min_y).abs().max(Vec2::new(max_x, max_y).abs());
+    let radius = (corner.as_dvec2().length() as f32).next_up();
+    aabb::padded(aabb::moved([-radius, -radius, radius, radius], position))
+}
+
+/// How a solid moves through the step: along a line, turning at a steady rate.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Course {
+    pub slot: Slot,
+    pub travel: DVec2,
+    pub turn: f64,
+}
+
+impl Course {
+    pub fn of(scene: &Scene, slot: Slot, turn: f64) -> Self {
+        Self { slot, travel: offset(scene.start(slot), scene.position(slot)), turn }
+    }
+
+    pub fn pose(&self, scene: &Scene, share: f64) -> Pose {
+        let position = (scene.start(self.slot).as_dvec2() + self.travel * share).as_vec2();
+        if self.turn == 0.0 {
+            return scene.pose_at(self.slot, position);
+        }
+        Pose::new(position, angle_at(scene, self.slot, self.turn, share))
+    }
+}
+
+/// The rigid motion that takes one pose to another.
+#[derive(Clone, Copy)]
+pub(super) struct Carry {
+    from: DVec2,
+    to: DVec2,
+    /// A cosine and a sine.
+    pub rotation: DVec2,
+}
+
+impl Carry {
+    pub fn between(from: Pose, to: Pose) -> Self {
+        let rotation = to.rotation().as_dvec2().unturned(from.rotation().into()).direction();
+        Self { from: from.position().into(), to: to.position().into(), rotation }
+    }
+
+    /// Returns how far it moves a point.
+    pub fn travel(&self, point: DVec2) -> DVec2 {
+        let arm = point - self.from;
+        (self.to - self.from) + (arm.turned(self.rotation) - arm)
+    }
+}
+
+/// The solids that are not dynamic, and whose outlines turn in this step. Their bounds at its end miss what they sweep.
+#[derive(Default)]
+pub(super) struct TurningSolids {
+    tree: Tree<2>,
+    entries: Vec<Entry<2>>,
+    is_any: bool,
+}
+
+impl TurningSolids {
+    pub fn includes(scene: &Scene, slot: Slot) -> bool {
+        scene.has_turned(slot)
+            && shows_turning(scene, slot)
+            && !scene.is_dynamic(slot)
+            && !scene.sets.sensor.contains(slot)
+    }
+
+    pub fn prepare(&mut self, scene: &Scene) {
+        let turned = scene.turned().into_iter().flat_map(|turned| turned.iter());
+        let solids = turned.filter(|&slot| scene.is_occupied(slot) && Self::includes(scene, slot));
+        let boxes = |slot| [scene.start(slot), scene.position(slot)].map(|at| bounds_at_any_angle(scene, slot, at));
+        self.entries.clear();
+        self.entries.extend(solids.map(|slot| Entry::leaf(slot, boxes(slot))));
+        self.is_any = !self.entries.is_empty();
+        if self.is_any {
+            self.tree.build(&mut self.entries, &|slot| scene.filter(slot));
+        }
+    }
+
+    /// Visits those that the body in `slot` may meet as it goes from one box to the other, and perhaps a few more.
+    pub fn each(&self, scene: &Scene, slot: Slot, boxes: [Aabb; 2], mut visit: impl FnMut(Slot)) {
+        let wanted = |other: &Filter| scene.filter(slot).meets(other);
+        if self.is_any {
+            self.tree.each(&Flight(boxes), &wanted, &mut |slots| {
+                slots.iter().filter(|&&other| wanted(scene.filter(other))).for_each(|&other| visit(other));
+            });
+        }
+    }
+}

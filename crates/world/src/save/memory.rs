@@ -1,0 +1,196 @@
+//! What the solver, the sweeps and the mover merely remember. A world that has lost it is still sound.
+//!
+//! It is tables of 32-bit words, with a version of its own. So a release that remembers other things can read past it,
+//! even in a format that does not describe itself.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::frame::check_unit;
+use super::id::{Issued, SavedId};
+use super::{Fault, check_order};
+use crate::base::error::{check_angle, check_vector};
+use crate::base::{BodyId, Slot, slot_of, version_of};
+use crate::bodies::{Bodies, Calm};
+use crate::ccd::PATHS_END;
+use crate::contacts::cache::OneWayPose;
+use crate::contacts::{AwakePairs, CachedContact, NearPair, SleepingIsland, Verdict};
+use crate::solver::lull;
+use crate::surface::responds;
+use crate::world::World;
+
+const VERSION: u32 = 1;
+const VERDICTS: [Verdict; 3] = [Verdict::Undecided, Verdict::Blocks, Verdict::Passes];
+
+/// The tables are the calm bodies, the arrivals and the one-way poses. Then come three for each group of bodies: its
+/// sleepers, its near pairs and its contacts. The first group is all that are awake, and lists no sleepers.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Memory", deny_unknown_fields)]
+pub(super) struct SavedMemory {
+    version: u32,
+    tables: Vec<Vec<u32>>,
+}
+
+impl SavedMemory {
+    pub fn describe(world: &World) -> Self {
+        let cache = &world.cache;
+        let calms = world.scene.sets.awake.iter().map(|slot| (slot, world.scene.activity.calm(slot)));
+        let calms = calms.filter(|(_, calm)| calm.steps > 0).flat_map(|(slot, Calm { position, angle, steps })| {
+            [slot, position.x.to_bits(), position.y.to_bits(), angle.to_bits(), steps.into()]
+        });
+        let poses = cache.one_way_poses.iter().flat_map(|&OneWayPose { mover, platform, position, rotation }| {
+            words([mover, platform]).chain([position.x, position.y, rotation.x, rotation.y].map(f32::to_bits))
+        });
+        let mut tables =
+            vec![calms.collect(), cache.arrivals.iter().copied().flat_map(words).collect(), poses.collect()];
+
+        let mut groups = vec![SleepingIsland { bodies: &[], near: &cache.awake.near, contacts: &cache.awake.contacts }];
+        groups.extend(cache.sleepers.iter().map(|(_, island)| island));
+        groups.sort_unstable_by_key(|group| group.bodies.first());
+        for group in groups {
+            let near = group.near.iter().flat_map(|pair| words(pair.ids).chain([pair.verdict as u32]));
+            let contacts = group
+                .contacts
+                .iter()
+                .flat_map(|each| words(each.ids).chain(each.parts).chain(each.load.map(f32::to_bits)));
+            tables.extend([group.bodies.to_vec(), near.collect(), contacts.collect()]);
+        }
+        Self { version: VERSION, tables }
+    }
+
+    /// The world must have its bodies and its frame.
+    pub fn load(self, world: &mut World, issued: &Issued) -> Result<(), Fault> {
+        if self.version != VERSION {
+            start_from_frame(world);
+            return Ok(());
+        }
+        let ([[calms, arrivals, poses], [no_sleepers, near, contacts], islands @ ..], []) = self.tables.as_chunks()
+        else {
+            return Err("it must have six tables, and three more for each sleeping island".into());
+        };
+        if !no_sleepers.is_empty() {
+            return Err("the group of the bodies that are awake lists sleepers".into());
+        }
+        for (number, [bodies, near, contacts]) in (1..).zip(islands) {
+            load_island(world, bodies, [near, contacts], issued)
+                .map_err(|fault| format!("island {number}: {fault}"))?;
+        }
+        world.cache.awake = load_pairs([near, contacts], issued)?;
+        check_groups(world)?;
+
+        for &[slot, x, y, angle, steps] in rows("calm bodies", calms)? {
+            let position = check_vector("calm position", Vec2::from([x, y].map(f32::from_bits)));
+            let calm = position.and_then(|position| Ok((position, check_angle(f32::from_bits(angle))?)));
+            let (position, angle) = calm.map_err(|error| error.to_string())?;
+            let steps = steps.try_into().ok().filter(|_| world.scene.sets.awake.contains(slot));
+            let steps = steps.ok_or_else(|| format!("slot {slot} cannot have been calm for that long"))?;
+            world.scene.activity_mut().set_calm(slot, Calm { position, angle, steps });
+        }
+        for &row in rows("arrivals", arrivals)? {
+            let [body, target] = saved_ids(row)?;
+            world.cache.arrivals.push([issued.check(body)?, issued.check(target)?]);
+        }
+        check_order("arrivals", world.cache.arrivals.iter())?;
+        let poses = rows::<8>("one-way poses", poses)?;
+        check_order(
+            "one-way poses",
+            poses.iter().map(|&[mover, _, platform, version, ..]| [mover, platform, version]),
+        )?;
+        for &[a, b, c, d, pose @ ..] in poses {
+            let [x, y, cos, sin] = pose.map(f32::from_bits);
+            world.cache.one_way_poses.push(one_way_pose(saved_ids([a, b, c, d])?, [[x, y], [cos, sin]], issued)?);
+        }
+        Ok(())
+    }
+}
+
+/// Remembers what the frame tells: that the bodies in contact are near, and which paths ended on a surface.
+fn start_from_frame(world: &mut World) {
+    let cache = &mut world.cache;
+    let near =
+        cache.frame.contacts().map(|contact| NearPair { ids: [contact.a(), contact.b()], ..NearPair::default() });
+    cache.awake.near.extend(near.filter(|pair| pair.slots().into_iter().any(|slot| world.scene.is_dynamic(slot))));
+    cache.arrivals.extend(cache.frame.hits().filter(|hit| hit.fraction() >= PATHS_END).map(|hit| hit.ids));
+    cache.arrivals.sort_unstable();
+    cache.arrivals.dedup();
+}
+
+pub(super) fn one_way_pose(
+    ids: [SavedId; 2],
+    [position, rotation]: [[f32; 2]; 2],
+    issued: &Issued,
+) -> Result<OneWayPose, Fault> {
+    Ok(OneWayPose {
+        mover: issued.check(ids[0])?,
+        platform: issued.check(ids[1])?,
+        position: check_vector("position", position.into()).map_err(|error| error.to_string())?,
+        rotation: check_unit("rotation", rotation).map_err(|error| error.to_string())?,
+    })
+}
+
+fn load_island(world: &mut World, bodies: &[Slot], pairs: [&Vec<u32>; 2], issued: &Issued) -> Result<(), Fault> {
+    check_order("sleepers", bodies.iter())?;
+    let can_sleep = |&slot: &Slot| world.scene.sets.awake.contains(slot) && !world.scene.motion(slot).is_moving();
+    if bodies.is_empty() || !bodies.iter().all(can_sleep) {
+        return Err("it needs bodies, each of them dynamic, still, and in no other island".into());
+    }
+    let AwakePairs { near, contacts } = load_pairs(pairs, issued)?;
+    lull(&mut world.scene, &mut world.cache, SleepingIsland { bodies, near: &near, contacts: &contacts });
+    Ok(())
+}
+
+fn load_pairs([near, contacts]: [&Vec<u32>; 2], issued: &Issued) -> Result<AwakePairs, Fault> {
+    let mut pairs = AwakePairs::default();
+    for &[ids @ .., verdict] in rows::<5>("near pairs", near)? {
+        let verdict = *VERDICTS.get(verdict as usize).ok_or_else(|| format!("there is no verdict {verdict}"))?;
+        pairs.near.push(NearPair { ids: issued.check_pair(saved_ids(ids)?)?, verdict });
+    }
+    for &[a, b, c, d, first, second, load @ ..] in rows::<10>("contacts", contacts)? {
+        let load = load.map(f32::from_bits);
+        if !load.iter().all(|load| load.is_finite()) {
+            return Err(format!("a contact's load is {load:?}; it must be finite"));
+        }
+        pairs.contacts.push(CachedContact {
+            ids: issued.check_pair(saved_ids([a, b, c, d])?)?,
+            parts: [first, second],
+            load,
+        });
+    }
+    check_order("near pairs", pairs.near.iter().map(NearPair::slots))?;
+    check_order("contacts", pairs.contacts.iter().map(CachedContact::key))?;
+    Ok(pairs)
+}
+
+/// Refuses a pair that is in another group than its bodies, which would bring a sleeper into a step.
+fn check_groups(world: &World) -> Result<(), Fault> {
+    let (bodies, cache): (&Bodies, _) = (&world.scene, &world.cache);
+    let mut is_sound = cache.awake.near.iter().flat_map(NearPair::slots).all(|slot| !bodies.is_asleep(slot));
+    let mut keys: Vec<_> = cache.awake.contacts.iter().map(CachedContact::key).collect();
+    for (number, island) in cache.sleepers.iter() {
+        let is_member = |slot: Slot| cache.sleepers.number_of(slot) == Some(number);
+        is_sound &= island.near.iter().all(|pair| {
+            let fits = |id: BodyId| bodies.find(id).is_ok_and(|slot| is_member(slot) || !bodies.is_dynamic(slot));
+            pair.ids.into_iter().all(fits) && pair.slots().into_iter().any(is_member) && responds(bodies, pair.slots())
+        });
+        is_sound &= island.contacts.iter().all(|contact| contact.slots().into_iter().any(is_member));
+        keys.extend(island.contacts.iter().map(CachedContact::key));
+    }
+    keys.sort_unstable();
+    check_order("all contacts", keys.iter())?;
+    if is_sound { Ok(()) } else { Err("a pair is listed with other bodies than its own".into()) }
+}
+
+fn words(ids: [BodyId; 2]) -> impl Iterator<Item = u32> {
+    ids.into_iter().flat_map(|id| [slot_of(id), version_of(id)])
+}
+
+fn saved_ids([a, b, c, d]: [u32; 4]) -> Result<[SavedId; 2], Fault> {
+    Ok([[a, b].try_into()?, [c, d].try_into()?])
+}
+
+fn rows<'a, const N: usize>(name: &str, table: &'a [u32]) -> Result<&'a [[u32; N]], Fault> {
+    match table.as_chunks() {
+        (rows, []) => Ok(rows),
+        _ => Err(format!("the table of {name} must have {N} words a row")),
+    }
+}

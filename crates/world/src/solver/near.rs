@@ -1,0 +1,81 @@
+//! Keeps the list of near pairs, from which the next step makes its manifolds.
+//!
+//! The broad phase's candidates vary with its caches, so an exact rule picks from them: the grown bounds meet.
+
+use jostle_narrow::overlaps;
+
+use super::one_way::passes;
+use crate::base::buffer::hand_over;
+use crate::base::{PAGE_BITS, Slot, aabb};
+use crate::broad::{NearPairs, PairBuffer};
+use crate::contacts::{NearPair, Verdict, pair_order};
+use crate::scene::Scene;
+use crate::surface::{SurfaceBuffer, one_way};
+
+#[derive(Default)]
+pub(super) struct NearList {
+    pairs: Vec<NearPair>,
+}
+
+impl NearList {
+    /// Renews the list once the step has moved the bodies, while their paths are still known.
+    ///
+    /// The `candidates` include every near pair that has a changed body. The rest are in the list already.
+    pub fn renew(
+        &mut self,
+        scene: &Scene,
+        (candidates, room): (&NearPairs<'_>, &mut PairBuffer),
+        buffer: &mut SurfaceBuffer,
+        list: &mut Vec<NearPair>,
+    ) {
+        if scene.sets.dynamic.slots().is_empty() {
+            return list.clear();
+        }
+        let is_unchanged = |pair: &&NearPair| {
+            let [a, b] = pair.slots();
+            !scene.has_changed(a) && !scene.has_changed(b) && pair.ids.iter().all(|&id| scene.find(id).is_ok())
+        };
+        let mut old = &list[..];
+        self.pairs.clear();
+        // A pair is on the page of its lower slot.
+        for page in 0..scene.dynamic_slot_count().div_ceil(1 << PAGE_BITS) {
+            let [lower, higher] = candidates.page(page, room);
+            for slots in lower.iter().zip(higher).map(|(&a, &b)| [a, b]).filter(|&slots| is_near(scene, slots)) {
+                while let [pair, rest @ ..] = old
+                    && pair.order() < pair_order(slots)
+                {
+                    self.pairs.extend(Some(pair).filter(is_unchanged));
+                    old = rest;
+                }
+                let mut pair = NearPair { ids: [scene.id(slots[0]), scene.id(slots[1])], verdict: Verdict::Undecided };
+                let known = old.first().filter(|known| known.order() == pair_order(slots)).inspect(|_| old = &old[1..]);
+                if one_way::applies(scene, slots) {
+                    let known = known.filter(|known| known.ids == pair.ids).map_or(pair.verdict, |known| known.verdict);
+                    pair.verdict = judge(scene, slots, known, buffer);
+                }
+                self.pairs.push(pair);
+            }
+        }
+        self.pairs.extend(old.iter().filter(is_unchanged));
+        hand_over(&mut self.pairs, list);
+    }
+}
+
+#[inline]
+fn is_near(scene: &Scene, [a, b]: [Slot; 2]) -> bool {
+    (scene.is_dynamic(a) || scene.is_dynamic(b))
+        && aabb::overlap(scene.grown_proxies().bounds(a), scene.grown_proxies().bounds(b))
+        && !scene.sets.sensor.contains(a)
+        && !scene.sets.sensor.contains(b)
+}
+
+fn judge(scene: &Scene, slots @ [a, b]: [Slot; 2], known: Verdict, buffer: &mut SurfaceBuffer) -> Verdict {
+    if !overlaps(scene.shape(a), scene.pose(a), scene.shape(b), scene.pose(b)) {
+        return Verdict::Undecided;
+    }
+    match known {
+        Verdict::Undecided if passes(scene, slots, buffer) => Verdict::Passes,
+        Verdict::Undecided => Verdict::Blocks,
+        _ => known,
+    }
+}
