@@ -47,10 +47,17 @@ impl Bounds {
 impl Shape {
     /// Returns the smallest axis-aligned box that holds the shape at `pose`, or `None` if the pose is not finite.
     ///
-    /// It takes time in proportion to the shape's corners.
+    /// It takes time in proportion to the shape's corners, except for a tile grid that is not turned. An empty grid has
+    /// the box of a point at its origin.
     pub fn bounds(&self, pose: Pose) -> Option<Bounds> {
+        let transform = Transform::relative_to(Vec2::ZERO, pose);
         let mut aabb = DAabb::EMPTY;
-        self.each_part(Transform::relative_to(Vec2::ZERO, pose), |part| aabb = aabb.join(part.aabb()));
+        if self.as_tiles().is_none() || pose.rotation() != Vec2::X {
+            self.each_part(transform, |part| aabb = aabb.join(part.aabb()));
+        }
+        if aabb == DAabb::EMPTY {
+            aabb = self.aabb().moved(transform.position);
+        }
         pose.is_finite().then(|| Bounds::around(aabb))
     }
 }

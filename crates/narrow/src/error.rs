@@ -72,7 +72,7 @@ pub enum Error {
         /// How many it needs.
         needed: usize,
     },
-    /// A polygon, a polyline or a compound is over its limit, a constant of [`Shape`](crate::Shape).
+    /// A polygon, a polyline, a compound or a tile grid is over its limit.
     #[error("{shape} has more than {limit} {items}; split it into several shapes")]
     #[non_exhaustive]
     TooMany {
@@ -96,6 +96,65 @@ pub enum Error {
     InvalidDirection {
         /// What was given.
         value: Vec2,
+    },
+    /// A tile grid's cells have no area, or the grid reaches beyond [`MAX_LENGTH`].
+    #[error(
+        "cell size is ({:?}, {:?}); each side must be above 0, and keep {} by {} cells within 1e9",
+        value.x, value.y, size[0], size[1]
+    )]
+    #[non_exhaustive]
+    InvalidCellSize {
+        /// What was given.
+        value: Vec2,
+        /// The numbers of columns and rows.
+        size: [u32; 2],
+    },
+    /// A shape of a palette does not fit in a cell.
+    #[error(
+        "palette shape {index} reaches from ({:?}, {:?}) to ({:?}, {:?}); \
+         it must fit in a cell of ({:?}, {:?}) with its origin at the center",
+        min.x, min.y, max.x, max.y, cell_size.x, cell_size.y
+    )]
+    #[non_exhaustive]
+    TileTooLarge {
+        /// Which shape it was, counting from 0.
+        index: usize,
+        /// The least corner of its bounds.
+        min: Vec2,
+        /// The greatest.
+        max: Vec2,
+        /// The width and height of a cell.
+        cell_size: Vec2,
+    },
+    /// A cell lies outside its tile grid.
+    #[error("cell {cell:?} is outside the grid, which has {} columns and {} rows", size[0], size[1])]
+    #[non_exhaustive]
+    NoSuchCell {
+        /// The column and the row that were given.
+        cell: [u32; 2],
+        /// The numbers of columns and rows.
+        size: [u32; 2],
+    },
+    /// A tile is not in its grid's palette.
+    #[error("tile is {tile}; it must be below {count}, the number of shapes in the palette")]
+    #[non_exhaustive]
+    NoSuchTile {
+        /// What was given.
+        tile: u16,
+        /// How many shapes the palette has.
+        count: usize,
+    },
+    /// A tile grid was given as a part of a compound or as a shape of a palette.
+    #[error("a tile grid cannot be part of another shape; give it a body of its own")]
+    NestedTiles,
+    /// A shape cannot be scaled by these factors.
+    #[error("scale factors are ({:?}, {:?}); they must be {expected}", value.x, value.y)]
+    #[non_exhaustive]
+    InvalidScale {
+        /// What was given.
+        value: Vec2,
+        /// What would do.
+        expected: &'static str,
     },
 }
 

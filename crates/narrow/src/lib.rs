@@ -32,7 +32,7 @@ pub use query::{
     Contact, Hit, Manifold, ManifoldPoint, Separation, cast_ray, cast_shape, contact, manifold, overlaps, separation,
 };
 pub use ray::Ray;
-pub use shape::{Shape, ShapeView};
+pub use shape::{Shape, ShapeView, Tiles};
 
 /// The geometry that the `jostle` crate builds on: the kernel, convex parts, and measures of a shape.
 ///
@@ -50,10 +50,10 @@ pub mod internal {
     pub use crate::pose::pose_from_parts;
     pub use crate::query::{
         cast_shape_exactly, covers_point, distance_to_point, only_part, part_cast, part_manifold, part_separation,
-        parts_near,
+        parts_hit, parts_near,
     };
     pub use crate::shape::{
         Basic, PaddedHull, basic, bounding_radius, has_area, hull_bounds, is_convex, local_bounds, padded_hull,
-        rect_bounds, smallest_extent,
+        rect_bounds, smallest_extent, tiles_digest, tiles_mut,
     };
 }

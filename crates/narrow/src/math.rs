@@ -152,6 +152,11 @@ impl DAabb {
     }
 
     #[inline]
+    pub fn moved(self, by: DVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    #[inline]
     pub fn center(self) -> DVec2 {
         (self.min + self.max) * 0.5
     }

@@ -9,7 +9,7 @@ use core::marker::PhantomData;
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Error, Pose, Shape, ShapeView};
+use crate::{Error, Pose, Shape, ShapeView, Tiles};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Pose", deny_unknown_fields)]
@@ -29,6 +29,33 @@ enum SavedShape<Inner> {
     Polygon { points: Vec<[f32; 2]> },
     Polyline { points: Vec<[f32; 2]> },
     Compound { parts: Vec<SavedPart<Inner>> },
+    Tiles { cell_size: [f32; 2], size: [u32; 2], palette: Vec<Inner>, runs: Vec<SavedRun> },
+}
+
+/// Filled cells side by side, from this column and row on. Every tile is written out, so memory follows the file.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Run", deny_unknown_fields)]
+struct SavedRun {
+    from: [u32; 2],
+    tiles: Vec<u16>,
+}
+
+fn runs_of(tiles: &Tiles) -> Vec<SavedRun> {
+    let mut runs = Vec::<SavedRun>::new();
+    for (cell, tile) in tiles.iter() {
+        match runs.last_mut() {
+            Some(run) if [run.from[0] + run.tiles.len() as u32, run.from[1]] == cell => run.tiles.push(tile),
+            _ => runs.push(SavedRun { from: cell, tiles: [tile].into() }),
+        }
+    }
+    runs
+}
+
+fn filled(mut grid: Tiles, runs: &[SavedRun]) -> Result<Shape, Error> {
+    for SavedRun { from: [first, row], tiles } in runs {
+        (*first..=u32::MAX).zip(tiles).try_for_each(|(column, &tile)| grid.set([column, *row], Some(tile)))?;
+    }
+    Ok(Shape::tiles(grid))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +91,12 @@ impl Serialize for Shape {
             ShapeView::Compound { parts } => SavedShape::Compound {
                 parts: parts.iter().map(|(shape, pose)| SavedPart { shape, pose: *pose }).collect(),
             },
+            ShapeView::Tiles { tiles } => SavedShape::Tiles {
+                cell_size: tiles.cell_size().into(),
+                size: tiles.size(),
+                palette: tiles.palette().iter().collect(),
+                runs: runs_of(tiles),
+            },
         };
         saved.serialize(serializer)
     }
@@ -83,9 +116,9 @@ enum TooDeep {}
 
 type ThreeLevels<Inner> = Level<Level<Level<Inner>>>;
 
-/// One level for each compound, and one for the innermost parts.
-type Outermost = ThreeLevels<ThreeLevels<ThreeLevels<TooDeep>>>;
-const _: () = assert!(Shape::MAX_COMPOUND_DEPTH + 1 == 9);
+/// One level for a tile grid, one for each compound, and one for the innermost parts.
+type Outermost = Level<ThreeLevels<ThreeLevels<ThreeLevels<TooDeep>>>>;
+const _: () = assert!(Shape::MAX_COMPOUND_DEPTH + 2 == 10);
 
 impl<'de, Inner: Deserialize<'de> + Into<Shape>> Deserialize<'de> for Level<Inner> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -99,6 +132,9 @@ impl<'de, Inner: Deserialize<'de> + Into<Shape>> Deserialize<'de> for Level<Inne
             SavedShape::Polyline { points } => Shape::polyline(points),
             SavedShape::Compound { parts } => {
                 Shape::compound(parts.into_iter().map(|part| (part.shape.into(), part.pose)))
+            }
+            SavedShape::Tiles { cell_size, size, palette, runs } => {
+                Tiles::new(cell_size, size, palette.into_iter().map(Into::into)).and_then(|grid| filled(grid, &runs))
             }
         };
         shape.map(|shape| Self(shape, PhantomData)).map_err(de::Error::custom)

@@ -50,7 +50,7 @@ pub use broad::BroadPhase;
 pub use contacts::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Impulse, Impulses, Pair, SweptHit};
 pub use glam::Vec2;
 pub use jostle_narrow as narrow;
-pub use jostle_narrow::{Bounds, Pose, Ray, Shape, ShapeView};
+pub use jostle_narrow::{Bounds, Pose, Ray, Shape, ShapeView, Tiles};
 pub use mover::{Mover, Slide, SlideHit};
 pub use query::{CastHit, Found, Nearby, Query};
 pub use world::{Stage, Stats, World, WorldBuilder};

@@ -15,6 +15,7 @@ pub struct Part<'a> {
     /// One flag per edge, or empty if none is a cut.
     pub(crate) cuts: &'a [bool],
     pub(crate) index: u32,
+    pub(crate) number: u32,
 }
 
 /// The corners, borrowed or inline. It is not an enum of shapes, so that reading them needs no branch on the kind.
@@ -36,7 +37,7 @@ impl Core<'_> {
 impl<'a> Part<'a> {
     #[inline(always)]
     fn new(core: Core<'a>, radius: f32, transform: Transform) -> Self {
-        Self { core, radius: radius.into(), transform, cuts: &[], index: 0 }
+        Self { core, radius: radius.into(), transform, cuts: &[], index: 0, number: 0 }
     }
 
     /// Returns a lone point.
@@ -135,10 +136,16 @@ impl<'a> Part<'a> {
         width + 2.0 * self.radius
     }
 
-    /// Returns the part's number within its shape, which is the same at every pose.
+    /// Returns the part's place among its shape's convex parts, which is the same at every pose.
     #[inline]
     pub fn index(&self) -> u32 {
         self.index
+    }
+
+    /// Returns what [`Hit::part`](crate::Hit::part) calls it. The convex parts of one polygon or one tile share a number.
+    #[inline]
+    pub fn number(&self) -> u32 {
+        self.number
     }
 
     /// Returns how far the part reaches beyond its core.

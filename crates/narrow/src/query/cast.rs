@@ -8,7 +8,7 @@ use super::closest::{ClosestParts, Goal};
 use super::contact::{contact, overlaps};
 use super::placed::{Cost, Placed};
 use crate::convex::{DirectCast, Impact, Part, Path, Segment, cast_at_rect, gap_within, impact};
-use crate::math::{NOISE, Planar, Transform};
+use crate::math::{DAabb, NOISE, Planar, Transform};
 use crate::shape::{Kind, has_area, is_convex};
 use crate::{Pose, Ray, Shape};
 
@@ -19,22 +19,24 @@ pub struct Hit {
     point: Vec2,
     normal: Vec2,
     started_inside: bool,
+    parts: [u32; 2],
 }
 
 impl Hit {
     #[inline]
-    fn of(impact: &Impact, path: Path, origin: DVec2) -> Self {
+    fn of(impact: &Impact, path: Path, origin: DVec2, parts: [u32; 2]) -> Self {
         Self {
             distance: (impact.steps * path.step_length) as f32,
             point: (origin + impact.point).as_vec2(),
             normal: impact.normal.as_vec2(),
             started_inside: false,
+            parts,
         }
     }
 
     #[inline]
-    fn inside(point: DVec2, normal: DVec2) -> Self {
-        Self { distance: 0.0, point: point.as_vec2(), normal: normal.as_vec2(), started_inside: true }
+    fn inside(point: DVec2, normal: DVec2, parts: [u32; 2]) -> Self {
+        Self { distance: 0.0, point: point.as_vec2(), normal: normal.as_vec2(), started_inside: true, parts }
     }
 
     /// Returns how far the ray or the shape traveled, as a length.
@@ -62,6 +64,19 @@ impl Hit {
     pub fn started_inside(&self) -> bool {
         self.started_inside
     }
+
+    /// Returns which part was hit: a compound's part as given, a polyline's segment, a tile grid's
+    /// `row * columns + column`, and otherwise 0. Of parts that are met at once, it is the first.
+    #[inline]
+    pub fn part(&self) -> u32 {
+        self.parts[1]
+    }
+}
+
+/// Returns the part of the shape that moved, and then [`Hit::part`].
+#[inline]
+pub fn parts_hit(hit: &Hit) -> [u32; 2] {
+    hit.parts
 }
 
 /// Returns where the ray first meets the shape, whose boundary counts as part of it.
@@ -78,8 +93,8 @@ pub fn cast_ray(shape: &Shape, pose: Pose, ray: Ray) -> Option<Hit> {
     let transform = Transform::relative_to(ray.origin(), pose);
     match direct_cast(0.0, path, shape, transform) {
         DirectCast::Miss => None,
-        DirectCast::Hit(impact) => Some(Hit::of(&impact, path, origin)),
-        DirectCast::Inside => Some(Hit::inside(origin, (-ray.direction()).into())),
+        DirectCast::Hit(impact) => Some(Hit::of(&impact, path, origin, [0; 2])),
+        DirectCast::Inside => Some(Hit::inside(origin, (-ray.direction()).into(), [0; 2])),
         DirectCast::Unsure => trace(origin, path, &Placed { shape, transform }),
     }
 }
@@ -104,7 +119,7 @@ pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Sh
         let is_clear = || radius == 0.0 || !overlaps(a, pose_a, b, pose_b);
         match direct_cast(radius, path, b, placed_b.transform) {
             DirectCast::Miss if is_clear() => return None,
-            DirectCast::Hit(impact) if is_clear() => return Some(Hit::of(&impact, path, origin)),
+            DirectCast::Hit(impact) if is_clear() => return Some(Hit::of(&impact, path, origin, [0; 2])),
             _ => {}
         }
     }
@@ -113,24 +128,27 @@ pub fn cast_shape_exactly(a: &Shape, pose_a: Pose, translation: [f64; 2], b: &Sh
     }
     if let Some(dot) = placed_a.only_part().filter(Part::is_point) {
         let transform = Transform { position: placed_b.transform.position - dot.at(0), ..placed_b.transform };
-        return trace(origin + dot.at(0), path, &Placed { shape: b, transform });
+        let hit = trace(origin + dot.at(0), path, &Placed { shape: b, transform })?;
+        return Some(Hit { parts: [dot.number, hit.part()], ..hit });
     }
     if let Some(contact) = contact(a, pose_a, b, pose_b) {
-        return Some(Hit::inside(contact.point().into(), (-contact.normal()).into()));
+        return Some(Hit::inside(contact.point().into(), (-contact.normal()).into(), contact.parts()));
     }
     if path.step_length == 0.0 {
         return None;
     }
-    first_impact(&placed_a, path, &placed_b).map(|impact| Hit::of(&impact, path, origin))
+    first_impact(&placed_a, path, &placed_b).map(|(impact, parts)| Hit::of(&impact, path, origin, parts))
 }
 
 /// Is [`cast_shape`] for two parts. A cut counts as a face.
 pub fn part_cast(a: &Part, translation: Vec2, b: &Part) -> Option<Hit> {
     let path = path_of(translation.into())?;
     if let Some(gap) = gap_within(a, b, 0.0).filter(|gap| gap.distance < 0.0) {
-        return Some(Hit::inside(gap.shared_point(a, b), -gap.normal));
+        return Some(Hit::inside(gap.shared_point(a, b), -gap.normal, [a.number, b.number]));
     }
-    (path.step_length > 0.0).then(|| impact(a, path, b))?.map(|impact| Hit::of(&impact, path, DVec2::ZERO))
+    (path.step_length > 0.0)
+        .then(|| impact(a, path, b))?
+        .map(|impact| Hit::of(&impact, path, DVec2::ZERO, [a.number, b.number]))
 }
 
 /// Casts a circle at the origin, or a ray if its radius is 0, at a shape that has a closed form.
@@ -175,45 +193,45 @@ fn trace(origin: DVec2, path: Path, target: &Placed) -> Option<Hit> {
     // One convex part hits at 0 from inside. Among several, rounding may put the start between two.
     let may_be_inside = match found {
         Some(found) if is_convex(target.shape) || !has_area(target.shape) => {
-            found.is_some_and(|impact| impact.steps == 0.0)
+            found.is_some_and(|(impact, _)| impact.steps == 0.0)
         }
         _ => true,
     };
-    let read = |ClosestParts { a, b, gap, .. }: ClosestParts| Some((gap, [a.index, b.index]));
+    let read = |ClosestParts { a, b, gap, .. }: ClosestParts| Some((gap, [a.index, b.index], [0, b.number]));
     let start = if may_be_inside { ClosestParts::find(&tip, target, Goal::Deepest, read) } else { None };
-    if start.is_some_and(|(gap, _)| gap.distance < 0.0) {
-        return Some(Hit::inside(origin, -path.step.direction()));
+    if let Some((_, _, numbers)) = start.filter(|(gap, ..)| gap.distance < 0.0) {
+        return Some(Hit::inside(origin, -path.step.direction(), numbers));
     }
-    let impact = found.unwrap_or_else(|| {
-        let (gap, parts) = start?;
+    let (impact, numbers) = found.unwrap_or_else(|| {
+        let (gap, parts, numbers) = start?;
         let impact = Impact { steps: 0.0, normal: -gap.normal, point: DVec2::ZERO, cuts: gap.cuts };
-        Some(hide_cuts(impact, &tip, DVec2::ZERO, target, parts))
+        Some((hide_cuts(impact, &tip, DVec2::ZERO, target, parts), numbers))
     })?;
-    Some(Hit::of(&impact, path, origin))
+    Some(Hit::of(&impact, path, origin, numbers))
 }
 
-/// Returns the earliest entry of any part of `a` into any part of `b`. Ties go to the first parts.
+/// Returns the earliest entry of any part of `a` into any part of `b`, and their numbers. Ties go to the first parts.
 #[inline(always)]
-fn first_impact(a: &Placed, path: Path, b: &Placed) -> Option<Impact> {
+fn first_impact(a: &Placed, path: Path, b: &Placed) -> Option<(Impact, [u32; 2])> {
     match (a.only_part(), b.only_part()) {
-        (Some(a), Some(b)) => impact(&a, path, &b),
+        (Some(a), Some(b)) => Some((impact(&a, path, &b)?, [a.number, b.number])),
         _ => search_impacts(a, path, b),
     }
 }
 
-fn search_impacts(a: &Placed, path: Path, b: &Placed) -> Option<Impact> {
-    let (limit, mut first) = (Cell::new(path.steps), None::<(Impact, [u32; 2])>);
+fn search_impacts(a: &Placed, path: Path, b: &Placed) -> Option<(Impact, [u32; 2])> {
+    let (limit, mut first) = (Cell::new(path.steps), None::<(Impact, [u32; 2], [u32; 2])>);
     a.search_pairs(b, Cost::Steps(path.step), &limit, |part_a, part_b| {
         let Some(new) = impact(part_a, path, part_b).or_else(|| joint_impact(part_a, path, b, part_b)) else { return };
         let parts = [part_a.index, part_b.index];
-        if first.as_ref().is_none_or(|(old, old_parts)| (new.steps, parts) < (old.steps, *old_parts)) {
+        if first.as_ref().is_none_or(|(old, old_parts, _)| (new.steps, parts) < (old.steps, *old_parts)) {
             limit.set(new.steps);
             // A round shape meets a corner with its own normal, even if a cut happens to share it.
             let cuts = if part_a.radius + part_b.radius > 0.0 { [false; 2] } else { new.cuts };
-            first = Some((Impact { cuts, ..new }, parts));
+            first = Some((Impact { cuts, ..new }, parts, [part_a.number, part_b.number]));
         }
     });
-    first.map(|(impact, parts)| hide_cuts(impact, a, path.step, b, parts))
+    first.map(|(impact, parts, numbers)| (hide_cuts(impact, a, path.step, b, parts), numbers))
 }
 
 /// Stops a segment that moves along its own line through a polyline's joint, where it only touches each neighbor.
@@ -223,13 +241,18 @@ fn joint_impact(segment: &Part, path: Path, b: &Placed, arriving: &Part) -> Opti
     if !(is_bare_segment(segment) && is_bare_segment(arriving)) || segment.span(0).perp_dot(path.step) != 0.0 {
         return None;
     }
-    let mesh = b.shape.mesh()?;
-    let leaving = mesh.part((arriving.index + 1) % mesh.part_count() as u32, b.transform);
-    let is_joint = is_bare_segment(&leaving) && leaving.at(0) == arriving.at(1);
-    let is_crossed = path.step.perp_dot(arriving.span(0)) * path.step.perp_dot(leaving.span(0)) > 0.0;
+    let joint = arriving.at(1);
     let tip = segment.at(usize::from(segment.span(0).dot(path.step) > 0.0));
-    let is_aimed = path.step.perp_dot(leaving.at(0) - tip) == 0.0;
-    (is_joint && is_crossed && is_aimed).then(|| impact(&Part::point(tip), path, arriving))?
+    if path.step.perp_dot(joint - tip) != 0.0 {
+        return None;
+    }
+    let mut is_crossed = false;
+    b.search((DAabb::around([DVec2::ZERO]), Transform::at(joint)), Cost::Overlap, &Cell::new(0.0), |leaving, _| {
+        is_crossed |= is_bare_segment(&leaving)
+            && leaving.at(0) == joint
+            && path.step.perp_dot(arriving.span(0)) * path.step.perp_dot(leaving.span(0)) > 0.0;
+    });
+    is_crossed.then(|| impact(&Part::point(tip), path, arriving))?
 }
 
 /// From outside, a cut can be met only at its ends. Takes the normal of the outline there instead.

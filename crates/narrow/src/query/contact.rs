@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::closest::{ClosestParts, Goal, are_far_apart, closest};
 use super::one_lane::{Verdict, basic_contact, hull_verdict, hulls_overlap};
-use crate::convex::Gap;
+use crate::convex::{Gap, Part};
 use crate::kernel::LaneContact;
 use crate::shape::basic;
 use crate::{Pose, Shape};
@@ -15,6 +15,7 @@ pub struct Contact {
     normal: Vec2,
     depth: f32,
     point: Vec2,
+    parts: [u32; 2],
 }
 
 /// Rounds a depth, which must stay above zero even if it is too small for an `f32`.
@@ -26,17 +27,18 @@ pub(super) fn round_depth(depth: f64) -> f32 {
 impl Contact {
     #[inline(always)]
     pub(super) fn in_lane(LaneContact { normal, depth, point, .. }: LaneContact<f32>) -> Self {
-        Self { normal: normal.into(), depth, point: point.into() }
+        Self { normal: normal.into(), depth, point: point.into(), parts: [0; 2] }
     }
 
     #[inline]
-    pub(super) fn of(gap: &Gap, point: DVec2) -> Self {
-        Self { normal: gap.normal.as_vec2(), depth: round_depth(-gap.distance), point: point.as_vec2() }
+    pub(super) fn of(gap: &Gap, point: DVec2, parts: [&Part; 2]) -> Self {
+        let parts = parts.map(Part::number);
+        Self { normal: gap.normal.as_vec2(), depth: round_depth(-gap.distance), point: point.as_vec2(), parts }
     }
 
     #[inline(always)]
     pub(super) fn between(parts: &ClosestParts, origin: DVec2) -> Option<Self> {
-        parts.overlaps().then(|| Self::of(&parts.gap, origin + parts.shared_point()))
+        parts.overlaps().then(|| Self::of(&parts.gap, origin + parts.shared_point(), [parts.a, parts.b]))
     }
 
     /// Returns the unit direction from `a` toward `b`.
@@ -55,6 +57,12 @@ impl Contact {
     #[inline]
     pub fn point(&self) -> Vec2 {
         self.point
+    }
+
+    /// Returns the parts of `a` and of `b` that it is between, numbered as by [`Hit::part`](crate::Hit::part).
+    #[inline]
+    pub fn parts(&self) -> [u32; 2] {
+        self.parts
     }
 }
 
@@ -87,8 +95,8 @@ fn general_overlaps(a: &Shape, pose_a: &Pose, b: &Shape, pose_b: &Pose) -> bool 
 
 /// Returns how to push `b` out of `a`, or `None` if they are apart or only touch.
 ///
-/// The normal leads from `a` to `b`. Circles with one center separate along +x. A concave polygon, a polyline or a
-/// compound gives the contact of its deepest part, which need not separate the whole shapes.
+/// The normal leads from `a` to `b`. Circles with one center separate along +x. A concave polygon, a polyline, a
+/// compound or a tile grid gives the contact of its deepest part, which need not separate the whole shapes.
 #[inline]
 pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Contact> {
     match (basic(a), basic(b)) {

@@ -112,6 +112,6 @@ pub fn manifold(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Mani
 pub fn part_manifold(a: &Part, b: &Part, margin: f32) -> Option<Manifold> {
     let margin = most(margin.into(), 0.0);
     let gap = gap_within(a, b, margin)?;
-    let contact = Contact::of(&gap, gap.shared_point(a, b));
+    let contact = Contact::of(&gap, gap.shared_point(a, b), [a, b]);
     Some(Manifold::clipped(contact, a, b, gap.normal, DVec2::ZERO, margin.next_up()))
 }

@@ -57,22 +57,41 @@ impl<'a> Placed<'a> {
         limit: &Cell<f64>,
         mut visit: impl FnMut(Part<'a>, DAabb),
     ) {
-        let Some(mesh) = self.shape.mesh().filter(|mesh| mesh.part_count() > 1) else {
+        if is_convex(self.shape) {
             return self.only_part().into_iter().for_each(|part| visit(part, self.shape.aabb()));
-        };
+        }
         let (offset, rotation) = (transform.position - self.transform.position, self.transform.rotation);
         let local = Transform { position: offset.unturned(rotation), rotation: transform.rotation.unturned(rotation) };
-        let other = other.placed(local).grown((offset.size() + other.magnitude() + mesh.radius) * TURN_ERROR);
+        let error = (offset.size() + other.magnitude() + self.shape.padded_radius()) * TURN_ERROR;
+        let other = other.placed(local).grown(error);
         // The moves of `other` that make it meet a box.
         let moves = |aabb: &DAabb| DAabb { min: aabb.min - other.max, max: aabb.max - other.min };
-        let mut visit = |index, aabb| visit(mesh.part(index, self.transform), aabb);
         match cost {
-            Cost::Overlap => mesh.tree.search(&|aabb| gap_on_axes(moves(aabb)), limit, &mut visit),
-            Cost::Distance => mesh.tree.search(&|aabb| distance_to(moves(aabb)), limit, &mut visit),
+            Cost::Overlap => {
+                let within = other.grown(most(limit.get(), 0.0));
+                self.search_by(Some(within), &|aabb| gap_on_axes(moves(aabb)), limit, &mut visit);
+            }
+            Cost::Distance => self.search_by(None, &|aabb| distance_to(moves(aabb)), limit, &mut visit),
             Cost::Steps(step) => {
                 let slabs = SlabTest::new(&other, step.unturned(rotation));
-                mesh.tree.search(&|aabb| slabs.steps_to(aabb), limit, &mut visit);
+                self.search_by(None, &|aabb| slabs.steps_to(aabb), limit, &mut visit);
             }
+        }
+    }
+
+    /// Searches a shape of several parts. All that cost at most `limit` meet the box `within`, if there is one.
+    #[inline(always)]
+    fn search_by(
+        &self,
+        within: Option<DAabb>,
+        cost: &impl Fn(&DAabb) -> f64,
+        limit: &Cell<f64>,
+        visit: &mut impl FnMut(Part<'a>, DAabb),
+    ) {
+        if let Some(mesh) = self.shape.mesh() {
+            mesh.tree.search(cost, limit, &mut |index, aabb| visit(mesh.part(index, self.transform), aabb));
+        } else if let Some(tiles) = self.shape.as_tiles() {
+            tiles.search(self.transform, within, cost, limit, visit);
         }
     }
 
@@ -92,27 +111,30 @@ impl<'a> Placed<'a> {
     }
 
     /// Returns the nearest point on the outline of the concave polygon that `part` was cut from, and the outward
-    /// normal of its edge. Of two edges that meet there, it takes the one that faces most against `heading`.
+    /// normal of its edge. Of two edges that meet there, it takes the one that faces most against `heading`, and
+    /// then that of the first part.
     pub fn nearest_on_outline(&self, part: u32, point: DVec2, heading: DVec2) -> Option<(DVec2, DVec2)> {
-        let mesh = self.shape.mesh()?;
-        let (outline, noise, limit) = (mesh.outline_of(part), self.noise(), Cell::new(f64::INFINITY));
-        let mut nearest: Option<(DVec2, DVec2)> = None;
+        let (outline, noise, limit) = (self.shape.outline_of(part), self.noise(), Cell::new(f64::INFINITY));
+        let mut nearest: Option<(DVec2, DVec2, u32)> = None;
         self.search((DAabb::around([DVec2::ZERO]), Transform::at(point)), Cost::Distance, &limit, |part, _| {
-            let is_on_outline = |&edge: &usize| mesh.outline_of(part.index) == outline && !part.is_cut(edge);
+            let is_of_polygon = self.shape.outline_of(part.index) == outline;
+            let is_on_outline = |&edge: &usize| is_of_polygon && !part.is_cut(edge);
             for edge in (0..part.corner_count()).filter(is_on_outline) {
                 let (from, span) = (part.at(edge), part.span(edge));
                 let foot = from + span * unit_clamp((point - from).dot(span) / span.length_squared());
                 let distance = (foot - point).length();
-                let faces_more = |(_, normal): (DVec2, DVec2)| (span.right().direction() - normal).dot(heading) < 0.0;
+                let faces_more = |(_, normal, index): (DVec2, DVec2, u32)| {
+                    ((span.right().direction() - normal).dot(heading), part.index) < (0.0, index)
+                };
                 if distance < limit.get() - noise
                     || (distance <= limit.get() + noise && nearest.is_some_and(faces_more))
                 {
                     limit.set(distance);
-                    nearest = Some((foot, span.right().direction()));
+                    nearest = Some((foot, span.right().direction(), part.index));
                 }
             }
         });
-        nearest
+        nearest.map(|(foot, normal, _)| (foot, normal))
     }
 }
 

@@ -49,7 +49,7 @@ impl Separation {
     }
 }
 
-/// Returns the signed distance between the shapes, or `None` if a pose is not finite.
+/// Returns the signed distance between the shapes, or `None` if a pose is not finite or a tile grid is empty.
 ///
 /// It is below zero exactly when they overlap. With several parts, it is that of the nearest or deepest pair.
 pub fn separation(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Separation> {
@@ -84,7 +84,7 @@ pub fn covers_point(shape: &Shape, pose: Pose, point: Vec2) -> bool {
     signed_distance(shape, pose, point, Goal::Any).is_some()
 }
 
-/// Returns the distance from the point to the shape: 0 if it is covered, and infinity if anything is not finite.
+/// Returns the distance from the point to the shape: 0 if it is covered, and infinity if there is no finite one.
 pub fn distance_to_point(shape: &Shape, pose: Pose, point: Vec2) -> f32 {
     match signed_distance(shape, pose, point, Goal::Nearest) {
         Some(distance) if distance > 0.0 => round_depth(distance),

@@ -38,8 +38,10 @@ impl Shape {
     pub fn polyline(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self, Error> {
         let points = check_points("polyline", points, 2, Self::MAX_POLYLINE_POINTS)?;
         let mut mesh = Mesh::new();
-        for ends in points.windows(2).filter(|ends| ends[0] != ends[1]) {
-            mesh.push(&Part::shared(ends, 0.0, Transform::IDENTITY), 0);
+        for (number, ends) in (0..).zip(points.windows(2)).filter(|(_, ends)| ends[0] != ends[1]) {
+            let mut segment = Part::shared(ends, 0.0, Transform::IDENTITY);
+            segment.number = number;
+            mesh.push(&segment, 0);
         }
         if mesh.part_count() == 0 {
             mesh.push(&Part::shared(&points[..1], 0.0, Transform::IDENTITY), 0);
@@ -49,13 +51,16 @@ impl Shape {
 
     /// Returns one shape made of at least one other, each at a pose about the compound's origin.
     ///
-    /// The parts may be of any kind, and may overlap or lie apart.
+    /// The parts may be of any kind but a tile grid, and may overlap or lie apart.
     pub fn compound(parts: impl IntoIterator<Item = (Shape, Pose)>) -> Result<Self, Error> {
         let (mut given, mut mesh, mut depth) = (Vec::new(), Mesh::new(), 1);
         for (index, (shape, pose)) in parts.into_iter().enumerate() {
             check_point("compound part position", pose.position())?;
             if !pose.is_finite() {
                 return Err(Error::InvalidAngle { index, value: pose.angle() });
+            }
+            if shape.as_tiles().is_some() {
+                return Err(Error::NestedTiles);
             }
             if let Kind::Compound(inner) = &shape.0 {
                 depth = depth.max(inner.depth + 1);
@@ -65,9 +70,9 @@ impl Shape {
             }
             // A polygon is numbered by its first part, so that no two in the compound share a number.
             let first_part = mesh.part_count() as u32;
-            shape.each_part(Transform::relative_to(Vec2::ZERO, pose), |part| {
-                let outline = shape.mesh().and_then(|inner| inner.outline_of(part.index));
-                mesh.push(&part, first_part + outline.unwrap_or(0));
+            shape.each_part(Transform::relative_to(Vec2::ZERO, pose), |mut part| {
+                part.number = index as u32;
+                mesh.push(&part, first_part + shape.outline_of(part.index).unwrap_or(0));
             });
             if mesh.corner_count() > Self::MAX_COMPOUND_CORNERS {
                 return Err(Error::TooMany { shape: "compound", items: "corners", limit: Self::MAX_COMPOUND_CORNERS });
@@ -87,7 +92,7 @@ impl<T> Built<T> {
     }
 }
 
-fn check_points(
+pub(super) fn check_points(
     shape: &'static str,
     points: impl IntoIterator<Item = impl Into<Vec2>>,
     needed: usize,

@@ -166,6 +166,7 @@ impl Shape {
             Kind::Segment { a, b } => DAabb::around([a.into(), b.into()]),
             Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.aabb,
             Kind::Compound(ref built) => built.mesh.aabb,
+            Kind::Tiles(ref tiles) => tiles.aabb(),
         }
     }
 
@@ -181,6 +182,7 @@ impl Shape {
             Kind::Segment { a, b } => further(a, b),
             Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.radius,
             Kind::Compound(ref built) => built.mesh.radius,
+            Kind::Tiles(ref tiles) => tiles.radius(),
         };
         radius * f64::from(1.0 + PADDING)
     }
@@ -191,10 +193,10 @@ pub fn has_area(shape: &Shape) -> bool {
     smallest_extent(shape) > 0.0
 }
 
-/// Returns whether the shape is one convex part.
+/// Returns whether the shape is one convex part, which a tile grid never is.
 #[inline]
 pub fn is_convex(shape: &Shape) -> bool {
-    shape.mesh().is_none_or(|mesh| mesh.part_count() == 1)
+    shape.mesh().map_or(shape.as_tiles().is_none(), |mesh| mesh.part_count() == 1)
 }
 
 /// Returns the least width of a convex shape, that of the widest part of any other, and so 0 if there is no area.
@@ -206,5 +208,6 @@ pub fn smallest_extent(shape: &Shape) -> f32 {
         Kind::Rect { size } => size.x.least(size.y),
         Kind::Polygon(ref built) | Kind::Polyline(ref built) => built.mesh.widest_part as f32,
         Kind::Compound(ref built) => built.mesh.widest_part as f32,
+        Kind::Tiles(ref tiles) => tiles.widest_part() as f32,
     }
 }

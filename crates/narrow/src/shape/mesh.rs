@@ -30,6 +30,7 @@ pub(super) struct StoredPart {
     radius: f32,
     pub first_corner: u32,
     corner_count: u32,
+    number: u32,
     /// The same for all parts of one concave polygon, and `None` for a part that has no cuts.
     pub outline: Option<u32>,
 }
@@ -47,6 +48,7 @@ impl Mesh {
             radius: part.radius(),
             first_corner: self.corners.len() as u32,
             corner_count: part.corner_count() as u32,
+            number: part.number,
             outline: part.cuts.contains(&true).then_some(outline),
         });
         self.corners.extend_from_slice(part.local());
@@ -87,6 +89,7 @@ impl Mesh {
         let corners = stored.first_corner as usize..(stored.first_corner + stored.corner_count) as usize;
         let mut part = Part::shared(&self.corners[corners.clone()], stored.radius, transform.then(stored.transform));
         part.index = index;
+        part.number = stored.number;
         if stored.outline.is_some() {
             part.cuts = &self.cuts[corners];
         }

@@ -2,9 +2,12 @@
 
 mod build;
 mod decompose;
+mod hull;
 mod measure;
 mod mesh;
 mod outline;
+mod scale;
+mod tiles;
 mod tree;
 mod validate;
 
@@ -23,6 +26,7 @@ pub use measure::{
     rect_bounds, smallest_extent,
 };
 use mesh::Mesh;
+pub use tiles::{Tiles, tiles_digest, tiles_mut};
 
 /// A valid shape about its own origin. Cloning one is cheap.
 ///
@@ -40,6 +44,7 @@ pub(crate) enum Kind {
     Polygon(Arc<Built<Vec2>>),
     Polyline(Arc<Built<Vec2>>),
     Compound(Arc<Built<(Shape, Pose)>>),
+    Tiles(Arc<Tiles>),
 }
 
 // The world keeps one per body.
@@ -100,6 +105,11 @@ pub enum ShapeView<'a> {
         /// The parts as they were given.
         parts: &'a [(Shape, Pose)],
     },
+    /// From [`Shape::tiles`].
+    Tiles {
+        /// The grid, with every edit so far.
+        tiles: &'a Tiles,
+    },
 }
 
 impl Shape {
@@ -142,6 +152,7 @@ impl Shape {
             Kind::Polygon(ref built) => ShapeView::Polygon { points: &built.given },
             Kind::Polyline(ref built) => ShapeView::Polyline { points: &built.given },
             Kind::Compound(ref built) => ShapeView::Compound { parts: &built.given },
+            Kind::Tiles(ref tiles) => ShapeView::Tiles { tiles },
         }
     }
 
@@ -151,10 +162,24 @@ impl Shape {
             Kind::Point | Kind::Circle { .. } | Kind::Rect { .. } | Kind::Capsule { .. } | Kind::Segment { .. } => None,
             Kind::Polygon(built) | Kind::Polyline(built) => Some(&built.mesh),
             Kind::Compound(built) => Some(&built.mesh),
+            Kind::Tiles(_) => None,
         }
     }
 
-    /// Returns the shape as one convex part, unless it has several.
+    #[inline(always)]
+    pub(crate) fn as_tiles(&self) -> Option<&Tiles> {
+        if let Kind::Tiles(tiles) = &self.0 { Some(tiles) } else { None }
+    }
+
+    /// Returns which concave polygon a part was cut from.
+    pub(crate) fn outline_of(&self, part: u32) -> Option<u32> {
+        match self.as_tiles() {
+            Some(tiles) => tiles.outline_of(part),
+            None => self.mesh()?.outline_of(part),
+        }
+    }
+
+    /// Returns the shape as one convex part, unless it has several or is a tile grid.
     #[inline(always)]
     pub(crate) fn only_part(&self, transform: Transform) -> Option<Part<'_>> {
         match self.0 {
@@ -166,13 +191,15 @@ impl Shape {
             Kind::Polygon(_) | Kind::Polyline(_) | Kind::Compound(_) => {
                 self.mesh().filter(|mesh| mesh.part_count() == 1).map(|mesh| mesh.part(0, transform))
             }
+            Kind::Tiles(_) => None,
         }
     }
 
     pub(crate) fn each_part<'a>(&'a self, transform: Transform, visit: impl FnMut(Part<'a>)) {
-        match self.mesh() {
-            Some(mesh) => mesh.parts(transform).for_each(visit),
-            None => self.only_part(transform).into_iter().for_each(visit),
+        match (self.mesh(), self.as_tiles()) {
+            (Some(mesh), _) => mesh.parts(transform).for_each(visit),
+            (_, Some(tiles)) => tiles.each_part(transform, visit),
+            _ => self.only_part(transform).into_iter().for_each(visit),
         }
     }
 }

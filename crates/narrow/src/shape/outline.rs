@@ -14,7 +14,7 @@ pub fn turn(a: Vec2, b: Vec2, c: Vec2) -> Ordering {
 }
 
 /// Orders by x and then by y, which on any one line is the order along it.
-fn reading_order(a: Vec2, b: Vec2) -> Ordering {
+pub fn reading_order(a: Vec2, b: Vec2) -> Ordering {
     (a.x, a.y).partial_cmp(&(b.x, b.y)).unwrap_or(Ordering::Equal)
 }
 

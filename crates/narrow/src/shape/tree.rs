@@ -67,19 +67,24 @@ impl Tree {
         limit: &Cell<f64>,
         visit: &mut impl FnMut(u32, DAabb),
     ) {
-        let mut costs = [0, 1, 2, 3].map(|slot| cost(&node.aabbs[slot]));
-        let cheaper = |a: (usize, f64), b: (usize, f64)| select_unpredictable(b.1 < a.1, b, a);
-        loop {
-            let (slot, lowest) = cheaper(cheaper((0, costs[0]), (1, costs[1])), cheaper((2, costs[2]), (3, costs[3])));
-            if lowest > least(limit.get(), f64::MAX) {
-                return;
-            }
-            costs[slot] = f64::INFINITY;
-            match node.children[slot] {
-                Child::Leaf(number) => visit(number, node.aabbs[slot]),
-                Child::Node(child) => self.descend(&self.nodes[child as usize], cost, limit, visit),
-            }
+        cheapest_first(node.aabbs.each_ref().map(cost), limit, |slot| match node.children[slot] {
+            Child::Leaf(number) => visit(number, node.aabbs[slot]),
+            Child::Node(child) => self.descend(&self.nodes[child as usize], cost, limit, visit),
+        });
+    }
+}
+
+/// Visits the places of the finite costs that are at most `limit`, in order of cost. The visitor may lower the limit.
+#[inline(always)]
+pub fn cheapest_first(mut costs: [f64; 4], limit: &Cell<f64>, mut visit: impl FnMut(usize)) {
+    let cheaper = |a: (usize, f64), b: (usize, f64)| select_unpredictable(b.1 < a.1, b, a);
+    loop {
+        let (slot, lowest) = cheaper(cheaper((0, costs[0]), (1, costs[1])), cheaper((2, costs[2]), (3, costs[3])));
+        if lowest > least(limit.get(), f64::MAX) {
+            return;
         }
+        costs[slot] = f64::INFINITY;
+        visit(slot);
     }
 }
 

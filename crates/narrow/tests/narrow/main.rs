@@ -3,6 +3,7 @@
 mod building;
 mod cases;
 mod concave;
+mod derived;
 mod fuzzed;
 mod kit;
 mod parts;
@@ -10,4 +11,5 @@ mod pitfalls;
 mod properties;
 mod saving;
 mod slow;
+mod tiles;
 mod touching;

@@ -91,7 +91,7 @@ impl Bodies {
 
     /// Notes where the body's path begins, if this is its first change since the last step.
     #[inline(always)]
-    fn will_change(&mut self, slot: Slot) {
+    pub(super) fn will_change(&mut self, slot: Slot) {
         let position = self.position(slot);
         if !self.has_changed(slot) {
             self.paths.starts[slot as usize] = position;

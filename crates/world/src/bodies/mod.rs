@@ -13,6 +13,7 @@ mod paths;
 mod rebuild;
 pub(crate) mod record;
 mod sets;
+mod tiles;
 #[cfg(feature = "_instrument")]
 mod validate;
 

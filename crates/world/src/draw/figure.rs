@@ -47,6 +47,12 @@ pub(super) fn each_figure(shape: &Shape, placement: Placement, visit: &mut impl 
         ShapeView::Compound { parts } => {
             parts.iter().for_each(|(part, pose)| each_figure(part, placement.inner(*pose), visit));
         }
+        ShapeView::Tiles { tiles } => {
+            for (cell, tile) in tiles.iter() {
+                let placement = placement.inner(Pose::new(tiles.center(cell), 0.0));
+                each_figure(&tiles.palette()[usize::from(tile)], placement, visit);
+            }
+        }
         // The enum is open, and a kind without a figure must still show.
         _ => {
             shape.bounds(Pose::IDENTITY).into_iter().for_each(|around| path(&corners(around.min(), around.max()), true))

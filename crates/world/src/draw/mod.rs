@@ -37,7 +37,7 @@ pub use svg::Svg;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Mark<'a> {
-    /// A body's outline. A compound has one for each part.
+    /// A body's outline. A compound has one for each part, and a tile grid for each tile.
     Outline(BodyRef<'a>, Outline<'a>),
     /// A contact, with its point and normal.
     Contact(Contact),

@@ -63,7 +63,8 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
         if point.is_finite() && count > 0 {
             self.nearest_first(&Around(point), |slot, limit| {
                 let distance = self.scene.with_shape(slot, |shape, pose| distance_to_point(shape, pose, point));
-                if distance <= *limit {
+                // An empty tile grid is infinitely far.
+                if distance <= limit.min(f32::MAX) {
                     found.push(Nearby { body: self.scene.id(slot), tag: 0, distance });
                     // Selecting only once a quarter too many have gathered keeps the total cost linear.
                     if found.len() >= count.saturating_add(count / 4) {

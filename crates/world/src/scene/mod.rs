@@ -1,6 +1,7 @@
 //! The bodies with their trees. Every edit passes through here, so no tree is ever stale, even within a step.
 
 mod search;
+mod tiles;
 
 use std::ops::Deref;
 

@@ -9,6 +9,7 @@ mod journal;
 mod motion;
 mod stats;
 mod step;
+mod tiles;
 
 use std::fmt;
 
