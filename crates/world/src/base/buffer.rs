@@ -49,8 +49,8 @@ pub(crate) fn exactly<T: Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
 
 /// Implements `Clone` field by field, so that `clone_from` keeps each field's buffers, which a derived one does not.
 macro_rules! clone_in_place {
-    ($name:ident { $($field:ident),* $(,)? }) => {
-        impl Clone for $name {
+    ($name:ident $(<$generic:ident>)? { $($field:ident),* $(,)? }) => {
+        impl$(<$generic: Clone>)? Clone for $name$(<$generic>)? {
             fn clone(&self) -> Self {
                 Self { $($field: Clone::clone(&self.$field)),* }
             }

@@ -82,6 +82,17 @@ pub enum Error {
         /// How many values were given.
         values: usize,
     },
+    /// A body cannot have the part that it was given.
+    #[error("body {id:?} cannot be {role}; {expected}")]
+    #[non_exhaustive]
+    UnsuitableBody {
+        /// Which body it is.
+        id: BodyId,
+        /// What it was to be.
+        role: &'static str,
+        /// What would do.
+        expected: &'static str,
+    },
 }
 
 /// Checks both coordinates at once, as integers: adding the headroom carries a larger magnitude, or a NaN, into the sign.

@@ -24,6 +24,12 @@ impl SparseSet {
         self.places.get(slot as usize).is_some_and(|&place| place != ABSENT)
     }
 
+    /// Returns where a slot is in [`slots`](Self::slots), or a place past their end if it is not.
+    #[inline]
+    pub fn place(&self, slot: Slot) -> usize {
+        self.places.get(slot as usize).copied().unwrap_or(ABSENT) as usize
+    }
+
     #[inline]
     pub fn set(&mut self, slot: Slot, listed: bool) {
         let place = self.places.get(slot as usize).copied().unwrap_or(ABSENT);

@@ -48,7 +48,14 @@ impl<'a> BodyRef<'a> {
 
     getters!('a);
 
+    /// Returns whether the body takes part in frames, queries and moves.
+    pub fn is_enabled(&self) -> bool {
+        self.bodies.is_enabled(self.slot)
+    }
+
     /// Returns a description from which [`World::insert`](crate::World::insert) makes a copy of the body.
+    ///
+    /// The copy is enabled, and has no ties to other bodies.
     pub fn to_body(&self) -> Body {
         Body { position: self.position(), motion: *self.motion(), filter: *self.filter(), cold: self.cold().clone() }
     }

@@ -73,6 +73,8 @@ impl Bodies {
         self.activity.disturb(slot);
         self.records[slot as usize][3] = NO_VERSION;
         self.sets.leave(slot, &body.cold, &body.filter);
+        self.sets.disabled.set(slot, false);
+        self.excluded.remove(slot);
         self.changed.set(slot, false);
         self.replaced.set(slot, true);
         Some(body)

@@ -6,6 +6,7 @@ mod body_ref;
 mod bulk;
 mod dynamics;
 mod edit;
+mod exclusions;
 mod hulls;
 mod mass;
 mod paths;
@@ -24,7 +25,8 @@ use slotmap::SlotMap;
 
 use crate::base::buffer::clone_in_place;
 use crate::base::{
-    Aabb, BitSet, BodyId, DirtySet, Error, Filter, NO_VERSION, Proxies, Slot, aabb, id_from, slot_of, version_of, work,
+    Aabb, BitSet, BodyId, DirtySet, Error, ExcludedPairs, Filter, NO_VERSION, Proxies, Slot, aabb, id_from, slot_of,
+    version_of, work,
 };
 pub(crate) use activity::{Activity, Calm};
 pub use body::Body;
@@ -60,9 +62,10 @@ pub(crate) struct Bodies {
     pub activity: Activity,
     paths: Paths,
     pub sets: BodySets,
+    excluded: ExcludedPairs,
     /// The bodies that have moved, turned, been redefined or been inserted since the last step.
     pub changed: DirtySet,
-    /// The slots that a body has entered or left since the last step, or whose body has been redefined.
+    /// The slots that a body has entered or left since the last step, or whose body has been redefined or may have other pairs.
     pub replaced: BitSet,
 }
 clone_in_place!(Bodies {
@@ -80,6 +83,7 @@ clone_in_place!(Bodies {
     activity,
     paths,
     sets,
+    excluded,
     changed,
     replaced
 });
@@ -138,6 +142,12 @@ impl Bodies {
     #[inline]
     pub fn offset(&self, from: Slot, to: Slot) -> DVec2 {
         offset(self.position(from), self.position(to))
+    }
+
+    /// Returns whether a step that takes time moves the body.
+    #[inline]
+    pub fn is_driven(&self, slot: Slot) -> bool {
+        self.sets.driven.contains(slot)
     }
 
     /// Returns the spin with which a body that is not dynamic turns.

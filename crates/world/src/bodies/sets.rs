@@ -18,6 +18,9 @@ pub(crate) struct BodySets {
     pub sensor: BitSet,
     pub one_way: BitSet,
     pub occupied: BitSet,
+    /// Each body is in one of these two. A disabled one is in no other set but `occupied`.
+    pub enabled: BitSet,
+    pub disabled: BitSet,
     /// A copy of each filter's `fixed`: without layers, one bit a body is all that a search reads.
     pub fixed: BitSet,
     /// How many bodies have layers or a group that can rule a pair out.
@@ -25,7 +28,21 @@ pub(crate) struct BodySets {
     /// How many bodies are neither points nor circles.
     pub(super) angular: usize,
 }
-clone_in_place!(BodySets { driven, dynamic, awake, asleep, swept, sensor, one_way, occupied, fixed, picky, angular });
+clone_in_place!(BodySets {
+    driven,
+    dynamic,
+    awake,
+    asleep,
+    swept,
+    sensor,
+    one_way,
+    occupied,
+    enabled,
+    disabled,
+    fixed,
+    picky,
+    angular
+});
 
 impl BodySets {
     /// Returns whether layers and groups let every pair count.
@@ -38,16 +55,20 @@ impl BodySets {
     }
 
     pub(super) fn enter(&mut self, slot: Slot, cold: &ColdData, filter: &Filter, motion: &Motion) {
+        self.occupied.set(slot, true);
+        self.picky += usize::from(filter.is_picky());
+        self.angular += usize::from(!is_round(cold));
+        if self.disabled.contains(slot) {
+            return;
+        }
+        self.enabled.set(slot, true);
         self.update_driven(slot, cold, filter, motion);
         self.dynamic.set(slot, cold.mass.is_some());
         self.awake.set(slot, cold.mass.is_some());
         self.swept.set(slot, cold.swept);
         self.sensor.set(slot, cold.sensor);
         self.one_way.set(slot, cold.one_way.is_some());
-        self.occupied.set(slot, true);
         self.fixed.set(slot, filter.fixed);
-        self.picky += usize::from(filter.is_picky());
-        self.angular += usize::from(!is_round(cold));
     }
 
     pub(super) fn leave(&mut self, slot: Slot, cold: &ColdData, filter: &Filter) {
@@ -58,6 +79,7 @@ impl BodySets {
             set.set(slot, false);
         }
         self.occupied.set(slot, false);
+        self.enabled.set(slot, false);
         self.fixed.set(slot, false);
         self.picky -= usize::from(filter.is_picky());
         self.angular -= usize::from(!is_round(cold));
@@ -66,7 +88,7 @@ impl BodySets {
     pub(super) fn update_driven(&mut self, slot: Slot, cold: &ColdData, filter: &Filter, motion: &Motion) {
         let is_driven =
             if cold.mass.is_some() { !self.asleep.contains(slot) } else { !filter.fixed && motion.is_moving() };
-        self.driven.set(slot, is_driven);
+        self.driven.set(slot, is_driven && self.enabled.contains(slot));
     }
 }
 

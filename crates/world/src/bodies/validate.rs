@@ -22,16 +22,20 @@ impl Bodies {
             assert_eq!((self.records[at], self.rotations[at]), records, "{id:?}");
             assert!(self.forms[at] == record::form(&cold.shape), "{id:?}");
             assert_eq!(self.local_bounds[at], local_bounds(&cold.shape, pose.rotation()), "{id:?}");
+            let is_enabled = !sets.disabled.contains(slot);
+            let is_dynamic = is_enabled && cold.mass.is_some();
             let fixed = self.filter(slot).fixed;
-            assert!(sets.occupied.contains(slot) && sets.fixed.contains(slot) == fixed, "{id:?}");
-            assert_eq!(sets.dynamic.contains(slot), cold.mass.is_some(), "{id:?}");
-            assert_eq!(sets.swept.contains(slot), cold.swept, "{id:?}");
-            assert_eq!(sets.sensor.contains(slot), cold.sensor, "{id:?}");
-            assert_eq!(sets.one_way.contains(slot), cold.one_way.is_some(), "{id:?}");
+            assert!(sets.occupied.contains(slot) && sets.enabled.contains(slot) == is_enabled, "{id:?}");
+            assert_eq!(sets.fixed.contains(slot), is_enabled && fixed, "{id:?}");
+            assert_eq!(sets.dynamic.contains(slot), is_dynamic, "{id:?}");
+            assert_eq!(sets.swept.contains(slot), is_enabled && cold.swept, "{id:?}");
+            assert_eq!(sets.sensor.contains(slot), is_enabled && cold.sensor, "{id:?}");
+            assert_eq!(sets.one_way.contains(slot), is_enabled && cold.one_way.is_some(), "{id:?}");
             assert!(Dynamics::of(cold).is_none_or(|dynamics| dynamics == *self.dynamics(slot)), "{id:?}");
             let is_awake = sets.awake.contains(slot);
-            assert_eq!(u8::from(is_awake) + u8::from(self.is_asleep(slot)), u8::from(cold.mass.is_some()), "{id:?}");
-            let is_driven = is_awake || (cold.mass.is_none() && !fixed && self.motion(slot).is_moving());
+            assert_eq!(u8::from(is_awake) + u8::from(self.is_asleep(slot)), u8::from(is_dynamic), "{id:?}");
+            let is_kinematic = is_enabled && !is_dynamic && !fixed;
+            let is_driven = is_awake || (is_kinematic && self.motion(slot).is_moving());
             assert_eq!(sets.driven.contains(slot), is_driven, "{id:?}");
             assert!(self.has_changed(slot) || !self.has_turned(slot), "{id:?} has turned but not changed");
         }
@@ -49,6 +53,9 @@ impl Bodies {
             set.validate();
             assert!(set.slots().iter().all(|&slot| self.is_occupied(slot)));
         }
+        assert_eq!(sets.enabled.len() + sets.disabled.len(), self.len());
+        self.excluded.validate();
+        assert!(self.excluded.slots().all(|slot| self.is_occupied(slot)));
         self.changed.validate();
         assert!(self.changed.iter().all(|slot| self.is_occupied(slot)));
         assert!(self.vacated.iter().all(|&id| !self.is_occupied(slot_of(id))));

@@ -16,7 +16,7 @@ mod tree_search;
 
 use crate::base::buffer::exactly;
 use crate::base::simd::{VectorWidth, dispatch};
-use crate::base::{BitSet, DirtySet, HighWater, Proxies, Slot};
+use crate::base::{BitSet, DirtySet, ExcludedPairs, HighWater, Proxies, Slot};
 use candidates::Candidates;
 use classes::Classes;
 use index::{Goal, Index, ThreadScratch, Workspace};
@@ -46,11 +46,13 @@ const FEW: usize = 64;
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub proxies: Proxies<'a>,
+    /// The bodies that take part.
     pub occupied: &'a BitSet,
+    pub excluded: &'a ExcludedPairs,
     pub fixed: &'a BitSet,
     /// The bodies whose box or filter may differ from the last step's.
     pub changed: &'a DirtySet,
-    /// The slots that a body has entered or left, or whose body has a new shape or filter.
+    /// The slots that a body has entered or left, or whose body has a new shape, filter or excluded pair.
     pub replaced: &'a BitSet,
     /// Whether any body's layers or group can rule a pair out.
     pub has_layers: bool,

@@ -10,7 +10,7 @@ use super::candidates::TaskPairs;
 use super::kept::{ListPage, Paths};
 use crate::base::buffer::make_room;
 use crate::base::simd::{VectorWidth, count_lanes, dispatch};
-use crate::base::{BitSet, Proxies, aabb, work};
+use crate::base::{BitSet, ExcludedPairs, Proxies, aabb, work};
 
 /// The low bits of what a search hands over are a slot. The grid keeps flags in the rest.
 pub(super) const SLOT: u32 = (1 << 30) - 1;
@@ -29,11 +29,12 @@ pub(super) enum Exclusions<'a> {
     Any,
 }
 
-/// How many pairs a search has kept, and how many it has dropped for their filters and for their paths.
+/// How many pairs a search has kept, and how many it has dropped for their filters, one by one, and for their paths.
 #[derive(Default)]
 pub(super) struct Counts {
     kept: AtomicUsize,
     dropped: AtomicUsize,
+    excluded: AtomicUsize,
     missed: AtomicUsize,
 }
 
@@ -47,7 +48,7 @@ impl Counts {
     }
 
     pub fn formed(&self) -> usize {
-        self.kept() + self.dropped() + self.missed()
+        self.kept() + self.dropped() + self.excluded.load(Ordering::Relaxed) + self.missed()
     }
 
     pub fn dropped(&self) -> usize {
@@ -61,6 +62,7 @@ pub(super) struct Search<'a> {
     pub proxies: Proxies<'a>,
     pub width: VectorWidth,
     pub exclusions: Exclusions<'a>,
+    pub excluded: &'a ExcludedPairs,
     /// Whether to drop the pairs whose bounds only nearly overlap.
     pub check_bounds: bool,
     /// The bodies that count as the second of a pair, if the index that is probed lists others too.
@@ -73,12 +75,13 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Returns a search that drops nothing and has no limit.
-    pub fn new(&Request { proxies, width, .. }: &Request<'a>, counts: &'a Counts) -> Self {
+    /// Returns a search that drops only the pairs that are excluded one by one, and has no limit.
+    pub fn new(&Request { proxies, width, excluded, .. }: &Request<'a>, counts: &'a Counts) -> Self {
         Self {
             proxies,
             width,
             exclusions: Exclusions::None,
+            excluded,
             check_bounds: false,
             members: None,
             counts,
@@ -168,6 +171,11 @@ impl Sink {
             Exclusions::Any => self.retain(|a, b| proxies.filter(a).meets(proxies.filter(b))),
         }
         search.counts.dropped.fetch_add(before - self.len, Ordering::Relaxed);
+        if !search.excluded.is_empty() {
+            let before = self.len;
+            self.retain(|a, b| !search.excluded.contains([a, b]));
+            search.counts.excluded.fetch_add(before - self.len, Ordering::Relaxed);
+        }
         if let Some(paths) = search.paths {
             paths.time_pairs(search, [&self.a, &self.b].map(|slots| &slots[self.sifted..self.len]), &mut self.timed);
             search.counts.missed.fetch_add(self.len - self.sifted - self.timed.len(), Ordering::Relaxed);

@@ -22,7 +22,7 @@ impl Sweeper {
         for run in &self.runs {
             let (slot, filter) = (run.path.slot, scene.filter(run.path.slot));
             let mut test = |target: Slot| {
-                let other = self.run(target).filter(|_| filter.meets(scene.filter(target)));
+                let other = self.run(target).filter(|_| scene.counts([slot, target]));
                 let Some(met) = other.and_then(|other| late_impact(scene, run, other, &resting(target))) else {
                     return;
                 };

@@ -72,7 +72,7 @@ impl Targets {
     fn list_all_near<'a>(&mut self, scene: &Scene, swept: impl Iterator<Item = &'a Path>, anyone: &Filter) {
         let hull = |[from, to]: [Aabb; 2]| aabb::union(from, to);
         let hulls: SmallVec<[_; FEW_PATHS]> = swept.map(|path| hull(path.boxes(scene))).collect();
-        for slot in (0..scene.slot_count() as u32).filter(|&slot| scene.is_occupied(slot)) {
+        for slot in (0..scene.slot_count() as u32).filter(|&slot| scene.is_enabled(slot)) {
             let leaf = Path::of(scene, slot).leaf(scene);
             let own = hull(leaf.boxes);
             if hulls.iter().any(|&other| aabb::overlap(own, other)) && anyone.meets(scene.filter(slot)) {
@@ -84,7 +84,7 @@ impl Targets {
 
     /// Lists the targets that are swept or fast, and notes how far the others have moved.
     fn list_fast<'a>(&mut self, scene: &Scene, swept: impl Iterator<Item = &'a Path>, anyone: &Filter) {
-        let is_target = |slot: Slot| anyone.meets(scene.filter(slot));
+        let is_target = |slot: Slot| anyone.meets(scene.filter(slot)) && scene.is_enabled(slot);
         let swept_targets = swept.filter(|path| scene.tier(path.slot) == Tier::Swept && is_target(path.slot));
         self.entries.extend(swept_targets.map(|path| path.leaf(scene)));
         let pace = |tier| Pace { slow: scene.tree(tier).typical_cost() * SLOW_STRIDE, longest: 0.0, any_fast: false };
@@ -113,7 +113,7 @@ impl Targets {
         let wanted = |other: &Filter| filter.meets(other);
         let mut visit_slower = |slots: &[Slot], limit: Option<f32>| {
             fetch(scene, slots);
-            for &slot in slots.iter().filter(|&&slot| slot != path.slot && wanted(scene.filter(slot))) {
+            for &slot in slots.iter().filter(|&&slot| slot != path.slot && scene.counts([path.slot, slot])) {
                 if limit.is_none_or(|limit| Path::of(scene, slot).stride() <= limit) {
                     visit(slot);
                 }

@@ -101,7 +101,7 @@ impl TurningSolids {
 
     pub fn prepare(&mut self, scene: &Scene) {
         let turned = scene.turned().into_iter().flat_map(|turned| turned.iter());
-        let solids = turned.filter(|&slot| scene.is_occupied(slot) && Self::includes(scene, slot));
+        let solids = turned.filter(|&slot| scene.is_enabled(slot) && Self::includes(scene, slot));
         let boxes = |slot| [scene.start(slot), scene.position(slot)].map(|at| bounds_at_any_angle(scene, slot, at));
         self.entries.clear();
         self.entries.extend(solids.map(|slot| Entry::leaf(slot, boxes(slot))));
@@ -116,7 +116,7 @@ impl TurningSolids {
         let wanted = |other: &Filter| scene.filter(slot).meets(other);
         if self.is_any {
             self.tree.each(&Flight(boxes), &wanted, &mut |slots| {
-                slots.iter().filter(|&&other| wanted(scene.filter(other))).for_each(|&other| visit(other));
+                slots.iter().filter(|&&other| scene.counts([slot, other])).for_each(|&other| visit(other));
             });
         }
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 use super::frame::{SavedFrame, SavedSolve};
 use super::id::SavedId;
 use super::memory::SavedMemory;
+use super::relations::SavedRelations;
 use super::{Fault, Pending, Resident, SavedBroadPhase, SavedWorld, version_1};
 use crate::world::World;
 
@@ -33,6 +34,8 @@ pub(super) struct AnyVersion {
     #[serde(default, deserialize_with = "present")]
     pending: Option<Vec<Pending>>,
     #[serde(default, deserialize_with = "present")]
+    relations: Option<SavedRelations>,
+    #[serde(default, deserialize_with = "present")]
     solve: Option<SavedSolve>,
     #[serde(default, deserialize_with = "present")]
     memory: Option<SavedMemory>,
@@ -47,13 +50,17 @@ impl AnyVersion {
     pub fn load(self, version: u32) -> Result<World, Fault> {
         let Self { broad_phase, gravity, max_pairs, bodies, removed, frame, max_hits, .. } = self;
         let of_1 = (self.links, self.sightings);
-        let of_2 = (self.iterations, self.last_dt, self.pending, self.solve, self.memory);
+        let of_2 = (self.iterations, self.last_dt, self.pending, self.relations, self.solve, self.memory);
         match (version, of_1, of_2) {
-            (1, (Some(links), Some(sightings)), (None, None, None, None, None)) if max_hits.is_none() => {
+            (1, (Some(links), Some(sightings)), (None, None, None, None, None, None)) if max_hits.is_none() => {
                 version_1::SavedWorld { broad_phase, gravity, max_pairs, bodies, removed, frame, links, sightings }
                     .load()
             }
-            (2, (None, None), (Some(iterations), Some(last_dt), Some(pending), Some(solve), Some(memory))) => {
+            (
+                2,
+                (None, None),
+                (Some(iterations), Some(last_dt), Some(pending), Some(relations), Some(solve), Some(memory)),
+            ) => {
                 let saved = SavedWorld {
                     broad_phase,
                     gravity,
@@ -64,6 +71,7 @@ impl AnyVersion {
                     bodies,
                     removed,
                     pending,
+                    relations,
                     frame,
                     solve,
                     memory,

@@ -9,6 +9,7 @@ mod file;
 mod frame;
 mod id;
 mod memory;
+mod relations;
 mod version_1;
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,7 @@ use body::SavedBody;
 use frame::{SavedFrame, SavedSolve};
 use id::{Issued, SavedId};
 use memory::SavedMemory;
+use relations::SavedRelations;
 
 /// What is wrong with a file. Serde's errors carry only text.
 type Fault = String;
@@ -44,6 +46,7 @@ struct SavedWorld {
     removed: Vec<SavedId>,
     /// In order of id.
     pending: Vec<Pending>,
+    relations: SavedRelations,
     frame: SavedFrame,
     solve: SavedSolve,
     memory: SavedMemory,
@@ -100,6 +103,7 @@ impl SavedWorld {
             bodies: world.bodies().map(|body| Resident::describe(bodies, body)).collect(),
             removed: bodies.vacated().iter().map(|&id| id.into()).collect(),
             pending: bodies.sets.occupied.iter().filter_map(|slot| Pending::describe(bodies, slot)).collect(),
+            relations: SavedRelations::describe(&world.scene),
             frame: SavedFrame::describe(world.frame()),
             solve: SavedSolve::describe(world.frame()),
             memory: SavedMemory::describe(world),
@@ -134,6 +138,7 @@ impl SavedWorld {
             pending.load(&mut bodies).map_err(|error| format!("pending for {}: {error}", pending.id))?;
         }
         world.scene = bodies.into();
+        self.relations.load(&mut world.scene).map_err(|fault| format!("relations: {fault}"))?;
         world.cache.frame = self.frame.load(self.solve, &issued).map_err(|fault| format!("frame: {fault}"))?;
         self.memory.load(&mut world, &issued).map_err(|fault| format!("memory: {fault}"))?;
         Ok((world, issued))

@@ -58,6 +58,7 @@ impl SavedWorld {
             bodies,
             removed,
             pending: Vec::new(),
+            relations: Default::default(),
             frame,
             solve: SavedSolve::default(),
             memory: SavedMemory::default(),

@@ -1,5 +1,6 @@
 //! The bodies with their trees. Every edit passes through here, so no tree is ever stale, even within a step.
 
+mod relations;
 mod search;
 mod tiles;
 

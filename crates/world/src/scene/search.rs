@@ -28,7 +28,7 @@ impl Scene {
     }
 
     pub(super) fn is_in(&self, tier: Tier, slot: Slot) -> bool {
-        self.is_occupied(slot) && self.tier(slot) == tier
+        self.is_enabled(slot) && self.tier(slot) == tier
     }
 
     /// Returns a tier's tree, up to date.
@@ -37,10 +37,21 @@ impl Scene {
         self.trees.get(tier as usize, || self.proxies(), |slot| self.is_in(tier, slot))
     }
 
-    /// Visits, in any order, each body of some tiers whose bounds meet `bounds` and that a body with `filter` may meet.
-    pub fn visit_bounds(&self, tiers: &[Tier], bounds: Aabb, filter: &Filter, mut visit: impl FnMut(Slot)) {
-        let is_found =
-            |&&slot: &&Slot| aabb::overlap(self.proxies().bounds(slot), bounds) && filter.meets(self.filter(slot));
+    /// Visits, in any order, each body of some tiers whose bounds meet `bounds` and that `asker` may meet, if it has
+    /// `filter`. That may include itself.
+    pub fn visit_bounds(
+        &self,
+        tiers: &[Tier],
+        bounds: Aabb,
+        asker: Slot,
+        filter: &Filter,
+        mut visit: impl FnMut(Slot),
+    ) {
+        let is_found = |&&slot: &&Slot| {
+            aabb::overlap(self.proxies().bounds(slot), bounds)
+                && filter.meets(self.filter(slot))
+                && !self.is_excluded([asker, slot])
+        };
         for &tier in tiers {
             self.tree(tier).tree.each(&Inside::new(bounds), &|other| filter.meets(other), &mut |slots| {
                 slots.iter().filter(is_found).for_each(|&slot| visit(slot));

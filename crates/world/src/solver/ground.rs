@@ -78,7 +78,7 @@ impl Ground {
 
         self.neighbors.clear();
         self.neighbors.extend(near);
-        scene.visit_bounds(&[Tier::Fixed], outlook.bounds(scene), scene.filter(slot), |other| {
+        scene.visit_bounds(&[Tier::Fixed], outlook.bounds(scene), slot, scene.filter(slot), |other| {
             let is_gate = one_way::applies(scene, [slot, other]);
             let verdict = if is_gate { pairs.verdict([scene.id(slot), scene.id(other)]) } else { Verdict::Undecided };
             if !scene.sets.sensor.contains(other) {
@@ -128,7 +128,7 @@ impl Ground {
         for &Neighbor { slot: other, verdict } in &self.neighbors {
             let pose = start_pose(scene, other);
             let one_way = one_way::direction_against(scene, other, slot).filter(|_| verdict != Verdict::Blocks);
-            let moves = scene.sets.driven.contains(other) || pose.position() != scene.position(other);
+            let moves = scene.is_driven(other) || pose.position() != scene.position(other);
             surface.add(other, scene.shape(other), pose, Role { one_way, moves }, near);
         }
         if surface.len() > 0 {

@@ -27,7 +27,7 @@ fn blocks(scene: &Scene, gate: Slot, visitor: Slot, buffer: &mut SurfaceBuffer) 
     add(gate);
     // A body that walks onto the next tile of a platform meets its side, unless the last tile is there to hide that.
     let tiers = if scene.filter(gate).fixed { &[Tier::Fixed][..] } else { &Tier::ALL };
-    scene.visit_bounds(tiers, near, scene.filter(visitor), |other| {
+    scene.visit_bounds(tiers, near, visitor, scene.filter(visitor), |other| {
         if !scene.is_dynamic(other) && other != gate && other != visitor && responds(scene, [visitor, other]) {
             add(other);
         }

@@ -161,7 +161,7 @@ impl Sleep {
         self.partition.clear();
         self.partition.push();
         self.drowsy.iter().for_each(|&slot| self.members[slot as usize] = self.partition.push());
-        let is_still_ground = |slot: Slot| !scene.is_dynamic(slot) && !scene.sets.driven.contains(slot);
+        let is_still_ground = |slot: Slot| !scene.is_dynamic(slot) && !scene.is_driven(slot);
         for pair in near {
             let [a, b] = pair.slots().map(|slot| self.members.get(slot as usize).copied().unwrap_or(0));
             if a != b && !pair.slots().into_iter().any(is_still_ground) {

@@ -31,7 +31,7 @@ impl Material {
 /// Returns whether a pair counts, and has no sensor.
 #[inline]
 pub(crate) fn responds(bodies: &Bodies, [a, b]: [u32; 2]) -> bool {
-    !bodies.sets.sensor.contains(a) && !bodies.sets.sensor.contains(b) && bodies.filter(a).meets(bodies.filter(b))
+    !bodies.sets.sensor.contains(a) && !bodies.sets.sensor.contains(b) && bodies.counts([a, b])
 }
 
 /// Returns how an impact changes a relative velocity. Both are along the normal and across it.

@@ -29,7 +29,7 @@ impl World {
         let slot = self.scene.find(id)?;
         let pose = self.scene.pose(slot);
         let mut arm = offset(pose.position(), check_vector("point", point.into())?);
-        if self.scene.is_dynamic(slot) {
+        if self.scene.cold(slot).mass.is_some() {
             arm -= self.scene.dynamics(slot).arm(pose.rotation());
         }
         self.strike(slot, impulse.into(), arm)
@@ -46,7 +46,7 @@ impl World {
         if !sum.is_finite() {
             return Err(Error::InvalidVector { name: "force", value: force, expected: "finite, as must its sum" });
         }
-        if self.scene.is_dynamic(slot) {
+        if self.scene.cold(slot).mass.is_some() {
             self.scene.activity_mut().set_load(slot, [sum.x, sum.y, torque]);
         }
         Ok(())

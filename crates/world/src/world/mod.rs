@@ -7,6 +7,7 @@ mod edit;
 mod forces;
 mod journal;
 mod motion;
+mod relations;
 mod stats;
 mod step;
 mod tiles;

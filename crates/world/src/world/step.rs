@@ -104,7 +104,8 @@ impl World {
 pub(super) fn request<'a>(scene: &'a Scene, settings: &Settings) -> Request<'a> {
     Request {
         proxies: scene.grown_proxies(),
-        occupied: &scene.sets.occupied,
+        occupied: &scene.sets.enabled,
+        excluded: scene.excluded_pairs(),
         fixed: &scene.sets.fixed,
         changed: &scene.changed,
         replaced: &scene.replaced,

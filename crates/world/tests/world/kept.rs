@@ -131,6 +131,22 @@ impl Swarm {
         }
     }
 
+    /// Ignores a pair that touches, or disables one of its bodies, or undoes an earlier such edit.
+    fn exclude(&mut self, done: &mut Vec<(BodyId, Option<BodyId>)>) {
+        let is_new = done.is_empty() || self.rng.random_bool(0.6);
+        let edit = if is_new {
+            let (a, b, ..) = self.before[self.rng.random_range(0..self.before.len())];
+            done.push((a, self.rng.random_bool(0.7).then_some(b)));
+            done[done.len() - 1]
+        } else {
+            done.swap_remove(self.rng.random_range(0..done.len()))
+        };
+        match edit {
+            (a, Some(b)) => self.world.set_pair_ignored(b, a, is_new).unwrap(),
+            (a, None) => self.world.set_enabled(a, !is_new).unwrap(),
+        }
+    }
+
     fn step(&mut self, truth: fn(&World) -> Vec<Row>, context: &str) -> Work {
         let work = measure(|| _ = self.world.step(0.0).unwrap());
         let expected = truth(&self.world);
@@ -176,6 +192,22 @@ fn frames_match_the_double_loop_however_often_the_motion_changes() {
         "{listed} steps with a list, {with_stills} with still bodies too, {afresh} with none; {escapes} escapes, {abandoned} lists abandoned"
     );
     assert!(listed > 300 && with_stills > 20 && afresh > 300 && escapes > 1000 && abandoned > 5, "{reached}");
+}
+
+#[test]
+fn ignoring_and_disabling_reach_the_list_and_the_still_bodies() {
+    for (seed, motion) in [(0, Slow), (1, Slow), (1, Calm), (3, Frozen)] {
+        let mut swarm = Swarm::new(seed, 700, 0.0);
+        let mut done = Vec::new();
+        let [mut listed, mut with_stills] = [0; 2];
+        for step in 0..150 {
+            swarm.advance(motion);
+            listed += usize::from(swarm.step(sorted_loop, &format!("{motion:?}, step {step}")).pairs_kept > 0);
+            with_stills += usize::from(swarm.world.stats().active() < swarm.world.len() / 2);
+            (0..2).for_each(|_| swarm.exclude(&mut done));
+        }
+        assert!(if motion == Slow { listed } else { with_stills } > 50, "{motion:?}: {listed}, {with_stills}");
+    }
 }
 
 #[test]

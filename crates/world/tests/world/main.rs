@@ -6,6 +6,7 @@ mod bodies;
 mod bulk;
 mod drawing;
 mod dynamics;
+mod exclusions;
 mod extremes;
 mod frames;
 #[allow(dead_code, reason = "the trials use the rest")]

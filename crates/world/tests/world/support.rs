@@ -42,13 +42,16 @@ pub fn rows(frame: &Frame) -> Vec<Row> {
     frame.contacts().map(row).collect()
 }
 
-pub fn counts(a: &BodyRef, b: &BodyRef) -> bool {
+pub fn counts(world: &World, a: &BodyRef, b: &BodyRef) -> bool {
     let same_group = a.group() != 0 && a.group() == b.group();
-    !(a.is_fixed() && b.is_fixed() || same_group) && a.member() & b.mask() != 0 && b.member() & a.mask() != 0
+    let is_excluded = !a.is_enabled() || !b.is_enabled() || world.is_pair_ignored(a.id(), b.id());
+    !(a.is_fixed() && b.is_fixed() || same_group || is_excluded)
+        && a.member() & b.mask() != 0
+        && b.member() & a.mask() != 0
 }
 
-pub fn exact_row(a: &BodyRef, b: &BodyRef) -> Option<Row> {
-    let contact = narrow::contact(a.shape(), a.pose(), b.shape(), b.pose()).filter(|_| counts(a, b))?;
+pub fn exact_row(world: &World, a: &BodyRef, b: &BodyRef) -> Option<Row> {
+    let contact = narrow::contact(a.shape(), a.pose(), b.shape(), b.pose()).filter(|_| counts(world, a, b))?;
     Some((a.id(), b.id(), [a.tag(), b.tag()], bits(contact.normal(), contact.depth(), contact.point())))
 }
 
@@ -60,7 +63,7 @@ pub fn double_loop(world: &World) -> Vec<Row> {
         let overlapping = bodies[at + 1..]
             .iter()
             .filter(|(_, shape, pose)| narrow::contact(shape_a, *pose_a, shape, *pose).is_some());
-        rows.extend(overlapping.filter_map(|(b, ..)| exact_row(a, b)));
+        rows.extend(overlapping.filter_map(|(b, ..)| exact_row(world, a, b)));
     }
     rows
 }
@@ -95,7 +98,7 @@ pub fn sorted_loop(world: &World) -> Vec<Row> {
     for (at, (position, a)) in bodies.iter().enumerate() {
         let near = bodies[at + 1..].iter().take_while(|other| other.0.x - position.x <= 4.0);
         for (_, b) in near.filter(|other| (other.0.y - position.y).abs() <= 4.0) {
-            rows.extend(if a.id() < b.id() { exact_row(a, b) } else { exact_row(b, a) });
+            rows.extend(if a.id() < b.id() { exact_row(world, a, b) } else { exact_row(world, b, a) });
         }
     }
     rows.sort();

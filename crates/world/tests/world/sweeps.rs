@@ -35,7 +35,7 @@ fn check_hits(world: &World, starts: &BTreeMap<BodyId, Pose>, arrived: &mut BTre
 
     let mut seen = 0;
     for body in world.bodies().filter(|body| body.is_swept()) {
-        for target in world.bodies().filter(|target| target.id() != body.id() && counts(&body, target)) {
+        for target in world.bodies().filter(|target| target.id() != body.id() && counts(world, &body, target)) {
             let found = listed.get(&(body.id(), target.id()));
             seen += usize::from(found.is_some());
             if target.is_swept() {

@@ -236,6 +236,7 @@ impl Kept {
                 assert!(a < b && (a >> crate::base::PAGE_BITS) as usize == number);
                 assert!(request.occupied.contains(a) && request.occupied.contains(b));
                 assert!(request.proxies.filter(a).meets(request.proxies.filter(b)), "{a} and {b} are no pair");
+                assert!(!request.excluded.contains([a, b]), "{a} and {b} are excluded");
                 assert!(!(still.contains(a) && still.contains(b)), "{a} and {b} are both still");
             }
         }

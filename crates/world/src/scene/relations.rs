@@ -1,0 +1,59 @@
+//! Edits to which bodies, and which pairs, take part.
+
+use super::Scene;
+use crate::base::Slot;
+
+impl Scene {
+    pub fn set_enabled(&mut self, slot: Slot, is_enabled: bool) {
+        if is_enabled != self.is_enabled(slot) {
+            self.note_replaced(slot);
+            self.bodies.set_enabled(slot, is_enabled);
+            self.note_replaced(slot);
+        }
+    }
+
+    /// The two slots must differ.
+    pub fn set_ignored(&mut self, slots: [Slot; 2], is_ignored: bool) {
+        self.bodies.edit_reasons(slots, |reasons| reasons.is_ignored = is_ignored);
+    }
+
+    /// Counts one more joint, or one fewer, that keeps two different bodies from being a pair.
+    ///
+    /// Removing a body has already dropped its counts, so taking one off afterwards does nothing.
+    #[allow(dead_code, reason = "only joints call it")]
+    pub fn count_joint(&mut self, slots: [Slot; 2], is_added: bool) {
+        let change = if is_added { 1 } else { -1 };
+        self.bodies.edit_reasons(slots, |reasons| reasons.joints = reasons.joints.saturating_add_signed(change));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::base::slot_of;
+    use crate::{Body, Shape, World};
+
+    #[test]
+    fn a_pair_counts_again_once_its_last_reason_has_gone() {
+        let mut world = World::new();
+        let ids = [(); 2].map(|()| world.insert(Body::new(Shape::circle(1.0).unwrap())).unwrap());
+        let slots = ids.map(slot_of);
+        let mut contacts_after = |edit: &dyn Fn(&mut World)| {
+            edit(&mut world);
+            world.validate();
+            world.step(0.0).unwrap().contacts().len()
+        };
+        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, true)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, true)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, false)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, false)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, true)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, false)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, false)), 1);
+
+        world.scene.count_joint(slots, true);
+        world.remove(ids[0]);
+        world.scene.count_joint(slots, false);
+        world.validate();
+        assert!(world.scene.excluded_pairs().is_empty());
+    }
+}
