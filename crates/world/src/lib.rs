@@ -47,7 +47,7 @@ mod world;
 pub use base::{BodyId, Error};
 pub use bodies::{Body, BodyRef};
 pub use broad::BroadPhase;
-pub use contacts::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Impulse, Impulses, Pair, SweptHit};
+pub use contacts::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Hits, Impulse, Impulses, Pair, SweptHit};
 pub use glam::Vec2;
 pub use jostle_narrow as narrow;
 pub use jostle_narrow::{Bounds, Pose, Ray, Shape, ShapeView, Tiles};

@@ -1,7 +1,7 @@
 //! The exact test of two paths.
 
 use glam::{DVec2, Vec2};
-use jostle_narrow::internal::{cast_shape_exactly, has_area, is_convex, pose_from_parts};
+use jostle_narrow::internal::{cast_shape_exactly, has_area, is_convex, parts_hit, pose_from_parts};
 use jostle_narrow::{Pose, Shape, contact, overlaps, separation};
 
 use super::path::Path;
@@ -16,19 +16,21 @@ pub(super) struct TimeOfImpact {
     pub point: Vec2,
     /// Out of the target.
     pub normal: Vec2,
+    /// The body's, and the target's.
+    pub parts: [u32; 2],
 }
 
 impl TimeOfImpact {
     /// Leaves the tags at 0, to be read for all hits at once.
     #[inline]
     pub fn hit(self, scene: &Scene, body: Slot, target: Slot) -> SweptHit {
-        let Self { fraction, point, normal } = self;
-        SweptHit { ids: [body, target].map(|slot| scene.id(slot)), tags: [0; 2], fraction, point, normal }
+        let Self { fraction, point, normal, parts: [_, part] } = self;
+        SweptHit { ids: [body, target].map(|slot| scene.id(slot)), tags: [0; 2], fraction, point, normal, part }
     }
 
     /// Returns the time_of_impact as the target sees it.
     pub fn turned(self) -> Self {
-        Self { normal: -self.normal, ..self }
+        Self { normal: -self.normal, parts: [self.parts[1], self.parts[0]], ..self }
     }
 }
 
@@ -89,7 +91,7 @@ fn cast(scene: &Scene, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<TimeOfImpac
             }
             let fraction = if hit.distance() < length { hit.distance() / length } else { 1.0 };
             let point = (hit.point().as_dvec2() + b.path.translation() * f64::from(fraction)).as_vec2();
-            TimeOfImpact { fraction, point, normal: hit.normal() }
+            TimeOfImpact { fraction, point, normal: hit.normal(), parts: parts_hit(&hit) }
         }
         None => {
             let [bounds_a, bounds_b] = [a.path, b.path].map(|path| scene.bounds_at(path.slot, path.to));
@@ -102,7 +104,7 @@ fn cast(scene: &Scene, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<TimeOfImpac
 /// Catches bodies that keep their places relative to each other, and that a turn has made overlap.
 fn impact_by_turning(scene: &Scene, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<TimeOfImpact> {
     let contact = contact(a.shape, a.start(), b.shape, b.start())?;
-    let met = TimeOfImpact { fraction: 0.0, point: contact.point(), normal: -contact.normal() };
+    let met = TimeOfImpact { fraction: 0.0, point: contact.point(), normal: -contact.normal(), parts: contact.parts() };
     (!overlapped_at_start(scene, a.path, b.path)).then_some(met)
 }
 
@@ -119,7 +121,12 @@ fn impact_at_the_end(a: &Traveler<'_>, b: &Traveler<'_>, relative: DVec2, length
         false => -hit.normal(),
     };
     // A hit farther back is on the surface that the path started from.
-    (hit.distance() < 0.5 * length).then_some(TimeOfImpact { fraction: 1.0, point: hit.point(), normal })
+    (hit.distance() < 0.5 * length).then_some(TimeOfImpact {
+        fraction: 1.0,
+        point: hit.point(),
+        normal,
+        parts: parts_hit(&hit),
+    })
 }
 
 /// Catches a path that, seen from its end, stops exactly on something flat. From there every direction leads away.
@@ -132,5 +139,10 @@ fn landing_on_an_edge(a: &Traveler<'_>, b: &Traveler<'_>, relative: DVec2) -> Op
     let longer = cast_shape_exactly(a.shape, a.start(), (2.0 * relative).to_array(), b.shape, b.start())?;
     let next = cast_shape_exactly(a.shape, a.end(), relative.to_array(), b.shape, b.end());
     let is_left_to_next_step = next.is_some_and(|hit| hit.distance() == 0.0);
-    (!is_left_to_next_step).then_some(TimeOfImpact { fraction: 1.0, point: touch.points()[0], normal: longer.normal() })
+    (!is_left_to_next_step).then_some(TimeOfImpact {
+        fraction: 1.0,
+        point: touch.points()[0],
+        normal: longer.normal(),
+        parts: parts_hit(&longer),
+    })
 }

@@ -200,6 +200,7 @@ pub(super) fn stop_at(substep: &Substep, obstacle: &Obstacle, is_hit: bool) -> S
         fraction: substep.time(obstacle.fraction) as f32,
         point: obstacle.point.as_vec2(),
         normal: obstacle.normal.as_vec2(),
+        parts: obstacle.parts,
         is_hit,
         ends_path: false,
     }

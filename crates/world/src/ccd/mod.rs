@@ -69,6 +69,8 @@ pub(crate) struct Stop {
     pub point: Vec2,
     /// Out of the target.
     pub normal: Vec2,
+    /// The body's, and the target's.
+    pub parts: [u32; 2],
     /// Whether the stop is listed as a hit. One by a face that the body already rested on is not.
     pub is_hit: bool,
     /// Whether the path ends here. If not, the body only met the target as it set out, and slid along it.
@@ -116,8 +118,8 @@ impl Sweeper {
                 let hit = self.test(scene, run, target).map(|met| met.hit(scene, run.path.slot, target));
                 hits.extend(hit.filter(|hit| hit.fraction() > 0.0 || arrivals.binary_search(&hit.ids).is_err()));
             });
-            if let Some(Stop { target, fraction, point, normal, is_hit: true, .. }) = run.stop {
-                hits.push(TimeOfImpact { fraction, point, normal }.hit(scene, run.path.slot, target));
+            if let Some(Stop { target, fraction, point, normal, parts, is_hit: true, .. }) = run.stop {
+                hits.push(TimeOfImpact { fraction, point, normal, parts }.hit(scene, run.path.slot, target));
             }
             hits[first..].sort_unstable_by_key(SweptHit::order);
             if hits.len() > limit {
@@ -170,7 +172,8 @@ impl Sweeper {
         let other = may_be_stopped.then(|| self.run(target).copied()).flatten();
         let other = other.unwrap_or_else(|| Run { path: Path::of(scene, target), stop: None });
         if let Some(stop) = other.stop.filter(|stop| stop.is_hit && stop.target == run.path.slot) {
-            return Some(TimeOfImpact { fraction: stop.fraction, point: stop.point, normal: -stop.normal });
+            let Stop { fraction, point, normal, parts, .. } = stop;
+            return Some(TimeOfImpact { fraction, point, normal, parts }.turned());
         }
         time_of_impact(scene, &run.path, &other.path)
             .filter(|met| met.fraction <= run.last_fraction() && met.fraction <= other.last_fraction())

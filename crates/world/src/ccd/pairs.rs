@@ -60,12 +60,15 @@ impl Sweeper {
         }
         let sinking = least(DEPTH * skin / closing, LONGEST_SINKING * skin / relative.length());
         let share = most(f64::from(hit.fraction) + sinking, hit.fraction.next_up().into()) as f32;
+        let mirror = SweptHit::of_pair(&self.hits, [hit.target(), hit.body()]).next();
+        let parts = [mirror.map_or(0, SweptHit::part), hit.part];
         let cut = |side: usize, normal| {
             let stop = Stop {
                 target: slots[1 - side],
                 fraction: hit.fraction,
                 point: hit.point,
                 normal,
+                parts: [parts[side], parts[1 - side]],
                 is_hit: true,
                 ends_path: true,
             };

@@ -78,6 +78,8 @@ pub(super) struct Obstacle {
     pub point: DVec2,
     /// How far the obstacle moves in the substep, where the body is.
     pub travel: DVec2,
+    /// The body's, and the obstacle's.
+    pub parts: [u32; 2],
 }
 
 #[derive(Default)]
@@ -254,12 +256,12 @@ impl<'a> View<'a> {
         let fraction_of = |distance: f32| if length > 0.0 { least(f64::from(distance) / length, 1.0) } else { 0.0 };
         // Outside the window the surface lacks neighbors, and would show faces that are hidden.
         let is_due = |distance: f32| (window[0]..=window[1]).contains(&fraction_of(distance));
-        let mut meet = |fraction: f64, touch: Touch| {
-            if first.is_none_or(|first| fraction < first.fraction) {
-                *first = Some(self.obstacle(fraction, touch));
-            }
-        };
         parts_near(self.around.scene.shape(slot), self.pose, aabb::EVERYWHERE, |part| {
+            let mut meet = |fraction: f64, touch: Touch| {
+                if first.is_none_or(|first| fraction < first.fraction) {
+                    *first = Some(Obstacle { parts: [part.number(), touch.number], ..self.obstacle(fraction, touch) });
+                }
+            };
             let core = surface.local(part);
             let part = if is_thin { core.grown(skin) } else { core };
             // In a notch as narrow as the skin, the seam filter takes one wall to lie within the other.
@@ -306,6 +308,7 @@ impl<'a> View<'a> {
             swing: self.swing,
             point: from + touch.point.as_dvec2() + travel * fraction,
             travel,
+            parts: [0, touch.number],
         };
         if course.turn != 0.0 {
             let carry = |time| Carry::between(course.pose(scene, substep.since), course.pose(scene, time));

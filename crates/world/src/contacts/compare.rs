@@ -21,7 +21,7 @@ pub(super) fn list_doubtful<'a>(old: &ContactList, still: &BitSet, doubtful: &'a
 /// Fills a page with the old contacts, but with the fresh ones in place of the `doubtful`, and lists the events.
 pub(super) fn carry_over(old: &ContactList, doubtful: &[u32], fresh: &ContactList, reused: &BitSet, page: &mut Page) {
     let (contacts, events, old_slots) = (&mut page.contacts, &mut page.events, old.slots());
-    contacts.len = 0;
+    contacts.clear();
     contacts.make_room(old.len - doubtful.len() + fresh.len);
     let (began, ended) = (first(&mut events.began, fresh.len), first(&mut events.ended, doubtful.len()));
     let tested = first(&mut page.tested, fresh.len);

@@ -12,7 +12,7 @@ use crate::bodies::Bodies;
 use crate::broad::{NearPairs, PairBuffer};
 pub(crate) use cache::{AwakePairs, CachedContact, NearPair, PairCache, SleepingIsland, Verdict, pair_order};
 use frame::FramePool;
-pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Impulse, Impulses, Pair, SweptHit};
+pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Hits, Impulse, Impulses, Pair, SweptHit};
 pub(crate) use frame::{FrameData, StoredImpulse, page};
 #[cfg(feature = "serde")]
 pub(crate) use frame::{Label, LabelTable};

@@ -37,23 +37,21 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
 
     /// Yields where a ray first meets each body, nearest first and then by id.
     pub fn ray_all(&self, ray: Ray) -> Found<CastHit> {
-        let mut hits = List::new();
-        self.each(&beam_of(ray), |slot| {
-            let hit = self.scene.with_shape(slot, |shape, pose| cast_ray(shape, pose, ray));
-            hits.extend(hit.filter(|hit| self.is_stopped(slot, hit)).map(|hit| self.label(slot, hit)));
-        });
-        hits.sort_unstable_by_key(|hit| rank(hit.distance(), hit.body));
-        Found::new(hits)
+        self.all_hits(&beam_of(ray), |shape, pose| cast_ray(shape, pose, ray))
     }
 
     /// Returns the first body that a shape runs into, by the rules of [`cast_shape`]. A tie goes to the lower id.
     pub fn cast(&self, shape: &Shape, pose: Pose, translation: impl Into<Vec2>) -> Option<CastHit> {
         let translation = translation.into();
-        if !(pose.is_finite() && translation.is_finite()) {
-            return None;
-        }
-        let beam = Beam::by(aabb::padded(box_around(shape, pose)), translation.to_array().map(f64::from));
+        let beam = beam_by(shape, pose, translation)?;
         self.first_hit(&beam, |other, other_pose| cast_shape(shape, pose, translation, other, other_pose))
+    }
+
+    /// Yields where a shape first runs into each body, nearest first and then by id.
+    pub fn cast_all(&self, shape: &Shape, pose: Pose, translation: impl Into<Vec2>) -> Found<CastHit> {
+        let translation = translation.into();
+        let Some(beam) = beam_by(shape, pose, translation) else { return Found::new(List::new()) };
+        self.all_hits(&beam, |other, other_pose| cast_shape(shape, pose, translation, other, other_pose))
     }
 
     /// Yields the `count` bodies whose surfaces are nearest to a point, nearest first and then by id.
@@ -104,6 +102,17 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
             }
         });
         first.map(|(slot, hit)| self.label(slot, hit))
+    }
+
+    #[inline]
+    fn all_hits(&self, beam: &Beam, cast: impl Fn(&Shape, Pose) -> Option<Hit>) -> Found<CastHit> {
+        let mut hits = List::new();
+        self.each(beam, |slot| {
+            let hit = self.scene.with_shape(slot, &cast);
+            hits.extend(hit.filter(|hit| self.is_stopped(slot, hit)).map(|hit| self.label(slot, hit)));
+        });
+        hits.sort_unstable_by_key(|hit| rank(hit.distance(), hit.body));
+        Found::new(hits)
     }
 
     /// Returns whether a hit counts, which one on a one-way body may not.
@@ -168,4 +177,10 @@ fn box_around(shape: &Shape, pose: Pose) -> Aabb {
 #[inline]
 fn beam_of(ray: Ray) -> Beam {
     Beam::new(box_at(ray.origin()), ray.direction(), ray.length())
+}
+
+#[inline]
+fn beam_by(shape: &Shape, pose: Pose, translation: Vec2) -> Option<Beam> {
+    let beam = || Beam::by(aabb::padded(box_around(shape, pose)), translation.to_array().map(f64::from));
+    (pose.is_finite() && translation.is_finite()).then(beam)
 }

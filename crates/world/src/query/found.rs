@@ -101,6 +101,13 @@ impl CastHit {
     pub fn started_inside(&self) -> bool {
         self.hit.started_inside()
     }
+
+    /// Returns which part of the body was hit: a compound's part as given, a polyline's segment, a tile grid's
+    /// `row * columns + column`, and otherwise 0. Of parts that are met at once, it is the first.
+    #[inline]
+    pub fn part(&self) -> u32 {
+        self.hit.part()
+    }
 }
 
 /// A body, and how far it is from a point.

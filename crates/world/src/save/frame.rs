@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::id::{Issued, SavedId};
 use super::{Fault, check_order};
-use crate::base::{Error, NO_VERSION, PAGE_BITS, error};
+use crate::base::{Error, NO_VERSION, PAGE_BITS, error, slot_of};
 use crate::contacts::page::{Page, Slots};
 use crate::contacts::{Frame, FrameData, Label, LabelTable, Pair, StoredImpulse, SweptHit};
 
@@ -58,6 +58,17 @@ struct SavedContact {
 pub(super) struct SavedSolve {
     impulses: Vec<SavedImpulse>,
     moved: Vec<SavedId>,
+    /// Those of each contact, as far as the last that has any.
+    parts: Vec<[u32; 2]>,
+    /// One for each hit, or none in a file of version 1.
+    hits: Vec<SavedHitDetail>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "HitDetail", deny_unknown_fields)]
+struct SavedHitDetail {
+    members: [u64; 2],
+    part: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,7 +88,7 @@ impl From<Pair> for SavedPair {
 }
 
 impl From<SweptHit> for SavedHit {
-    fn from(SweptHit { ids, tags, fraction, point, normal }: SweptHit) -> Self {
+    fn from(SweptHit { ids, tags, fraction, point, normal, .. }: SweptHit) -> Self {
         Self { ids: ids.map(Into::into), tags, fraction, point: point.into(), normal: normal.into() }
     }
 }
@@ -105,6 +116,10 @@ impl SavedFrame {
         check_order("ended", self.ended.iter().map(|pair| pair.ids))?;
         check_order("out_of_range", self.out_of_range.iter())?;
 
+        if solve.parts.len() > self.contacts.len() || ![0, self.hits.len()].contains(&solve.hits.len()) {
+            return Err("the parts of the contacts or of the hits do not go with them one for one".to_owned());
+        }
+
         let mut findings = FrameData::default();
         findings.pages.resize_with(issued.slot_count().div_ceil(1 << PAGE_BITS), Page::default);
         let mut labels = LabelTable::default();
@@ -114,7 +129,11 @@ impl SavedFrame {
             let named = |fault| format!("contact {at}: {fault}");
             let slots = contact.pair.label(issued, &mut labels).map_err(named)?;
             contact.check().map_err(|error| named(error.to_string()))?;
-            contact.append(slots, &mut findings.pages[(slots[0] >> PAGE_BITS) as usize]);
+            let page = &mut findings.pages[(slots[0] >> PAGE_BITS) as usize];
+            if let Some(&parts) = solve.parts.get(at) {
+                page.contacts.parts.push(parts);
+            }
+            contact.append(slots, page);
         }
         for (at, pair) in self.ended.iter().enumerate() {
             let slots = pair.label(issued, &mut labels_before).map_err(|fault| format!("ended pair {at}: {fault}"))?;
@@ -145,7 +164,16 @@ impl SavedSolve {
             impulse: each.impulse(),
             speed: each.speed(),
         });
-        Self { impulses: impulses.collect(), moved: frame.moved().map(Into::into).collect() }
+        let mut parts: Vec<_> = frame.contacts().map(|contact| contact.parts()).collect();
+        parts.truncate(parts.iter().rposition(|&parts| parts != [0; 2]).map_or(0, |last| last + 1));
+        let member = |id| frame.0.labels().label(slot_of(id)).member;
+        let hits = frame.hits().map(|hit| SavedHitDetail { members: hit.ids.map(member), part: hit.part });
+        Self {
+            impulses: impulses.collect(),
+            moved: frame.moved().map(Into::into).collect(),
+            parts,
+            hits: hits.collect(),
+        }
     }
 
     fn load(self, issued: &Issued, labels: &mut LabelTable, frame: &mut FrameData) -> Result<(), Fault> {
@@ -155,6 +183,14 @@ impl SavedSolve {
             let named = |fault| format!("impulse {at}: {fault}");
             let slots = each.pair.label(issued, labels).map_err(named)?;
             frame.impulses.push(each.load(slots).map_err(|error| named(error.to_string()))?);
+        }
+        for (hit, detail) in frame.hits.iter_mut().zip(self.hits) {
+            hit.part = detail.part;
+            for (slot, member) in hit.ids.map(slot_of).into_iter().zip(detail.members) {
+                if labels.view().version(slot) == Some(NO_VERSION) {
+                    labels.set(slot, Label { member, ..Label::default() });
+                }
+            }
         }
         for id in self.moved {
             issued.check(id)?;
@@ -208,7 +244,7 @@ impl SavedHit {
             Ok((check_finite("point", self.point)?, check_unit("normal", self.normal)?))
         };
         let (point, normal) = checked().map_err(|error: Error| error.to_string())?;
-        Ok(SweptHit { ids, tags: self.tags, fraction, point, normal })
+        Ok(SweptHit { ids, tags: self.tags, fraction, point, normal, part: 0 })
     }
 }
 

@@ -72,8 +72,10 @@ pub(crate) struct Role {
 pub(crate) struct Touch {
     /// The body that was met.
     pub slot: Slot,
-    /// Which of its parts.
+    /// Which of its convex parts.
     pub part: u32,
+    /// What a hit's `part()` calls that.
+    pub number: u32,
     /// Out of the surface, toward the body. Moving `-gap` along it brings the two parts into touch.
     pub normal: Vec2,
     /// Negative if they overlap.

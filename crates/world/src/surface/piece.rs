@@ -30,7 +30,16 @@ impl<'a> Piece<'a> {
 
     pub fn touch(&self, normal: Vec2, gap: f32, point: Vec2) -> Touch {
         let faces = self.one_way.is_none_or(|direction| one_way::faces(&self.part, direction, normal));
-        Touch { slot: self.slot, part: self.part.index(), normal, gap, point, one_way: self.one_way.is_some(), faces }
+        Touch {
+            slot: self.slot,
+            part: self.part.index(),
+            number: self.part.number(),
+            normal,
+            gap,
+            point,
+            one_way: self.one_way.is_some(),
+            faces,
+        }
     }
 
     /// Returns whether this piece can hide a face of `other`. What the body may be passing through hides no solid,

@@ -17,3 +17,4 @@ mod mover;
 mod queries;
 mod support;
 mod sweeps;
+mod tiles;

@@ -71,12 +71,19 @@ pub struct Contact {
     normal: Vec2,
     depth: f32,
     point: Vec2,
+    parts: [u32; 2],
 }
 
 impl Contact {
     #[inline(always)]
-    pub(super) fn new(pair: Pair, [normal_x, normal_y, x, y]: [f32; 4], depth: f32) -> Self {
-        Self { pair, normal: Vec2::new(normal_x, normal_y), depth, point: Vec2::new(x, y) }
+    pub(super) fn new(pair: Pair, [normal_x, normal_y, x, y]: [f32; 4], depth: f32, parts: Option<&[u32; 2]>) -> Self {
+        Self {
+            pair,
+            normal: Vec2::new(normal_x, normal_y),
+            depth,
+            point: Vec2::new(x, y),
+            parts: parts.copied().unwrap_or_default(),
+        }
     }
 
     /// Returns the first body.
@@ -115,6 +122,12 @@ impl Contact {
         self.point
     }
 
+    /// Returns the parts of `a` and of `b` that overlap most deeply, numbered as by [`CastHit::part`](crate::CastHit::part).
+    #[inline]
+    pub fn parts(&self) -> [u32; 2] {
+        self.parts
+    }
+
     #[cfg(feature = "serde")]
     pub(crate) fn pair(&self) -> Pair {
         self.pair
@@ -122,7 +135,7 @@ impl Contact {
 
     #[inline]
     pub(super) fn turned(self) -> Self {
-        Self { pair: self.pair.turned(), normal: -self.normal, ..self }
+        Self { pair: self.pair.turned(), normal: -self.normal, parts: [self.parts[1], self.parts[0]], ..self }
     }
 
     #[inline]

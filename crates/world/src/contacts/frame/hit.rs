@@ -1,8 +1,13 @@
 //! What a frame says about sweeps.
 
+use std::fmt;
+use std::iter::FusedIterator;
+use std::slice::Iter;
+
 use glam::Vec2;
 
 use super::Frame;
+use super::label_table::LabelView;
 use crate::base::{BodyId, slot_of};
 
 /// Where a swept body entered another during a step.
@@ -13,6 +18,8 @@ pub struct SweptHit {
     pub(crate) fraction: f32,
     pub(crate) point: Vec2,
     pub(crate) normal: Vec2,
+    /// The target's.
+    pub(crate) part: u32,
 }
 
 impl SweptHit {
@@ -64,6 +71,52 @@ impl SweptHit {
     pub fn normal(&self) -> Vec2 {
         self.normal
     }
+
+    /// Returns which part of the target it entered, numbered as by [`CastHit::part`](crate::CastHit::part).
+    #[inline]
+    pub fn part(&self) -> u32 {
+        self.part
+    }
+}
+
+/// The hits of a frame, from [`Frame::hits`].
+#[derive(Clone)]
+pub struct Hits<'a> {
+    labels: LabelView<'a>,
+    hits: Iter<'a, SweptHit>,
+}
+
+impl<'a> Hits<'a> {
+    /// Keeps the hits of a swept body on `body_layers` on a target on `target_layers`. None is turned round.
+    #[inline]
+    pub fn between(self, body_layers: u64, target_layers: u64) -> impl Iterator<Item = SweptHit> + Clone + use<'a> {
+        let labels = self.labels;
+        let is_on = move |id: BodyId, layers: u64| labels.label(slot_of(id)).member & layers != 0;
+        self.filter(move |hit| is_on(hit.body(), body_layers) && is_on(hit.target(), target_layers))
+    }
+}
+
+impl Iterator for Hits<'_> {
+    type Item = SweptHit;
+
+    #[inline]
+    fn next(&mut self) -> Option<SweptHit> {
+        self.hits.next().copied()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.hits.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Hits<'_> {}
+impl FusedIterator for Hits<'_> {}
+
+impl fmt::Debug for Hits<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.clone()).finish()
+    }
 }
 
 impl Frame {
@@ -71,8 +124,8 @@ impl Frame {
     ///
     /// What it overlapped at the start is no hit. Two swept bodies each list their hit.
     #[inline]
-    pub fn hits(&self) -> impl ExactSizeIterator<Item = SweptHit> + Clone + '_ {
-        self.0.hits.iter().copied()
+    pub fn hits(&self) -> Hits<'_> {
+        Hits { labels: self.0.labels(), hits: self.0.hits.iter() }
     }
 
     /// Yields the earliest of each body's [`hits`](Self::hits).

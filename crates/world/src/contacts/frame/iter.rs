@@ -13,7 +13,8 @@ use crate::base::{BodyId, PAGE_BITS, Slot, slot_of, version_of};
 
 #[inline(always)]
 fn contact_at(list: &ContactList, at: usize, labels: LabelView<'_>) -> Option<Contact> {
-    Some(Contact::new(Pair::new(*list.slots.get(at)?, labels), *list.spots.get(at)?, *list.depths.get(at)?))
+    let pair = Pair::new(*list.slots.get(at)?, labels);
+    Some(Contact::new(pair, *list.spots.get(at)?, *list.depths.get(at)?, list.parts.get(at)))
 }
 
 /// The contacts of a frame, from [`Frame::contacts`](super::Frame::contacts).
@@ -22,6 +23,7 @@ pub struct Contacts<'a> {
     labels: LabelView<'a>,
     pages: Iter<'a, Page>,
     current: Rows<'a>,
+    parts: Iter<'a, [u32; 2]>,
 }
 
 type Rows<'a> = Zip<Zip<Iter<'a, Slots>, Iter<'a, [f32; 4]>>, Iter<'a, f32>>;
@@ -29,7 +31,12 @@ type Rows<'a> = Zip<Zip<Iter<'a, Slots>, Iter<'a, [f32; 4]>>, Iter<'a, f32>>;
 impl<'a> Contacts<'a> {
     #[inline]
     pub(super) fn new(frame: &'a FrameData) -> Self {
-        Self { labels: frame.labels(), pages: frame.pages.iter(), current: [].iter().zip(&[]).zip(&[]) }
+        Self {
+            labels: frame.labels(),
+            pages: frame.pages.iter(),
+            current: [].iter().zip(&[]).zip(&[]),
+            parts: [].iter(),
+        }
     }
 }
 
@@ -40,10 +47,11 @@ impl Iterator for Contacts<'_> {
     fn next(&mut self) -> Option<Contact> {
         loop {
             if let Some(((&slots, &spot), &depth)) = self.current.next() {
-                return Some(Contact::new(Pair::new(slots, self.labels), spot, depth));
+                return Some(Contact::new(Pair::new(slots, self.labels), spot, depth, self.parts.next()));
             }
             let list = &self.pages.next()?.contacts;
             self.current = list.slots[..list.len].iter().zip(&list.spots).zip(&list.depths);
+            self.parts = list.parts.iter();
         }
     }
 

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use crate::base::{BitSet, BodyId};
 use by_second::BySecond;
 pub use contact::{Contact, Pair};
-pub use hit::SweptHit;
+pub use hit::{Hits, SweptHit};
 pub(crate) use impulse::StoredImpulse;
 pub use impulse::{Impulse, Impulses};
 pub use iter::{Began, Contacts, ContactsOf, Ended};

@@ -20,12 +20,33 @@ pub(crate) struct ContactList {
     /// The normal, then the point.
     pub spots: Vec<[f32; 4]>,
     pub depths: Vec<f32>,
+    /// It may end before `len`, and the rest are zeros. So it stays empty in a world of plain shapes.
+    pub parts: Vec<[u32; 2]>,
     pub len: usize,
 }
 
 impl ContactList {
     pub fn slots(&self) -> &[Slots] {
         &self.slots[..self.len]
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.parts.clear();
+    }
+
+    /// Sets the parts of the contacts from `at` on. No later one may have been given any.
+    pub fn set_parts(&mut self, at: usize, parts: &[[u32; 2]]) {
+        self.parts.reserve(self.slots.len().saturating_sub(self.parts.len()));
+        self.parts.resize(at, [0; 2]);
+        self.parts.extend_from_slice(parts);
+    }
+
+    #[inline(always)]
+    fn copy_parts(&mut self, source: &Self, run: Range<usize>) {
+        if run.start < source.parts.len() {
+            self.set_parts(self.len, &source.parts[run.start..run.end.min(source.parts.len())]);
+        }
     }
 
     /// Returns the room for `count` more contacts, which must have been made.
@@ -40,6 +61,7 @@ impl ContactList {
     pub fn push(&mut self, source: &Self, at: usize) {
         let end = self.len;
         (self.slots[end], self.spots[end], self.depths[end]) = (source.slots[at], source.spots[at], source.depths[at]);
+        self.copy_parts(source, at..at + 1);
         self.len += 1;
     }
 
@@ -51,6 +73,7 @@ impl ContactList {
             slots.copy_from_slice(&source.slots[run.clone()]);
             spots.copy_from_slice(&source.spots[run.clone()]);
             depths.copy_from_slice(&source.depths[run.clone()]);
+            self.copy_parts(source, run.clone());
             self.len += run.len();
         }
     }

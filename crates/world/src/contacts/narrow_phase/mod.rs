@@ -9,6 +9,8 @@ mod manifolds;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use jostle_narrow::internal::{
@@ -32,7 +34,7 @@ const MISS: u32 = u32::MAX;
 /// Overwrites `contacts` with those of the pairs that overlap, in the same order.
 pub(super) fn test_pairs(width: VectorWidth, bodies: &Bodies, [a, b]: [&[Slot]; 2], contacts: &mut ContactList) {
     work::count(|work| work.parts_tested += a.len());
-    contacts.len = 0;
+    contacts.clear();
     let blocks = a.chunks(BLOCK).zip(b.chunks(BLOCK));
     if bodies.sets.all_round() {
         for (a, b) in blocks {
@@ -51,7 +53,9 @@ pub(super) fn test_pairs(width: VectorWidth, bodies: &Bodies, [a, b]: [&[Slot]; 
                 batch.range(Kind::Others).for_each(|at| results.test_exactly(bodies, &batch, at));
             }
             contacts.make_room(contacts.len + a.len() + MAX_LANES);
+            let first = contacts.len;
             dispatch!(width.0, simd => results.append(simd, [a, b], contacts));
+            results.append_parts(batch.range(Kind::Others), first, contacts);
         }
     }
 }
@@ -89,13 +93,15 @@ fn keep_slots<S: Simd>(simd: S, slots: [&[Slot; MAX_LANES]; 2], hit: S::mask32s,
 struct Results {
     spots: [[f32; 4]; ROOM],
     depths: [f32; ROOM],
+    /// Only for [`Kind::Others`].
+    parts: [[u32; 2]; ROOM],
     /// For each pair in the order given, where its contact is.
     by_place: [u32; BLOCK],
 }
 
 impl Results {
     fn new() -> Self {
-        Self { spots: [[0.0; 4]; ROOM], depths: [0.0; ROOM], by_place: [MISS; BLOCK] }
+        Self { spots: [[0.0; 4]; ROOM], depths: [0.0; ROOM], parts: [[0; 2]; ROOM], by_place: [MISS; BLOCK] }
     }
 
     #[inline(always)]
@@ -163,6 +169,7 @@ impl Results {
             let (normal, point) = (contact.normal(), contact.point());
             self.spots[at] = [normal.x, normal.y, point.x, point.y];
             self.depths[at] = contact.depth();
+            self.parts[at] = contact.parts();
             self.by_place[batch.place(at)] = at as u32;
         }
     }
@@ -186,5 +193,16 @@ impl Results {
             *depth = self.depths[result as usize];
         }
         contacts.len += kept;
+    }
+
+    /// Gives the contacts that were appended from `first` on their parts. Only the batch's `others` can have any.
+    fn append_parts(&self, others: Range<usize>, first: usize, contacts: &mut ContactList) {
+        if !others.is_empty() {
+            for (at, result) in (first..contacts.len).zip(self.by_place.iter().map(|&result| result as usize)) {
+                if others.contains(&result) && self.parts[result] != [0; 2] {
+                    contacts.set_parts(at, &[self.parts[result]]);
+                }
+            }
+        }
     }
 }
