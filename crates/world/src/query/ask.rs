@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use jostle_narrow::internal::{covers_point, distance_to_point, local_bounds, parts_near};
-use jostle_narrow::{Hit, Pose, Ray, Shape, cast_ray, cast_shape, overlaps};
+use jostle_narrow::{Hit, Pose, Ray, Shape, ShapeView, cast_ray, cast_shape, overlaps};
 
 use super::Query;
 use super::found::{CastHit, Found, List, Nearby};
@@ -61,8 +61,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
         if point.is_finite() && count > 0 {
             self.nearest_first(&Around(point), |slot, limit| {
                 let distance = self.scene.with_shape(slot, |shape, pose| distance_to_point(shape, pose, point));
-                // An empty tile grid is infinitely far.
-                if distance <= limit.min(f32::MAX) {
+                if distance <= *limit && (distance.is_finite() || !is_empty(self.scene.shape(slot))) {
                     found.push(Nearby { body: self.scene.id(slot), tag: 0, distance });
                     // Selecting only once a quarter too many have gathered keeps the total cost linear.
                     if found.len() >= count.saturating_add(count / 4) {
@@ -156,6 +155,10 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
             });
         }
     }
+}
+
+fn is_empty(shape: &Shape) -> bool {
+    matches!(shape.view(), ShapeView::Tiles { tiles } if tiles.is_empty())
 }
 
 /// A distance is not negative, so its bits sort as it does.

@@ -136,6 +136,11 @@ impl Tiles {
         self.root.as_ref().filter(|_| self.has_cell(cell))?.get(self.layout.root_bits, cell)
     }
 
+    /// Returns whether every cell is empty.
+    pub fn is_empty(&self) -> bool {
+        self.root.is_none()
+    }
+
     /// Yields each filled cell and what it holds, by row and then by column.
     pub fn iter(&self) -> impl Iterator<Item = ([u32; 2], u16)> {
         let mut rows = Vec::new();
