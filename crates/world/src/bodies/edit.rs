@@ -32,6 +32,7 @@ impl Bodies {
             self.motions.resize(count, Motion::default());
             self.filters.resize(count, Filter::NOBODY);
             self.paths.starts.resize(count, Vec2::ZERO);
+            self.paths.last.grow(count);
             self.changed.grow(count);
         }
         self.motions[slot as usize] = motion;
@@ -86,6 +87,7 @@ impl Bodies {
         self.will_change(slot);
         self.sets.leave(slot, &self.cold[id], &self.filters[slot as usize]);
         self.hulls.free.extend(self.hull_index(slot));
+        self.paths.last.forget(slot);
         self.cold[id] = cold;
         self.filters[slot as usize] = filter;
         self.describe(id, self.pose(slot));
@@ -187,6 +189,7 @@ impl Bodies {
                 self.paths.carry_from(slot, self.carry_start(slot));
             }
         }
+        self.retire_paths();
         self.paths.turned.clear();
         self.paths.any_turned = false;
         self.changed.clear();

@@ -8,6 +8,7 @@ mod dynamics;
 mod edit;
 mod exclusions;
 mod hulls;
+mod last_paths;
 mod mass;
 mod paths;
 #[cfg(feature = "serde")]

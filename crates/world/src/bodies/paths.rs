@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::last_paths::LastPaths;
 use crate::base::buffer::{clone_in_place, make_room};
 use crate::base::{BitSet, Slot};
 
@@ -12,15 +13,16 @@ pub(super) struct Paths {
     /// The bodies whose angle has been set since the last step.
     pub turned: BitSet,
     /// Their angles at the start. It ends near the highest slot that ever turned, so unused it costs nothing.
-    angles: Vec<f32>,
+    pub angles: Vec<f32>,
     /// Whether `turned` has a member.
     pub any_turned: bool,
     /// The bodies whose path has restarted away from where they were when time last passed.
     pub carried: BitSet,
     /// Where they were then.
     carry_starts: Vec<Vec2>,
+    pub last: LastPaths,
 }
-clone_in_place!(Paths { starts, turned, angles, any_turned, carried, carry_starts });
+clone_in_place!(Paths { starts, turned, angles, any_turned, carried, carry_starts, last });
 
 impl Paths {
     #[inline]
@@ -54,6 +56,7 @@ impl Paths {
     pub fn restart(&mut self, slot: Slot, position: Vec2, angle: f32) {
         self.starts[slot as usize] = position;
         self.carried.set(slot, false);
+        self.last.note_placed(slot);
         if self.turned.contains(slot) {
             self.angles[slot as usize] = angle;
         }

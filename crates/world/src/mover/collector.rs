@@ -1,12 +1,14 @@
 //! Collects the surfaces around the moving body, a little at a time, so a long move costs what it passes.
 
 use glam::{DVec2, Vec2};
-use jostle_narrow::internal::{Part, least, local_bounds, most, smallest_extent};
+use jostle_narrow::Pose;
+use jostle_narrow::internal::{Part, is_convex, least, most};
+use smallvec::SmallVec;
 
-use super::Mover;
+use super::body::MovingBody;
 use crate::base::{Aabb, Slot, aabb};
 use crate::scene::Scene;
-use crate::surface::{RESTING_DEPTH, Surface, SurfaceBuffer, Touch, skin, support};
+use crate::surface::{RESTING_DEPTH, Role, Surface, SurfaceBuffer, Touch, one_way, support};
 
 /// How many times its own size the body looks ahead at once: more than any usual move, so that one search serves it.
 const SUBSTEP_SIZES: f64 = 4.0;
@@ -20,7 +22,7 @@ const MAX_SUBSTEPS: f64 = 4096.0;
 const FEW_PARTS: usize = 16;
 
 /// A gap may exceed the skin by this share and not be closed. Rounding is less, so a body at rest stays exactly still.
-const SLACK: f64 = 0.25;
+pub(super) const SLACK: f64 = 0.25;
 
 /// A touch, with its point in the world.
 #[derive(Clone, Copy)]
@@ -29,15 +31,18 @@ pub(super) struct Hit {
     pub point: DVec2,
 }
 
+/// Which bodies a collector sees otherwise than the scene has them.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    pub hides: &'a dyn Fn(Slot) -> bool,
+    /// Hidden bodies that it sees at another pose.
+    pub displaced: &'a [(Slot, Pose)],
+}
+
 pub(super) struct Collector<'a> {
     pub scene: &'a Scene,
-    slot: Slot,
-    /// The body's shape, rotated, with its position at the origin.
-    part: Part<'a>,
-    local_bounds: Aabb,
-    /// The smallest extent.
-    pub width: f64,
-    chosen_skin: Option<f32>,
+    pub body: &'a MovingBody<'a>,
+    view: View<'a>,
     sees_one_way: bool,
     surface: Surface<'a>,
     /// The box in the world within which the surface is complete.
@@ -45,28 +50,18 @@ pub(super) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    /// Looks around the body in `slot`, which is the convex `part`, and ahead along the start of `translation`.
+    /// Looks around the body at `at`, and ahead along the start of `translation`.
     pub fn new(
         scene: &'a Scene,
-        (slot, part): (u32, Part<'a>),
-        translation: Vec2,
-        mover: &Mover,
+        body: &'a MovingBody<'a>,
+        view: View<'a>,
+        [at, translation]: [Vec2; 2],
         buffer: SurfaceBuffer,
     ) -> Self {
-        let (shape, pose) = (scene.shape(slot), scene.pose(slot));
-        let mut collector = Self {
-            scene,
-            slot,
-            part: part.moved(-pose.position()),
-            local_bounds: local_bounds(shape, pose.rotation()),
-            width: smallest_extent(shape).into(),
-            chosen_skin: mover.skin(),
-            sees_one_way: true,
-            surface: Surface::new(buffer, pose.position(), 0.0),
-            covered: None,
-        };
-        let is_short = translation.as_dvec2().length() <= collector.size() * SUBSTEP_SIZES;
-        collector.cover(pose.position().into(), if is_short { translation } else { Vec2::ZERO });
+        let surface = Surface::new(buffer, at, 0.0);
+        let mut collector = Self { scene, body, view, sees_one_way: true, surface, covered: None };
+        let is_short = translation.as_dvec2().length() <= body.size() * SUBSTEP_SIZES;
+        collector.cover(at.into(), if is_short { translation } else { Vec2::ZERO });
         collector
     }
 
@@ -80,16 +75,6 @@ impl<'a> Collector<'a> {
 
     pub fn skin(&self) -> f64 {
         self.surface.skin().into()
-    }
-
-    /// Returns the longer side of the body's box.
-    pub fn size(&self) -> f64 {
-        most((self.local_bounds[2] - self.local_bounds[0]).into(), (self.local_bounds[3] - self.local_bounds[1]).into())
-    }
-
-    /// Returns how far the body reaches from its position along a unit direction.
-    pub fn support(&self, direction: DVec2) -> f64 {
-        support(&self.part, direction)
     }
 
     /// Returns how deep the body may be in a one-way body that still holds it up.
@@ -137,19 +122,37 @@ impl<'a> Collector<'a> {
 
     /// Returns the share of `motion` after which the body itself, with no skin, meets something.
     pub fn cast(&mut self, at: DVec2, motion: DVec2) -> Option<(f64, Hit)> {
+        self.cast_if(at, motion, |_| true)
+    }
+
+    /// Is [`cast`](Self::cast) against the bodies that pass `keep`.
+    pub fn cast_if(&mut self, at: DVec2, motion: DVec2, keep: impl Fn(Slot) -> bool) -> Option<(f64, Hit)> {
         let (length, mut done, mut substep) = (motion.length(), 0.0, 0.0);
         while done < length {
-            let shortest = most(most(self.size() * SUBSTEP_SIZES, self.skin() * SUBSTEP_SKINS), length / MAX_SUBSTEPS);
+            let shortest =
+                most(most(self.body.size() * SUBSTEP_SIZES, self.skin() * SUBSTEP_SKINS), length / MAX_SUBSTEPS);
             substep = most(if self.surface.len() <= FEW_PARTS { substep * 2.0 } else { substep / 2.0 }, shortest);
             let end = least(done + substep, length);
             let translation = (motion * ((end - done) / length)).as_vec2();
             let body = self.cover(at + motion * (done / length), translation);
-            if let Some((distance, touch)) = self.surface.cast(&body, translation) {
+            if let Some((distance, touch)) = self.surface.cast_if(&body, translation, |slot, _| keep(slot)) {
                 return Some((least((done + f64::from(distance)) / length, 1.0), self.hit(touch)));
             }
             done = end;
         }
         None
+    }
+
+    /// Returns whether the body at `at` is centered on a loose body, so that the way out is as short in reverse.
+    pub fn is_tied(&self, at: DVec2, touch: &Touch) -> bool {
+        let normal = touch.normal.as_dvec2();
+        let is_as_short = |part: &Part| {
+            let front = (at - self.surface.origin().as_dvec2()).dot(normal) + self.body.support(normal);
+            (front + support(part, -normal) + f64::from(touch.gap)).abs() < self.skin() * SLACK
+        };
+        // Another part of the same body could lie in the way.
+        let is_loose = || !self.scene.filter(touch.slot).fixed && is_convex(self.scene.shape(touch.slot));
+        touch.gap < 0.0 && is_loose() && self.surface.part(touch).is_some_and(is_as_short)
     }
 
     /// Returns whether the body at `at` touches nothing solid.
@@ -158,11 +161,19 @@ impl<'a> Collector<'a> {
         self.surface.solids_at(&body).next().is_none()
     }
 
-    /// Returns whether a point of the body at `at` is inside a fixed solid.
-    pub fn is_inside_fixed(&mut self, at: DVec2, offset: DVec2) -> bool {
+    /// Returns the fixed solids that a point of the body at `at` is inside.
+    pub fn fixed_around(&mut self, at: DVec2, offset: DVec2) -> SmallVec<[Slot; 4]> {
         self.cover(at, Vec2::ZERO);
         let point = self.surface.local(Part::point(at + offset));
-        self.surface.solids_at(&point).any(|slot| self.scene.filter(slot).fixed)
+        self.surface.solids_at(&point).filter(|&slot| self.scene.filter(slot).fixed).collect()
+    }
+
+    /// Returns whether a point of the body at `at` enters a fixed solid other than these, if it goes all the `way`.
+    pub fn enters_another(&mut self, at: DVec2, offset: DVec2, way: DVec2, slots: &[Slot]) -> bool {
+        self.cover(at, way.as_vec2());
+        let point = self.surface.local(Part::point(at + offset));
+        let is_another = |slot| self.scene.filter(slot).fixed && !slots.contains(&slot);
+        self.surface.cast_raw(&point, way.as_vec2(), is_another).is_some()
     }
 
     /// Returns whether a point of the body at `at` enters a fixed solid from the open, if it goes all the `way`.
@@ -184,22 +195,30 @@ impl<'a> Collector<'a> {
 
     /// Makes sure that the surface holds every part near a path, and returns the body placed at the path's start.
     fn cover(&mut self, at: DVec2, translation: Vec2) -> Part<'a> {
-        let (origin, [min_x, min_y, max_x, max_y]) = (at.as_vec2(), aabb::swept(self.local_bounds, translation));
+        let (origin, [min_x, min_y, max_x, max_y]) = (at.as_vec2(), aabb::swept(self.body.local_bounds, translation));
         let path = [origin.x + min_x, origin.y + min_y, origin.x + max_x, origin.y + max_y];
         // Two skins for touches, and one for the rounding of these boxes.
         let needed = |skin: f32| aabb::grown(path, (RESTING_DEPTH + 1.0) * skin);
         if !self.covered.is_some_and(|covered| aabb::contains(covered, needed(self.surface.skin()))) {
-            let skin = match self.chosen_skin {
-                Some(chosen) => most(chosen.into(), skin(0.0, origin.abs() + self.size() as f32).into()) as f32,
-                None => skin(self.width as f32, origin),
-            };
+            let skin = self.body.skin_at(origin);
             // With room for the slide, step or snap that usually follows.
-            let covered = aabb::grown(needed(skin), self.width as f32 / 2.0);
-            let (scene, sees_one_way) = (self.scene, self.sees_one_way);
-            self.surface.restart(origin, skin);
-            self.surface.gather(scene, self.slot, covered, |other| sees_one_way || scene.cold(other).one_way.is_none());
-            self.covered = Some(covered);
+            self.gather(origin, skin, aabb::grown(needed(skin), self.body.width as f32 / 2.0));
         }
-        self.part.moved(at - self.surface.origin().as_dvec2())
+        self.body.part.moved(at - self.surface.origin().as_dvec2())
+    }
+
+    fn gather(&mut self, origin: Vec2, skin: f32, near: Aabb) {
+        let Self { scene, body, view, sees_one_way, .. } = *self;
+        let is_seen = |other| sees_one_way || !scene.sets.one_way.contains(other);
+        self.surface.restart(origin, skin);
+        self.surface.gather(scene, body.slot, &body.filter, near, |other| is_seen(other) && !(view.hides)(other));
+        for &(other, pose) in view.displaced.iter().filter(|&&(other, _)| is_seen(other)) {
+            let role = Role { one_way: one_way::direction(scene, other), moves: !scene.filter(other).fixed };
+            self.surface.add(other, scene.shape(other), pose, role, near);
+        }
+        if !view.displaced.is_empty() {
+            self.surface.sort();
+        }
+        self.covered = Some(near);
     }
 }

@@ -27,19 +27,33 @@ pub(super) struct Foothold {
 }
 
 impl Walk<'_> {
-    /// Returns the most level floor that the body stands on.
+    /// Returns the most level floor that the body stands on. Two steep faces that hold it up are a level one.
     pub fn floor(&mut self) -> Option<Hit> {
-        let (floor_test, mut best) = (self.floor_test(self.at), None::<Hit>);
-        let lean = |hit: &Hit| self.slopes.up.dot(hit.touch.normal.into());
-        if self.mover.up().is_some() {
-            self.collector.visit_touches(self.at, |collector, hit| {
-                let is_better = best.is_none_or(|best| lean(&hit) > lean(&best));
-                if is_better && hit.touch.blocks(collector.resting_depth()) && floor_test(collector, hit) {
-                    best = Some(hit);
-                }
-            });
-        }
-        best
+        self.mover.up()?;
+        let floor_test = self.floor_test(self.at);
+        let up = self.slopes.up;
+        let lean = |hit: &Hit| up.dot(hit.touch.normal.into());
+        let mut floor = None::<Hit>;
+        // The most level faces whose normals are clockwise of `up`, and counter-clockwise.
+        let mut sides = [None::<Hit>; 2];
+        self.collector.visit_touches(self.at, |collector, hit| {
+            let beats = |best: Option<Hit>| best.is_none_or(|best| lean(&hit) > lean(&best));
+            if !beats(floor) || !hit.touch.blocks(collector.resting_depth()) {
+                return;
+            }
+            let side = &mut sides[usize::from(up.perp_dot(hit.touch.normal.into()) > 0.0)];
+            if floor_test(collector, hit) {
+                floor = Some(hit);
+            } else if beats(*side) {
+                *side = Some(hit);
+            }
+        });
+        floor.or_else(|| {
+            let [first, second] = [sides[0]?, sides[1]?];
+            let mut level = if second.touch.slot < first.touch.slot { second } else { first };
+            level.touch.normal = up.as_vec2();
+            self.slopes.is_wedge([first.touch.normal, second.touch.normal]).then_some(level)
+        })
     }
 
     pub fn is_floor(&self, hit: Hit) -> bool {
@@ -52,7 +66,7 @@ impl Walk<'_> {
 
     /// Returns how far above the body's lowest point something is met.
     fn height_of(&self, hit: Hit) -> f64 {
-        most((hit.point - self.at).dot(self.slopes.up) + self.collector.support(-self.slopes.up), 0.0)
+        most((hit.point - self.at).dot(self.slopes.up) + self.collector.body.support(-self.slopes.up), 0.0)
     }
 
     /// Returns where the body comes to stand if it goes down from `from` by at most `distance`, and on what.
@@ -84,7 +98,7 @@ impl Walk<'_> {
         let rise = highest + 2.0 * skin;
         let rise = rise * self.free_share(self.at, up * rise);
         let (top, least_stride) = (self.at + up * rise, LEAST_STRIDE * skin);
-        let mut stride = most(least(across.length(), self.collector.width / 2.0), least_stride);
+        let mut stride = most(least(across.length(), self.collector.body.width / 2.0), least_stride);
         stride *= self.free_share(top, across.direction() * stride);
         // A round body that goes too far at once comes down on the step after this one.
         while stride > skin {
@@ -111,7 +125,7 @@ impl Walk<'_> {
         let (slopes, up, step_height) = (self.slopes, self.slopes.up, f64::from(self.mover.step_height()));
         move |collector, hit @ Hit { touch, point }| {
             let is_low_edge = || {
-                let height = (point - at).dot(up) + collector.support(-up);
+                let height = (point - at).dot(up) + collector.body.support(-up);
                 step_height > 0.0
                     && slopes.rise(touch.normal.into()) > 0.0
                     && height <= step_height + collector.skin() / 2.0

@@ -3,11 +3,12 @@
 use glam::DVec2;
 use jostle_narrow::internal::{Planar, least, most};
 
+use crate::base::Slot;
 use crate::surface::{HalfPlane, PARALLEL, nearest_allowed};
 
 /// A push may be this many times what any one plane needs, which gets a body out of a wedge of 4 degrees. Walls that
 /// are closer to parallel are a corridor, and must not throw it along.
-const LEVERAGE: f64 = 32.0;
+pub(super) const LEVERAGE: f64 = 32.0;
 
 /// A surface near the body.
 #[derive(Clone, Copy)]
@@ -15,13 +16,15 @@ pub(super) struct Plane {
     normal: DVec2,
     gap: f64,
     is_floor: bool,
+    /// The other body, if the opposite normal would do as well.
+    pub tie: Option<Slot>,
     /// How far the push must go along the normal.
     need: f64,
 }
 
 impl Plane {
-    pub fn new(normal: DVec2, gap: f64, is_floor: bool) -> Self {
-        Self { normal, gap, is_floor, need: 0.0 }
+    pub fn new(normal: DVec2, gap: f64, is_floor: bool, tie: Option<Slot>) -> Self {
+        Self { normal, gap, is_floor, tie, need: 0.0 }
     }
 
     fn half_plane(&self) -> HalfPlane {
@@ -31,6 +34,7 @@ impl Plane {
 
 /// Returns a push that leaves a skin at every plane, or where there is no room for that, as much as it can.
 pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: DVec2) -> DVec2 {
+    break_ties(planes);
     for room in [skin, skin / 2.0, skin / 8.0] {
         planes.iter_mut().for_each(|plane| plane.need = room - plane.gap);
         if let Some(push) = straight_up(planes, up).or_else(|| shortest(planes)) {
@@ -51,6 +55,17 @@ pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: DVec2) -> DVec2 {
         }
     }
     push
+}
+
+/// Turns each tied plane away from the others, so that a twin is not left by way of the floor that both stand on.
+fn break_ties(planes: &mut [Plane]) {
+    if planes.iter().any(|plane| plane.tie.is_some()) {
+        let open: DVec2 = planes.iter().filter(|plane| plane.tie.is_none()).map(|plane| plane.normal).sum();
+        for plane in planes.iter_mut().filter(|plane| plane.tie.is_some() && plane.normal.dot(open) < -PARALLEL) {
+            plane.normal = -plane.normal;
+            plane.is_floor = false;
+        }
+    }
 }
 
 /// Floors lift a body without moving it downhill.

@@ -6,7 +6,7 @@ use glam::Vec2;
 use jostle_narrow::MAX_LENGTH;
 
 use crate::base::Error;
-use crate::base::error::{check_direction, check_number};
+use crate::base::error::{check_direction, check_not_negative, check_number};
 
 /// 50 degrees: the 45-degree slopes of tile maps are walkable however their corners were rounded, and 60 is not.
 const DEFAULT_MAX_SLOPE: f32 = 0.872_664_6;
@@ -23,6 +23,9 @@ pub struct Mover {
     snap: Option<f32>,
     skin: Option<f32>,
     drops_through: bool,
+    carries: bool,
+    mask: Option<u64>,
+    push: f32,
 }
 
 impl Mover {
@@ -33,7 +36,17 @@ impl Mover {
 
     /// Returns a mover for a view from above: every surface is a wall, so slopes, steps and snapping do not apply.
     pub fn top_down() -> Self {
-        Self { up: None, max_slope: DEFAULT_MAX_SLOPE, step_height: 0.0, snap: None, skin: None, drops_through: false }
+        Self {
+            up: None,
+            max_slope: DEFAULT_MAX_SLOPE,
+            step_height: 0.0,
+            snap: None,
+            skin: None,
+            drops_through: false,
+            carries: false,
+            mask: None,
+            push: 0.0,
+        }
     }
 
     /// Sets the steepest slope that is a floor, from 0 to a quarter turn. The default is 50 degrees.
@@ -70,6 +83,29 @@ impl Mover {
         self
     }
 
+    /// Sets whether the body rides its floor, and is pushed by solids at any speed.
+    ///
+    /// Each move then first carries the body's position by its floor's change of pose since its last move, and by the
+    /// floor's surface speed. Its angle never changes. A solid that has moved into it pushes it along its own path.
+    pub fn with_carry(mut self, carries: bool) -> Self {
+        self.carries = carries;
+        self
+    }
+
+    /// Sets the layers that block the body. It stands in for the body's own mask, which still decides what frames report.
+    pub fn with_mask(mut self, mask: u64) -> Self {
+        self.mask = Some(mask);
+        self
+    }
+
+    /// Sets the most force with which the body shoves a dynamic body in its way, through the next step. The default is 0.
+    ///
+    /// It uses no more than takes that body to the speed of the move.
+    pub fn with_push(mut self, force: f32) -> Self {
+        self.push = force;
+        self
+    }
+
     /// Returns the up direction as it was given, or `None` for a view from above.
     pub fn up(&self) -> Option<Vec2> {
         self.up
@@ -100,6 +136,21 @@ impl Mover {
         self.drops_through
     }
 
+    /// Returns whether the body rides its floor, and is pushed by solids at any speed.
+    pub fn carries(&self) -> bool {
+        self.carries
+    }
+
+    /// Returns the layers that block the body, if they were set.
+    pub fn mask(&self) -> Option<u64> {
+        self.mask
+    }
+
+    /// Returns the most force with which the body shoves a dynamic body.
+    pub fn push(&self) -> f32 {
+        self.push
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         if let Some(up) = self.up {
             check_direction("up", up)?;
@@ -115,6 +166,6 @@ impl Mover {
                 check_number(name, length, (0.0..=MAX_LENGTH).contains(&length), "from 0 to 1e9")?;
             }
         }
-        Ok(())
+        check_not_negative("push", self.push).map(drop)
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct SlopeLimits {
     /// A unit vector, or zero in a view from above. That makes every surface an upright wall.
     pub up: DVec2,
     /// The cosine of the steepest floor.
-    flatness: f64,
+    pub flatness: f64,
 }
 
 impl SlopeLimits {
@@ -36,6 +36,13 @@ impl SlopeLimits {
             lean if lean <= -self.flatness => Side::Ceiling,
             _ => Side::Wall,
         }
+    }
+
+    /// Returns whether two faces close in downward, so that a body between them cannot fall.
+    ///
+    /// `up` must lie strictly between the normals, which are given in counter-clockwise order.
+    pub fn is_wedge(&self, [first, second]: [Vec2; 2]) -> bool {
+        first.as_dvec2().perp_dot(second.into()) > ANGLE_SLACK.into()
     }
 
     /// Returns how far the steepest floor climbs for each length across.

@@ -39,7 +39,7 @@ impl Walk<'_> {
     fn default_snap(&self, run: f64) -> f64 {
         // Over a ridge, the body went up one slope while the ground went down another.
         let slopes = 2.0 * run * self.slopes.steepest_grade();
-        most(least(slopes, self.collector.width / 2.0), self.mover.step_height().into())
+        most(least(slopes, self.collector.body.width / 2.0), self.mover.step_height().into())
     }
 
     /// Returns how far below the body it would be, had it walked here from `from` on the ground. Returns `None` if that
@@ -49,7 +49,7 @@ impl Walk<'_> {
         if self.mover.step_height() == 0.0 || way == DVec2::ZERO {
             return None;
         }
-        let strides = least((way.length() / (self.collector.width * STRIDE)).ceil(), MAX_STRIDES);
+        let strides = least((way.length() / (self.collector.body.width * STRIDE)).ceil(), MAX_STRIDES);
         let stride = way / strides;
         let mut slope_allowance = self.default_snap(way.length());
         let mut at = from;

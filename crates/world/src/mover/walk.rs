@@ -1,7 +1,6 @@
 //! One move, by collide-and-slide: depenetrate, slide, snap to the floor, and find what the body stands on.
 
 use glam::{DVec2, Vec2};
-use jostle_narrow::MAX_LENGTH;
 use jostle_narrow::internal::{Planar, least, most};
 
 use super::Mover;
@@ -10,6 +9,8 @@ use super::footing::Foothold;
 use super::push::Plane;
 use super::slide::{Hits, Slide, SlideHit};
 use super::slopes::{Side, SlopeLimits, leads_into};
+use crate::base::Slot;
+use crate::base::error::within_range;
 use crate::scene::Scene;
 
 /// How often one move may be turned aside. It bounds the cost; only hundreds of facets in one move come near it.
@@ -34,12 +35,30 @@ pub(super) struct Walk<'a> {
     pub at: DVec2,
     /// Its last touch of a floor in this move.
     pub foothold: Option<Foothold>,
+    /// Whether it has its skin, where it last settled.
+    is_clear: bool,
+    /// Whether it was crushed before it began to walk.
+    pub was_crushed: bool,
 }
 
-impl HitLog<'_> {
+/// What came before a walk.
+pub(super) struct Prelude {
+    /// How far surfaces have already pushed the body in this move.
+    pub push: DVec2,
+    /// Whether a solid was driven through it in this move.
+    pub is_crushed: bool,
+    /// Whether its last move left it crushed where it is.
+    pub was_crushed: bool,
+}
+
+impl<'a> HitLog<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        Self { scene, hits: Hits::new() }
+    }
+
     fn entry(&self, Hit { touch, point }: Hit, side: Side) -> SlideHit {
         let (body, tag) = (self.scene.id(touch.slot), self.scene.cold(touch.slot).tag);
-        SlideHit { body, tag, point: point.as_vec2(), normal: touch.normal, side }
+        SlideHit { body, tag, part: touch.number, point: point.as_vec2(), normal: touch.normal, side, retreat: 0.0 }
     }
 
     pub fn note(&mut self, hit: Hit, side: Side) {
@@ -51,18 +70,44 @@ impl HitLog<'_> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(collector: Collector<'a>, mover: &'a Mover, planes: &'a mut Vec<Plane>, position: Vec2) -> Self {
-        let log = HitLog { scene: collector.scene, hits: Hits::new() };
-        Self { collector, mover, slopes: SlopeLimits::of(mover), planes, log, at: position.into(), foothold: None }
+    pub fn new(
+        collector: Collector<'a>,
+        mover: &'a Mover,
+        planes: &'a mut Vec<Plane>,
+        log: HitLog<'a>,
+        at: Vec2,
+    ) -> Self {
+        let slopes = collector.body.slopes;
+        Self {
+            collector,
+            mover,
+            slopes,
+            planes,
+            log,
+            at: at.into(),
+            foothold: None,
+            is_clear: true,
+            was_crushed: false,
+        }
     }
 
-    /// Makes the move. `approach` tells how far a one-way body has come toward this one since its last move.
-    pub fn run(&mut self, translation: Vec2, approach: impl Fn(Hit) -> f32) -> Slide {
+    /// Makes the move, and leaves the slide's translation and the floor's velocity to the caller.
+    ///
+    /// `approach` tells how far a one-way body has come toward this one since its last move. What `gives_way` cannot
+    /// crush it.
+    pub fn run(
+        &mut self,
+        translation: Vec2,
+        prelude: &Prelude,
+        approach: impl Fn(Hit) -> f32,
+        gives_way: impl Fn(Slot) -> bool,
+    ) -> Slide {
         let start = self.at;
+        self.was_crushed = prelude.was_crushed || prelude.is_crushed;
         if !self.depenetrate(0.0, approach) {
             self.escape(start);
         }
-        let mut wish = without_push(translation.into(), self.at - start);
+        let mut wish = without_push(translation.into(), self.at - start + prelude.push);
         let is_rising = self.slopes.rise(wish) > 0.0;
         let mut first_floor = self.floor();
         if self.mover.drops_through() {
@@ -85,8 +130,15 @@ impl<'a> Walk<'a> {
         };
         let floor =
             floor.filter(|floor| !is_rising || has_landed(floor)).map(|floor| self.log.entry(floor, Side::Floor));
-        let (position, translation) = (self.at.as_vec2(), (self.at - start).as_vec2());
-        Slide { position, translation, floor, hits: std::mem::take(&mut self.log.hits), slopes: self.slopes }
+        Slide {
+            position: self.at.as_vec2(),
+            translation: Vec2::ZERO,
+            floor,
+            floor_velocity: Vec2::ZERO,
+            is_crushed: prelude.is_crushed || (!self.is_clear && self.is_squeezed(gives_way)),
+            hits: std::mem::take(&mut self.log.hits),
+            slopes: self.slopes,
+        }
     }
 
     /// Slides along the surfaces. Each deflects the original `wish`, so no deflection outlasts its surface.
@@ -127,7 +179,7 @@ impl<'a> Walk<'a> {
     /// Rounds the position as it will be stored, restores the skin, and returns the floor there.
     fn settle(&mut self) -> Option<Hit> {
         self.at = stored(self.at);
-        self.depenetrate(self.collector.skin() / 2.0, |_| 0.0);
+        self.is_clear = self.depenetrate(self.collector.skin() / 2.0, |_| 0.0);
         self.at = stored(self.at);
         self.floor()
     }
@@ -139,6 +191,5 @@ fn without_push(wish: DVec2, push: DVec2) -> DVec2 {
 }
 
 fn stored(at: DVec2) -> DVec2 {
-    let clamped = |value: f64| least(most(value, (-MAX_LENGTH).into()), MAX_LENGTH.into());
-    DVec2::new(clamped(at.x), clamped(at.y)).as_vec2().into()
+    within_range(at).into()
 }

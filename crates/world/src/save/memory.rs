@@ -6,14 +6,12 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::frame::check_unit;
 use super::id::{Issued, SavedId};
-use super::{Fault, check_order};
+use super::{Fault, check_order, movers};
 use crate::base::error::{check_angle, check_vector};
 use crate::base::{BodyId, Slot, slot_of, version_of};
 use crate::bodies::{Bodies, Calm};
 use crate::ccd::PATHS_END;
-use crate::contacts::cache::OneWayPose;
 use crate::contacts::{AwakePairs, CachedContact, NearPair, SleepingIsland, Verdict};
 use crate::solver::lull;
 use crate::surface::responds;
@@ -22,8 +20,9 @@ use crate::world::World;
 const VERSION: u32 = 1;
 const VERDICTS: [Verdict; 3] = [Verdict::Undecided, Verdict::Blocks, Verdict::Passes];
 
-/// The tables are the calm bodies, the arrivals and the one-way poses. Then come three for each group of bodies: its
+/// The tables are the calm bodies, the arrivals and the movers' sightings. Then come three for each group of bodies: its
 /// sleepers, its near pairs and its contacts. The first group is all that are awake, and lists no sleepers.
+/// The last three are the movers' stances, the latest step's paths, and the bodies that have been placed since.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Memory", deny_unknown_fields)]
 pub(super) struct SavedMemory {
@@ -38,11 +37,8 @@ impl SavedMemory {
         let calms = calms.filter(|(_, calm)| calm.steps > 0).flat_map(|(slot, Calm { position, angle, steps })| {
             [slot, position.x.to_bits(), position.y.to_bits(), angle.to_bits(), steps.into()]
         });
-        let poses = cache.one_way_poses.iter().flat_map(|&OneWayPose { mover, platform, position, rotation }| {
-            words([mover, platform]).chain([position.x, position.y, rotation.x, rotation.y].map(f32::to_bits))
-        });
-        let mut tables =
-            vec![calms.collect(), cache.arrivals.iter().copied().flat_map(words).collect(), poses.collect()];
+        let [sightings, stances, paths, placed] = movers::describe(world);
+        let mut tables = vec![calms.collect(), cache.arrivals.iter().copied().flat_map(words).collect(), sightings];
 
         let mut groups = vec![SleepingIsland { bodies: &[], near: &cache.awake.near, contacts: &cache.awake.contacts }];
         groups.extend(cache.sleepers.iter().map(|(_, island)| island));
@@ -55,6 +51,7 @@ impl SavedMemory {
                 .flat_map(|each| words(each.ids).chain(each.parts).chain(each.load.map(f32::to_bits)));
             tables.extend([group.bodies.to_vec(), near.collect(), contacts.collect()]);
         }
+        tables.extend([stances, paths, placed]);
         Self { version: VERSION, tables }
     }
 
@@ -64,9 +61,10 @@ impl SavedMemory {
             start_from_frame(world);
             return Ok(());
         }
-        let ([[calms, arrivals, poses], [no_sleepers, near, contacts], islands @ ..], []) = self.tables.as_chunks()
+        let ([[calms, arrivals, sightings], [no_sleepers, near, contacts], islands @ .., [stances, paths, placed]], []) =
+            self.tables.as_chunks()
         else {
-            return Err("it must have six tables, and three more for each sleeping island".into());
+            return Err("it must have six tables, three more for each sleeping island, and three for the movers".into());
         };
         if !no_sleepers.is_empty() {
             return Err("the group of the bodies that are awake lists sleepers".into());
@@ -91,16 +89,7 @@ impl SavedMemory {
             world.cache.arrivals.push([issued.check(body)?, issued.check(target)?]);
         }
         check_order("arrivals", world.cache.arrivals.iter())?;
-        let poses = rows::<8>("one-way poses", poses)?;
-        check_order(
-            "one-way poses",
-            poses.iter().map(|&[mover, _, platform, version, ..]| [mover, platform, version]),
-        )?;
-        for &[a, b, c, d, pose @ ..] in poses {
-            let [x, y, cos, sin] = pose.map(f32::from_bits);
-            world.cache.one_way_poses.push(one_way_pose(saved_ids([a, b, c, d])?, [[x, y], [cos, sin]], issued)?);
-        }
-        Ok(())
+        movers::load(world, [sightings, stances, paths, placed], issued)
     }
 }
 
@@ -113,19 +102,6 @@ fn start_from_frame(world: &mut World) {
     cache.arrivals.extend(cache.frame.hits().filter(|hit| hit.fraction() >= PATHS_END).map(|hit| hit.ids));
     cache.arrivals.sort_unstable();
     cache.arrivals.dedup();
-}
-
-pub(super) fn one_way_pose(
-    ids: [SavedId; 2],
-    [position, rotation]: [[f32; 2]; 2],
-    issued: &Issued,
-) -> Result<OneWayPose, Fault> {
-    Ok(OneWayPose {
-        mover: issued.check(ids[0])?,
-        platform: issued.check(ids[1])?,
-        position: check_vector("position", position.into()).map_err(|error| error.to_string())?,
-        rotation: check_unit("rotation", rotation).map_err(|error| error.to_string())?,
-    })
 }
 
 fn load_island(world: &mut World, bodies: &[Slot], pairs: [&Vec<u32>; 2], issued: &Issued) -> Result<(), Fault> {
@@ -184,11 +160,11 @@ fn words(ids: [BodyId; 2]) -> impl Iterator<Item = u32> {
     ids.into_iter().flat_map(|id| [slot_of(id), version_of(id)])
 }
 
-fn saved_ids([a, b, c, d]: [u32; 4]) -> Result<[SavedId; 2], Fault> {
+pub(super) fn saved_ids([a, b, c, d]: [u32; 4]) -> Result<[SavedId; 2], Fault> {
     Ok([[a, b].try_into()?, [c, d].try_into()?])
 }
 
-fn rows<'a, const N: usize>(name: &str, table: &'a [u32]) -> Result<&'a [[u32; N]], Fault> {
+pub(super) fn rows<'a, const N: usize>(name: &str, table: &'a [u32]) -> Result<&'a [[u32; N]], Fault> {
     match table.as_chunks() {
         (rows, []) => Ok(rows),
         _ => Err(format!("the table of {name} must have {N} words a row")),

@@ -9,6 +9,7 @@ mod file;
 mod frame;
 mod id;
 mod memory;
+mod movers;
 mod relations;
 mod version_1;
 

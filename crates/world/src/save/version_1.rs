@@ -4,7 +4,8 @@ use serde::Deserialize;
 
 use super::frame::{SavedFrame, SavedSolve};
 use super::id::{Issued, SavedId};
-use super::memory::{SavedMemory, one_way_pose};
+use super::memory::SavedMemory;
+use super::movers::{memory_of, sighting};
 use super::{Fault, Resident, SavedBroadPhase, check_order};
 use crate::contacts::{NearPair, Verdict};
 use crate::world::World;
@@ -75,10 +76,11 @@ impl SavedWorld {
             }
         }
         check_order("sightings", sightings.iter().map(|seen| (seen.mover, seen.platform)))?;
-        for (at, seen) in sightings.iter().enumerate() {
-            let pose = one_way_pose([seen.mover, seen.platform], [seen.position, seen.rotation], &issued);
-            world.cache.one_way_poses.push(pose.map_err(|fault| format!("sighting {at}: {fault}"))?);
-        }
+        let sightings = sightings.iter().enumerate().map(|(at, seen)| {
+            sighting([seen.mover, seen.platform], [seen.position, seen.rotation], &issued)
+                .map_err(|fault| format!("sighting {at}: {fault}"))
+        });
+        world.cache.movers = memory_of(&sightings.collect::<Result<Vec<_>, _>>()?, &[])?;
         Ok(world)
     }
 }

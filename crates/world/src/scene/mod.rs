@@ -3,6 +3,7 @@
 mod relations;
 mod search;
 mod tiles;
+mod trails;
 
 use std::ops::Deref;
 
@@ -14,14 +15,17 @@ use crate::base::{BodyId, Error, Filter, Slot, slot_of};
 use crate::bodies::{Activity, Bodies, Body, ColdData, UndoLog};
 use crate::bvh::LazyTrees;
 pub(crate) use search::Tier;
+use trails::Trails;
+pub(crate) use trails::trail_from;
 
 /// It derefs to the bodies, for reading. Methods that take a slot expect a body to be in it, and values to be valid.
 #[derive(Default)]
 pub(crate) struct Scene {
     bodies: Bodies,
     trees: LazyTrees<{ Tier::ALL.len() }>,
+    trails: Trails,
 }
-clone_in_place!(Scene { bodies, trees });
+clone_in_place!(Scene { bodies, trees, trails });
 
 impl Deref for Scene {
     type Target = Bodies;
@@ -34,7 +38,7 @@ impl Deref for Scene {
 
 impl From<Bodies> for Scene {
     fn from(bodies: Bodies) -> Self {
-        Self { bodies, trees: LazyTrees::default() }
+        Self { bodies, trees: LazyTrees::default(), trails: Trails::default() }
     }
 }
 
@@ -64,7 +68,7 @@ impl Scene {
     #[inline(always)]
     pub fn set_position(&mut self, slot: Slot, position: Vec2) -> bool {
         let moved = self.bodies.set_position(slot, position);
-        if moved && self.trees.is_listening() {
+        if moved && self.is_listening() {
             self.note_moved(slot);
         }
         moved
@@ -96,7 +100,7 @@ impl Scene {
 
     #[inline]
     pub fn set_angle(&mut self, slot: Slot, angle: f32) {
-        if self.bodies.set_angle(slot, angle) && self.trees.is_listening() {
+        if self.bodies.set_angle(slot, angle) && self.is_listening() {
             self.note_moved(slot);
         }
     }
@@ -137,15 +141,23 @@ impl Scene {
     /// Ends a step: every path begins anew, and no body counts as changed.
     pub fn restart_paths(&mut self, has_taken_time: bool) {
         self.bodies.restart_paths(has_taken_time);
+        self.trails.stop();
+    }
+
+    /// Returns whether any index must be told of moves.
+    #[inline(always)]
+    fn is_listening(&mut self) -> bool {
+        self.trees.is_listening() | self.trails.is_kept()
     }
 
     #[inline]
     fn note_moved(&mut self, slot: Slot) {
+        self.trails.note(slot, self.bodies.slot_count());
         self.trees.moved(self.tier(slot) as usize, slot);
     }
 
     fn note_all_moved(&mut self, mut ids: impl Iterator<Item = BodyId>) {
-        while self.trees.is_listening()
+        while self.is_listening()
             && let Some(id) = ids.next()
         {
             if let Some(slot) = self.find(id).ok().filter(|&slot| self.has_changed(slot)) {
@@ -155,6 +167,7 @@ impl Scene {
     }
 
     fn note_replaced(&mut self, slot: Slot) {
+        self.trails.note(slot, self.bodies.slot_count());
         self.trees.replaced(self.tier(slot) as usize, slot, self.bodies.slot_count());
     }
 

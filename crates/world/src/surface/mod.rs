@@ -150,11 +150,16 @@ impl<'a> Surface<'a> {
     }
 
     /// Adds what lies in the world's box `near` of each body that passes `keep` and may block the one in `slot`: all
-    /// that it may meet, except sensors. One-way bodies are undecided.
-    pub fn gather(&mut self, scene: &'a Scene, slot: Slot, near: Aabb, mut keep: impl FnMut(u32) -> bool) {
-        // A fixed body is moved by its user like any other, and must not go through walls.
-        let filter = Filter { fixed: false, ..*scene.filter(slot) };
-        scene.visit_bounds(&Tier::ALL, aabb::grown(near, SEAM_REACH * self.skin), slot, &filter, |other| {
+    /// that `filter` meets, except sensors. One-way bodies are undecided.
+    pub fn gather(
+        &mut self,
+        scene: &'a Scene,
+        slot: Slot,
+        filter: &Filter,
+        near: Aabb,
+        mut keep: impl FnMut(u32) -> bool,
+    ) {
+        scene.visit_bounds(&Tier::ALL, aabb::grown(near, SEAM_REACH * self.skin), slot, filter, |other| {
             if other != slot && !scene.cold(other).sensor && keep(other) {
                 let role = Role { one_way: one_way::direction(scene, other), moves: !scene.filter(other).fixed };
                 self.add(other, scene.shape(other), scene.pose(other), role, near);

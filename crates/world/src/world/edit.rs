@@ -23,6 +23,7 @@ impl World {
     pub fn teleport(&mut self, id: BodyId, position: impl Into<Vec2>) -> Result<(), Error> {
         self.set_position(id, position)?;
         self.scene.restart_path(self.scene.find(id)?);
+        self.note_placed(self.scene.find(id)?);
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use crate::bodies::UndoLog;
 use crate::broad::Request;
 use crate::ccd::{Blocker, Sweeper};
 use crate::contacts::{Frame, FrameMaker, Sources};
-use crate::mover::MoverScratch;
+use crate::mover::{MoverScratch, watch_step};
 use crate::scene::Scene;
 use crate::solver::Solver;
 
@@ -38,7 +38,7 @@ impl World {
     pub fn step(&mut self, dt: f32) -> Result<Frame, Error> {
         check_not_negative("dt", dt)?;
         let Self { settings, scene, cache, last_dt, finder, .. } = self;
-        let StepScratch { journal, solver, out_of_range, sweeper, blocker, frames, .. } = &mut self.scratch.0;
+        let StepScratch { journal, solver, out_of_range, sweeper, blocker, frames, mover, .. } = &mut self.scratch.0;
         let context = StepContext::new([*last_dt, dt], settings.gravity, settings.iterations, settings.width);
         let mut watch = Stopwatch::start(settings.clock.clone());
         solver.wake(scene, cache);
@@ -86,6 +86,7 @@ impl World {
         watch.finished(Stage::Respond);
 
         finder.settle(&request(scene, settings));
+        watch_step(scene, &mut cache.movers, mover, dt);
         scene.restart_paths(dt > 0.0);
         *last_dt = if dt > 0.0 { dt } else { *last_dt };
         watch.finished(Stage::Settle);

@@ -1,15 +1,13 @@
 //! The one home of what a pair remembers from one step, or one move, to the next.
 
-mod one_way;
+mod movers;
 mod pairs;
 mod sleepers;
 
 use super::frame::{Frame, Labels};
 use crate::base::BodyId;
 use crate::base::buffer::clone_in_place;
-#[cfg(feature = "serde")]
-pub(crate) use one_way::OneWayPose;
-pub(crate) use one_way::OneWayPoses;
+pub(crate) use movers::{Footing, MoverMemory, Ride, Sighting, Stance, sighting_of};
 pub(crate) use pairs::{AwakePairs, CachedContact, NearPair, Verdict, pair_order};
 pub(crate) use sleepers::{Sleepers, SleepingIsland};
 
@@ -24,22 +22,16 @@ pub(crate) struct PairCache {
     pub sleepers: Sleepers,
     /// The swept bodies that have hit a target at the very end of a path and still lie on it, with that target. Sorted.
     pub arrivals: Vec<[BodyId; 2]>,
-    /// The movers'.
-    pub one_way_poses: OneWayPoses,
+    pub movers: MoverMemory,
 }
-clone_in_place!(PairCache { frame, labels, awake, sleepers, arrivals, one_way_poses });
+clone_in_place!(PairCache { frame, labels, awake, sleepers, arrivals, movers });
 
 #[cfg(feature = "_instrument")]
 impl PairCache {
     pub fn validate(&self, bodies: &crate::bodies::Bodies) {
         self.frame.validate();
         self.labels.validate(bodies);
-        assert!(
-            self.one_way_poses
-                .iter()
-                .map(|seen| (crate::base::slot_of(seen.mover), seen.platform))
-                .is_sorted_by(|a, b| a < b)
-        );
+        self.movers.validate();
         assert!(self.awake.near.is_sorted_by(|a, b| a.slots() < b.slots()));
         assert!(self.awake.near.iter().flat_map(NearPair::slots).all(|slot| !bodies.is_asleep(slot)));
         assert!(self.awake.contacts.is_sorted_by(|a, b| a.key() < b.key()));

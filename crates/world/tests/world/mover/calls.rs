@@ -1,10 +1,11 @@
 //! What a move ignores, reports and refuses.
 
-use jostle::{Body, Error, Mover, Shape, Vec2, World};
+use jostle::internal::measure;
+use jostle::{Body, Error, Mover, Shape, Tiles, Vec2, World};
 
 use super::{Figure, METRES};
 use crate::heap::allocations;
-use crate::support::{circle, rect};
+use crate::support::{assert_linear, circle, rect};
 
 #[test]
 fn corners_that_only_touch_do_not_block() {
@@ -86,6 +87,7 @@ fn bad_input_is_refused_by_name_and_moves_nothing() {
         refuse("step height", [1.0, 1.0], good.with_step_height(bad));
         refuse("snap", [1.0, 1.0], good.with_snap(bad));
         refuse("skin", [1.0, 1.0], good.with_skin(bad));
+        refuse("push", [1.0, 1.0], good.with_push(bad));
     }
     refuse("up", [1.0, 1.0], Mover::new([0.0, 0.0]));
     refuse("up", [1.0, 1.0], Mover::new([f32::NAN, 1.0]));
@@ -148,4 +150,62 @@ fn a_long_move_by_a_tiny_body_among_many_parts_ends() {
     let id = world.insert(Body::new(Shape::circle(1e-9).unwrap()).at([-1e9, 0.0])).unwrap();
     let slide = world.move_and_slide(id, [1e9, 0.0], &Mover::top_down()).unwrap();
     assert_eq!(slide.position(), Vec2::ZERO);
+}
+
+#[test]
+fn a_mask_decides_what_blocks_and_not_what_is_reported() {
+    let ground = [rect(2.0, 0.0, 1.0, 9.0).with_layers(2, 1), rect(3.0, 0.0, 1.0, 9.0).with_layers(4, 1)];
+    let mut game = METRES.game(ground, Figure::Box, [0.0, 0.0]);
+    game.world.set_layers(game.player, 1, 2).unwrap();
+    game.mover = game.mover.with_mask(4);
+    assert_eq!(Vec::from_iter(game.go([9.0, 0.0]).hits().iter().map(|hit| hit.body())), [game.ground[1]]);
+    assert_eq!(Vec::from_iter(game.world.step(0.0).unwrap().contacts().map(|it| it.a())), [game.ground[0]]);
+
+    // The wall still has its own say.
+    game.world.set_layers(game.ground[1], 4, 2).unwrap();
+    assert!(game.go([9.0, 0.0]).hits().is_empty());
+}
+
+#[test]
+fn the_settings_are_off_by_default_and_can_be_read() {
+    let read = |mover: Mover| (mover.carries(), mover.mask(), mover.push());
+    assert_eq!(read(Mover::top_down()), (false, None, 0.0));
+    assert_eq!(read(METRES.mover().with_carry(true).with_mask(6).with_push(2.0)), (true, Some(6), 2.0));
+}
+
+#[test]
+fn a_test_move_gives_the_slide_and_changes_nothing() {
+    let deck = rect(0.0, -0.5, 9.0, 1.0).with_velocity([3.0, 1.0]).with_spin(0.1);
+    let mut game = METRES.game([deck, rect(2.0, 0.5, 1.0, 1.0).dynamic(1.0)], Figure::Capsule, [0.0, 0.0]);
+    game.mover = game.mover.with_carry(true).with_push(50.0);
+    let mut twin = game.world.clone();
+    for _ in 0..40 {
+        [&mut game.world, &mut twin].into_iter().for_each(|world| _ = world.step(1.0 / 60.0).unwrap());
+        let ask = |by: [f32; 2]| game.world.test_move(game.player, by, &game.mover).unwrap();
+        let tested = [ask([0.1, -0.1]), ask([-5.0, 5.0])];
+        assert_eq!(allocations(|| _ = ask([0.1, -0.1])), 0);
+        assert_eq!(game.go([0.1, -0.1]), tested[0]);
+        assert_eq!(twin.move_and_slide(game.player, [0.1, -0.1], &game.mover).unwrap(), tested[0]);
+    }
+    assert!(game.world.test_move(game.player, [f32::NAN, 0.0], &game.mover).is_err());
+}
+
+#[test]
+fn movers_that_exclude_each_other_cost_nothing_against_each_other() {
+    for carries in [false, true] {
+        let mut world = World::new();
+        let place = |at: usize| circle((at * 37 % 101) as f32 * 0.04, (at * 53 % 103) as f32 * 0.04, 0.5);
+        let ids: Vec<_> = (0..5000).map(|at| world.insert(place(at).with_layers(2, 1)).unwrap()).collect();
+        let mover = Mover::top_down().with_carry(carries);
+        let work = measure(|| ids.iter().for_each(|&id| _ = world.move_and_slide(id, [0.1, 0.0], &mover).unwrap()));
+        assert_linear(work, ids.len());
+    }
+}
+
+#[test]
+fn a_hit_names_the_tile() {
+    let mut tiles = Tiles::new([1.0, 1.0], [8, 4], [Shape::rect([1.0, 1.0]).unwrap()]).unwrap();
+    (0..8).for_each(|column| tiles.set([column, 3], Some(0)).unwrap());
+    let mut game = METRES.game([Body::new(Shape::tiles(tiles)).fixed()], Figure::Circle, [5.5, 0.0]);
+    assert_eq!(Vec::from_iter(game.go([0.0, 9.0]).hits().iter().map(|hit| hit.part())), [3 * 8 + 5]);
 }

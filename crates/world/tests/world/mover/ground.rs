@@ -191,3 +191,19 @@ fn rough_but_walkable_ground_is_crossed_on_foot() {
         }
     }
 }
+
+#[test]
+fn two_steep_faces_that_hold_a_body_up_are_a_floor() {
+    each_case(|stage, figure| {
+        let slope = |x: f32| stage.polygon([0.0, 0.0], [[0.0, 0.0], [x, 7.0], [x, 0.0]]);
+        let wall = stage.block([0.0, 1.0], [0.0, 7.0]);
+        for ground in [[slope(-4.0), slope(4.0)], [slope(1.0), slope(-3.0)], [wall, slope(-4.0)]] {
+            let mut game = stage.game(ground, figure, [-0.5, 4.0]);
+            let slide = (0..100).map(|_| game.go([0.0, -0.1])).last().unwrap();
+            assert_eq!(slide.floor_body(), Some(game.ground[0]), "{game}: {slide:?}");
+            assert_eq!(slide.floor_normal(), Some(Vec2::new(0.0, stage.up)), "{game}");
+            assert_eq!(slide.slide_velocity(stage.vector([0.0, -5.0])), Vec2::ZERO);
+            assert!(game.go([0.0, 0.0]).on_floor() && !game.go([0.0, 0.3]).on_floor(), "{game}");
+        }
+    });
+}

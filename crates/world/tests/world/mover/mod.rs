@@ -3,6 +3,9 @@
 mod calls;
 mod ground;
 mod platforms;
+mod pushers;
+mod riders;
+mod shoving;
 mod steps;
 mod walls;
 

@@ -3,6 +3,7 @@
 use jostle::{Body, Shape, Vec2};
 
 use super::{FIGURES, Figure, METRES, Stage, each_case};
+use crate::support::rect;
 
 /// One-way ground at y = 0 from x = 0 to 8, built in each way.
 fn platforms(stage: Stage) -> [Vec<Body>; 3] {
@@ -135,4 +136,47 @@ fn each_of_many_riders_remembers_its_own_lift() {
     for (lift, rider) in pairs {
         assert_eq!(world.move_and_slide(rider, [0.0, -0.1], &mover).unwrap().floor_body(), Some(lift));
     }
+}
+
+#[test]
+fn a_mover_that_grows_stays_on_its_platform_and_one_that_is_put_inside_falls() {
+    each_case(|stage, figure| {
+        for (platform, carries) in platforms(stage).into_iter().flat_map(|one| [(one.clone(), false), (one, true)]) {
+            // Near the end, where the shortest way out is to the side.
+            for x in [4.3, 7.95] {
+                let mut game = stage.game(platform.clone(), figure, [x, 1.0]);
+                game.mover = game.mover.with_carry(carries);
+                game.world.set_shape(game.player, stage.shape(figure).scaled([0.25, 0.25]).unwrap()).unwrap();
+                assert!(game.go([0.0, -3.0]).on_floor());
+                game.world.set_shape(game.player, stage.shape(figure)).unwrap();
+                let grown = game.world.clone();
+                assert!((0..3).all(|_| game.go([0.0, -0.1]).on_floor()) && game.stands_at(0.0), "{game}");
+
+                game.world = grown;
+                game.world.teleport(game.player, game.world.body(game.player).unwrap().position()).unwrap();
+                assert!(!game.go([0.0, -0.1]).on_floor() && game.feet().y < -0.3, "{game}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_mover_that_is_raised_as_it_grows_is_not_lifted_again() {
+    let mut game = METRES.game([METRES.tile(0, -1).with_one_way([0.0, 1.0])], Figure::Box, [0.5, 0.0]);
+    let crouched = game.go([0.0, -0.1]).position();
+    game.world.set_shape(game.player, METRES.shape(Figure::Capsule)).unwrap();
+    game.world.set_position(game.player, crouched + Vec2::Y * 0.3).unwrap();
+    assert!(game.go([0.0, 0.0]).position().distance(crouched + Vec2::Y * 0.4) < 1e-6);
+}
+
+#[test]
+fn a_mover_carries_the_crate_on_its_head() {
+    let mut world = jostle::World::builder().gravity([0.0, -30.0]).build().unwrap();
+    let porter = world.insert(rect(0.0, 0.0, 2.0, 1.0).with_friction(1.0)).unwrap();
+    let load = world.insert(rect(0.0, 1.0, 1.0, 1.0).dynamic(1.0).with_friction(1.0)).unwrap();
+    for tick in 0..90 {
+        world.move_and_slide(porter, [if tick < 30 { 0.0 } else { 0.01 }, 0.0], &METRES.mover()).unwrap();
+        world.step(1.0 / 60.0).unwrap();
+    }
+    assert!((world.body(load).unwrap().position().x - 0.6).abs() < 0.01);
 }

@@ -203,3 +203,53 @@ fn a_top_down_mover_can_always_go_back_the_way_it_came() {
         assert!(game.feet().distance(end) > 0.02, "seed {seed}: {game}");
     }
 }
+
+#[test]
+fn a_fixed_crusher_that_reaches_a_wall_takes_nobody_through_it() {
+    each_case(|stage, figure| {
+        for (thickness, pace) in [0.1, 0.5, 2.0].into_iter().flat_map(|wall| [0.02, 0.2, 2.0].map(|pace| (wall, pace)))
+        {
+            let ground = [stage.block([-12.0, -2.0], [-50.0, 50.0]), stage.block([0.0, thickness], [-50.0, 50.0])];
+            let mut game = stage.game(ground, figure, [-0.5, 0.0]);
+            game.mover = Mover::top_down();
+            // It stays shut for a few steps, when nothing but the mover's memory tells that it ever moved.
+            for tick in 1..=(2.0 / pace) as i32 + 4 {
+                let front = (pace * tick as f32 - 2.0).min(0.0);
+                game.world.set_position(game.ground[0], stage.point([front - 5.0, 0.0])).unwrap();
+                game.world.step(1.0).unwrap();
+                let slide = game.go([0.0, 0.0]);
+                assert!(game.feet().x < 0.0, "{thickness} at {pace}: {game}");
+                assert!(slide.is_crushed() == (front > -0.8) || (front + 0.8).abs() < 0.03, "at {front}: {game}");
+            }
+        }
+    });
+}
+
+#[test]
+fn two_movers_that_start_in_one_place_part() {
+    each_case(|stage, figure| {
+        for (has_floor, apart) in [(false, 0.0), (true, 0.0), (true, 0.01), (true, 0.3)] {
+            let mut game = stage.game(has_floor.then(|| stage.block([-30.0, 30.0], [-1.0, 0.0])), figure, [0.0, 0.01]);
+            let twin = game.world.body(game.player).unwrap().to_body();
+            let twin = game.world.insert(twin.at(stage.point([apart, 0.01 + figure.half_height()]))).unwrap();
+            for id in [game.player, twin] {
+                game.world.move_and_slide(id, stage.vector([0.0, -0.01]), &game.mover).unwrap();
+            }
+            assert_eq!(game.world.step(0.0).unwrap().contacts().len(), 0, "{has_floor}, {apart}: {game}");
+        }
+    });
+}
+
+#[test]
+fn a_corner_of_any_angle_takes_the_velocity_that_it_stops() {
+    for spread in [1.0, 4.0, 8.0, 30.0] {
+        let corner = METRES.polyline([[-4.0, spread], [0.0, 0.0], [-4.0, -spread]]);
+        let mut game = METRES.game([corner], Figure::Circle, [-3.0, -0.4]);
+        game.mover = Mover::top_down();
+        let slide = game.go([4.0, 0.0]);
+        assert_eq!(slide.slide_velocity([10.0, 0.0]), Vec2::ZERO, "{spread}");
+        // What leads out along one side is kept.
+        let along = Vec2::new(-4.0, spread);
+        assert!(slide.slide_velocity(along - along.perp()).distance(along) < 1e-4, "{spread}");
+    }
+}

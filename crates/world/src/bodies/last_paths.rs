@@ -1,0 +1,111 @@
+//! The paths of the latest step, which a rider's first move looks back on.
+//!
+//! They are the buffers that the step itself filled, swapped out when it ends, so keeping them takes no time.
+
+use glam::Vec2;
+use jostle_narrow::Pose;
+
+use super::Bodies;
+use crate::base::buffer::clone_in_place;
+use crate::base::{BitSet, DirtySet, Slot};
+
+#[derive(Default)]
+pub(super) struct LastPaths {
+    /// The bodies that changed in that step, and have been neither redefined nor placed since.
+    changed: DirtySet,
+    starts: Vec<Vec2>,
+    turned: BitSet,
+    angles: Vec<f32>,
+    /// The bodies that have since been put somewhere with no path.
+    placed: BitSet,
+}
+clone_in_place!(LastPaths { changed, starts, turned, angles, placed });
+
+impl LastPaths {
+    pub fn grow(&mut self, slot_count: usize) {
+        self.changed.grow(slot_count);
+        self.starts.resize(slot_count, Vec2::ZERO);
+    }
+
+    pub fn forget(&mut self, slot: Slot) {
+        if self.changed.contains(slot) {
+            self.changed.set(slot, false);
+        }
+    }
+
+    pub fn note_placed(&mut self, slot: Slot) {
+        self.forget(slot);
+        self.placed.set(slot, true);
+    }
+}
+
+impl Bodies {
+    /// Makes the present paths the last ones, and leaves the buffers of those before to be cleared.
+    pub(super) fn retire_paths(&mut self) {
+        let last = &mut self.paths.last;
+        std::mem::swap(&mut last.changed, &mut self.changed);
+        std::mem::swap(&mut last.starts, &mut self.paths.starts);
+        std::mem::swap(&mut last.turned, &mut self.paths.turned);
+        std::mem::swap(&mut last.angles, &mut self.paths.angles);
+        last.placed.clear();
+    }
+
+    /// Returns whether a body can push a mover along its path.
+    pub fn is_pusher(&self, slot: Slot) -> bool {
+        self.is_enabled(slot) && !self.is_dynamic(slot) && !self.sets.sensor.contains(slot)
+    }
+
+    /// Returns whether a body is away from where its path began, or has turned.
+    pub fn has_path(&self, slot: Slot) -> bool {
+        self.start(slot) != self.position(slot) || self.has_turned(slot)
+    }
+
+    /// Returns the pose at which a body's path began.
+    pub fn path_start(&self, slot: Slot) -> Pose {
+        let start = self.start(slot);
+        if self.has_turned(slot) { Pose::new(start, self.start_angle(slot)) } else { self.pose_at(slot, start) }
+    }
+
+    /// Returns the position and the angle at which a pusher's path began in the latest step, if it had one.
+    pub fn last_path_start(&self, slot: Slot) -> Option<(Vec2, f32)> {
+        let last = &self.paths.last;
+        if !(last.changed.contains(slot) && self.is_pusher(slot)) {
+            return None;
+        }
+        let end = (self.start(slot), self.start_angle(slot));
+        let angle = if last.turned.contains(slot) { last.angles[slot as usize] } else { end.1 };
+        Some((last.starts[slot as usize], angle)).filter(|&start| start != end)
+    }
+
+    /// Yields each of those, in order of slot.
+    pub fn last_path_starts(&self) -> impl Iterator<Item = (Slot, (Vec2, f32))> {
+        self.paths.last.changed.iter().filter_map(|slot| Some((slot, self.last_path_start(slot)?)))
+    }
+
+    /// Returns whether a body has been inserted, teleported or slid since the latest step.
+    pub fn is_newly_placed(&self, slot: Slot) -> bool {
+        self.paths.last.placed.contains(slot)
+    }
+
+    /// Yields those bodies, unless there is no last path that it could matter to.
+    #[cfg(feature = "serde")]
+    pub fn newly_placed(&self) -> impl Iterator<Item = Slot> {
+        let matters = self.last_path_starts().next().is_some();
+        self.paths.last.placed.iter().take_while(move |_| matters).filter(|&slot| self.is_occupied(slot))
+    }
+
+    /// Replaces the last paths by those of a saved world.
+    #[cfg(feature = "serde")]
+    pub fn restore_last_paths(&mut self, starts: &[(Slot, (Vec2, f32))], placed: &[Slot]) {
+        let last = &mut self.paths.last;
+        last.placed.clear();
+        placed.iter().for_each(|&slot| last.placed.set(slot, true));
+        for &(slot, (position, angle)) in starts {
+            last.changed.set(slot, true);
+            last.starts[slot as usize] = position;
+            last.turned.set(slot, true);
+            crate::base::buffer::make_room(&mut last.angles, slot as usize + 1);
+            last.angles[slot as usize] = angle;
+        }
+    }
+}
