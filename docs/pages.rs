@@ -28,6 +28,7 @@ pages! {
     saving "docs/saving.md",
     shapes "docs/shapes.md",
     sweeps "docs/sweeps.md",
+    tiled "docs/tiled.md",
     tools "docs/tools.md",
 }
 

@@ -21,13 +21,13 @@ done
 cargo clippy --locked --workspace --all-targets -- -D warnings
 cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 # Alone, since the workspace's tests turn features on.
-cargo clippy --locked -p jostle -p jostle-narrow -- -D warnings
+cargo clippy --locked -p jostle -p jostle-narrow -p jostle-tiled -- -D warnings
 for package in benches/race fuzz; do
     (cd "$package" && cargo clippy --all-targets -- -D warnings)
 done
 
 RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --all-features
-RUSTDOCFLAGS="-D warnings" cargo doc -p jostle -p jostle-narrow --no-deps
+RUSTDOCFLAGS="-D warnings" cargo doc -p jostle -p jostle-narrow -p jostle-tiled --no-deps
 
 ruff format --check .
 ruff check .

@@ -6,7 +6,7 @@ source scripts/tools.sh
 use_oldest_rust
 
 cargo check --locked --workspace --all-targets --all-features
-cargo build --locked -p jostle --all-features
+cargo build --locked -p jostle -p jostle-tiled --all-features
 
 # A crate with a panic handler of its own fails to compile if anything that it depends on links std.
 project=$(mktemp -d)

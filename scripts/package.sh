@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packages both crates, then runs the README's first example in a new project: from the packages, and from git.
+# Packages the published crates, then runs their READMEs' first examples in new projects: from the packages, and from git.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
@@ -8,34 +8,47 @@ outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 
 # Cargo's own verification would reuse whatever it unpacked earlier under the same version. The project below verifies.
-cargo package --locked --allow-dirty --no-verify --target-dir "$outside/packed" -p jostle-narrow -p jostle
-for crate in jostle-narrow jostle; do
+crates=(jostle-narrow jostle jostle-tiled)
+cargo package --locked --allow-dirty --no-verify --target-dir "$outside/packed" "${crates[@]/#/--package=}"
+for crate in "${crates[@]}"; do
     tar -xzf "$outside/packed/package/$crate-$version.crate" -C "$outside"
 done
 
-# run_example NAME, with the end of its Cargo.toml on standard input
-run_example() {
-    local project=$outside/$1
-    mkdir -p "$project/src"
-    printf '[package]\nname = "%s"\nedition = "2024"\n\n%s\n' "$1" "$(cat)" >"$project/Cargo.toml"
-    awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' "$checkout/README.md" >"$project/src/main.rs"
-    (cd "$project" && CARGO_TARGET_DIR=$outside/target cargo run --quiet) | tee "$project/output"
-    [[ -s $project/output ]]
+first_snippet() {
+    awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' "$1"
 }
 
-run_example from-packages <<EOF
+# run_examples NAME, with the end of its Cargo.toml on standard input
+run_examples() {
+    local project=$outside/$1
+    mkdir -p "$project/src/bin" "$project/assets"
+    printf '[package]\nname = "%s"\nedition = "2024"\n\n%s\n' "$1" "$(cat)" >"$project/Cargo.toml"
+    first_snippet README.md >"$project/src/bin/world.rs"
+    first_snippet crates/tiled/README.md >"$project/src/bin/tiled.rs"
+    cp examples/level/maps/cave.tmx "$project/assets"
+    for example in world tiled; do
+        (cd "$project" && CARGO_TARGET_DIR=$outside/target cargo run --quiet --bin "$example") | tee "$project/$example"
+        [[ -s $project/$example ]]
+    done
+}
+
+run_examples from-packages <<EOF
 [dependencies]
 jostle = { version = "$version", features = ["parallel", "serde"] }
+jostle-tiled = "$version"
 
 [patch.crates-io]
 jostle = { path = "$outside/jostle-$version" }
 jostle-narrow = { path = "$outside/jostle-narrow-$version" }
+jostle-tiled = { path = "$outside/jostle-tiled-$version" }
 EOF
 
-run_example from-git <<EOF
+run_examples from-git <<EOF
 [dependencies]
 jostle = { git = "file://$checkout", rev = "$(git rev-parse HEAD)" }
+jostle-tiled = { git = "file://$checkout", rev = "$(git rev-parse HEAD)" }
 EOF
 
-cmp "$outside"/from-{packages,git}/output
-echo "the README's example runs from the packages and from git"
+cmp "$outside"/from-{packages,git}/world
+cmp "$outside"/from-{packages,git}/tiled
+echo "the READMEs' examples run from the packages and from git"

@@ -1,8 +1,7 @@
 //! The command-line options that choose what in a map is solid.
 
 use clap::{Arg, ArgMatches, arg};
-
-use crate::tmx::Choice;
+use jostle_tiled::Choice;
 
 pub fn options() -> [Arg; 3] {
     let pair = |text: &str| {
@@ -17,13 +16,11 @@ pub fn options() -> [Arg; 3] {
 }
 
 pub fn choice(matches: &ArgMatches) -> Choice {
-    Choice {
-        layers: all(matches, "layer"),
-        whole_tiles: all(matches, "whole-tiles"),
-        objects_with: all(matches, "where"),
-    }
+    let choice = all::<String>(matches, "layer").fold(Choice::new(), Choice::with_layer);
+    let choice = all::<String>(matches, "whole-tiles").fold(choice, Choice::with_whole_tiles);
+    all::<(String, String)>(matches, "where").fold(choice, |choice, (key, value)| choice.with_objects_where(key, value))
 }
 
-fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
-    matches.get_many(name).into_iter().flatten().cloned().collect()
+fn all<'a, T: Clone + Send + Sync + 'static>(matches: &'a ArgMatches, name: &str) -> impl Iterator<Item = &'a T> {
+    matches.get_many(name).into_iter().flatten()
 }

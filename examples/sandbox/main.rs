@@ -10,9 +10,6 @@ mod sandbox;
 mod scenes;
 #[cfg(test)]
 mod tests;
-#[allow(dead_code, reason = "the `level` example uses the rest")]
-#[path = "../level/tmx/mod.rs"]
-mod tmx;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -20,6 +17,7 @@ use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 use clap::{ArgMatches, Command, arg, value_parser};
+use jostle_tiled::Map;
 use macroquad::window::{Conf, next_frame};
 
 use input::Pointer;
@@ -61,7 +59,7 @@ async fn show(mut sandbox: Sandbox) {
 fn command() -> Command {
     Command::new("sandbox")
         .about("Shows scenes in a window, and plays Tiled maps")
-        .arg(arg!([MAP] "A .tmx file for the platformer scene").value_parser(value_parser!(PathBuf)))
+        .arg(arg!([MAP] "A Tiled map for the platformer scene").value_parser(value_parser!(PathBuf)))
         .args(choosing::options())
         .arg(arg!(--"top-down" "Play the map from above, without gravity"))
         .arg(
@@ -77,7 +75,7 @@ fn command() -> Command {
 
 fn start(matches: &ArgMatches) -> Result<Sandbox, Box<dyn Error>> {
     let path = matches.get_one::<PathBuf>("MAP");
-    let map = path.map_or_else(Course::sample_map, |path| tmx::read(path))?;
+    let map = path.map_or_else(Course::sample_map, Map::load)?;
     let course = Course::new(&map, &choosing::choice(matches), matches.get_flag("top-down"))?;
     course.notes().iter().for_each(|note| eprintln!("note: {note}"));
 

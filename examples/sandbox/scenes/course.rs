@@ -1,11 +1,9 @@
 //! A Tiled map as something to play.
 
 use std::error::Error;
-use std::path::Path;
 
 use jostle::{Body, ShapeView, Vec2};
-
-use crate::tmx::{self, Choice, Piece, Source};
+use jostle_tiled::{Choice, Map, Piece, Source};
 
 pub const GROUND: u64 = 1;
 pub const COIN: u64 = 2;
@@ -25,17 +23,19 @@ pub struct Course {
 }
 
 impl Course {
-    pub fn sample_map() -> Result<tiled::Map, tmx::Error> {
-        tmx::read_with(Path::new("cave.tmx"), |_| Ok(include_bytes!("../../level/maps/cave.tmx").into()))
+    pub fn sample_map() -> Result<Map, jostle_tiled::Error> {
+        Map::load_with("cave.tmx", |_| Ok(include_bytes!("../../level/maps/cave.tmx").into()))
     }
 
-    pub fn new(map: &tiled::Map, choice: &Choice, top_down: bool) -> Result<Self, Box<dyn Error>> {
-        let tmx::Level { pieces, mut notes } = tmx::convert(map, choice)?;
+    pub fn new(map: &Map, choice: &Choice, top_down: bool) -> Result<Self, Box<dyn Error>> {
+        let level = map.level(choice)?;
+        let mut notes = level.notes().to_vec();
         // The start may be in a layer that is not solid.
-        let everything = tmx::convert(map, &Choice::default())?.pieces;
-        let start = START_WORDS.iter().find_map(|word| everything.iter().find(|piece| is_called(piece, word)));
-        let is_start = |piece: &Piece| start.is_some_and(|at| (&at.layer, &at.source) == (&piece.layer, &piece.source));
-        let bodies: Vec<_> = pieces.iter().filter(|piece| !is_start(piece)).map(body).collect();
+        let everything = map.level(&Choice::new())?;
+        let start = START_WORDS.iter().find_map(|word| everything.pieces().iter().find(|piece| is_called(piece, word)));
+        let is_start =
+            |piece: &Piece| start.is_some_and(|at| (at.layer(), at.source()) == (piece.layer(), piece.source()));
+        let bodies: Vec<_> = level.pieces().iter().filter(|piece| !is_start(piece)).map(body).collect();
         if bodies.iter().all(Body::is_sensor) {
             notes.push("nothing in the map is solid; choose layers with --layer or --whole-tiles".into());
             return Err(notes.join("\n").into());
@@ -43,8 +43,8 @@ impl Course {
         if start.is_none() {
             notes.push(format!("no object is called {}, so the player starts in the middle", START_WORDS.join(" or ")));
         }
-        let start = start.and_then(|piece| piece.body.shape().bounds(piece.body.pose()));
-        let unit = start.map_or(0.0, |start| start.size().min_element()).max(map.tile_height.max(1) as f32);
+        let start = start.and_then(|piece| piece.body().shape().bounds(piece.body().pose()));
+        let unit = start.map_or(0.0, |start| start.size().min_element()).max(map.tile_size().y);
         Ok(Self { bodies, start: start.map(|start| start.center()), unit, top_down, notes })
     }
 
@@ -54,13 +54,13 @@ impl Course {
 }
 
 fn is_called(piece: &Piece, word: &str) -> bool {
-    let Source::Object { name, .. } = &piece.source else { return false };
-    [name, &piece.class].iter().any(|text| text.to_lowercase().contains(word))
+    let is_object = matches!(piece.source(), Source::Object { .. });
+    is_object && [piece.name(), piece.class()].iter().any(|text| text.to_lowercase().contains(word))
 }
 
 fn body(piece: &Piece) -> Body {
-    let body = piece.body.clone();
-    match piece.class.as_str() {
+    let body = piece.body().clone();
+    match piece.class() {
         "coin" => body.sensor().with_layers(COIN, PLAYER),
         "one-way" => {
             // The direction turns with the body, and it should point up on screen.

@@ -1,16 +1,19 @@
 //! Small maps, with answers worked out from how Tiled draws them.
 
-mod command;
+mod damage;
+mod grids;
+mod json;
 mod objects;
+mod properties;
 mod reading;
 mod tiles;
+mod tilesets;
 
 use std::io;
 use std::path::Path;
 
 use jostle::{Vec2, narrow};
-
-use crate::tmx::{self, Choice, Level};
+use jostle_tiled::{Choice, Level, Map};
 
 /// Tiles 16 wide and 32 high. Gid 1 has a shape that shows every flip, 2 has none, and 3 has two.
 const TILESET: &str = r#"<tileset firstgid="1" name="set" tilewidth="16" tileheight="32" tilecount="3" columns="3">
@@ -49,25 +52,32 @@ fn load(files: &[(&str, &[u8])], choice: &Choice) -> Result<Level, String> {
         let file = files.iter().find(|(name, _)| Path::new(name) == path);
         file.map(|(_, bytes)| bytes.to_vec()).ok_or(io::Error::from(io::ErrorKind::NotFound))
     };
-    let map = tmx::read_with(Path::new(files[0].0), find);
-    map.and_then(|map| tmx::convert(&map, choice)).map_err(|error| error.to_string())
+    Map::load_with(files[0].0, find).and_then(|map| map.level(choice)).map_err(|error| error.to_string())
 }
 
 fn chosen(map: &str, choice: &Choice) -> Level {
     load(&[("map.tmx", map.as_bytes())], choice).unwrap()
 }
 
+fn error(map: &str) -> String {
+    load(&[("map.tmx", map.as_bytes())], &Choice::new()).unwrap_err()
+}
+
+fn whole(layer: &str) -> Choice {
+    Choice::new().with_whole_tiles(layer)
+}
+
 fn level(map: &str) -> Level {
-    chosen(map, &Choice::default())
+    chosen(map, &Choice::new())
 }
 
 /// Returns each body's left, top, right and bottom, to a hundredth.
 fn boxes(level: &Level) -> Vec<[f32; 4]> {
-    let bounds = level.pieces.iter().map(|piece| piece.body.shape().bounds(piece.body.pose()).unwrap());
+    let bounds = level.pieces().iter().map(|piece| piece.body().shape().bounds(piece.body().pose()).unwrap());
     bounds.map(|b| [b.min().x, b.min().y, b.max().x, b.max().y].map(|side| (side * 100.0).round() / 100.0)).collect()
 }
 
 fn is_solid(level: &Level, point: impl Into<Vec2>) -> bool {
     let (dot, at) = (jostle::Shape::point(), jostle::Pose::new(point, 0.0));
-    level.pieces.iter().any(|piece| narrow::overlaps(piece.body.shape(), piece.body.pose(), &dot, at))
+    level.pieces().iter().any(|piece| narrow::overlaps(piece.body().shape(), piece.body().pose(), &dot, at))
 }

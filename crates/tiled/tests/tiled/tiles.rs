@@ -1,11 +1,8 @@
 //! Tile layers, and choosing layers.
 
-use super::*;
-use crate::tmx::Source;
+use jostle_tiled::Source;
 
-fn whole(name: &str) -> Choice {
-    Choice { whole_tiles: vec![name.into()], ..Choice::default() }
-}
+use super::*;
 
 #[test]
 fn a_tall_tile_stands_in_its_cell_through_all_eight_flips() {
@@ -22,9 +19,9 @@ fn a_tall_tile_stands_in_its_cell_through_all_eight_flips() {
     ] {
         let level = level(&map(&tile_layer("a", [0, 0, 0, 1 | flips])));
         assert_eq!(boxes(&level), [expected], "flips {flips:x}");
-        let piece = &level.pieces[0];
-        assert!(piece.body.is_fixed() && piece.body.angle() == 0.0);
-        assert_eq!((piece.class.as_str(), &piece.source), ("rock", &Source::Cell { column: 1, row: 1 }));
+        let piece = &level.pieces()[0];
+        assert!(piece.body().is_fixed() && piece.body().angle() == 0.0);
+        assert_eq!((piece.class(), piece.source()), ("rock", &Source::Cell { column: 1, row: 1 }));
     }
 }
 
@@ -39,12 +36,12 @@ fn a_mirrored_tile_mirrors_its_turned_shapes() {
 #[test]
 fn tiles_without_shapes_are_named_or_taken_whole() {
     let map = map(&tile_layer("a", [0, 0, 1, 2]));
-    let notes = level(&map).notes;
+    let notes = level(&map).notes().to_vec();
     assert!(notes.len() == 1 && notes[0].contains("no collision shape") && notes[0].ends_with("cell (1, 1)"));
     let level = chosen(&map, &whole("a"));
     assert_eq!(boxes(&level), [[0.0, 0.0, 16.0, 32.0], [16.0, 0.0, 32.0, 32.0]]);
-    assert_eq!(Vec::from_iter(level.pieces.iter().map(|piece| piece.body.tag())), [0, 1]);
-    assert!(level.notes.is_empty());
+    assert_eq!(Vec::from_iter(level.pieces().iter().map(|piece| piece.body().tag())), [0, 1]);
+    assert!(level.notes().is_empty());
 }
 
 #[test]
@@ -62,10 +59,25 @@ fn an_infinite_map_comes_out_row_by_row() {
     let chunks = [chunk(64, 3), chunk(-17, 3), chunk(0, -40)].concat();
     let map = map(&format!(r#"<layer name="a" width="2" height="2"><data encoding="csv">{chunks}</data></layer>"#));
     let map = map.replace(r#"infinite="0""#, r#"infinite="1""#);
-    let read = tmx::read_with(Path::new("map.tmx"), |_| Ok(map.clone().into())).unwrap();
-    assert_eq!(crate::area(&read), [Vec2::new(-512.0, -768.0), Vec2::new(1280.0, 256.0)]);
+    let read = Map::load_with("map.tmx", |_| Ok(map.clone().into())).unwrap();
+    assert_eq!(read.corners(), [Vec2::new(-512.0, -768.0), Vec2::new(1280.0, 256.0)]);
     let found = boxes(&level(&map));
     assert_eq!(found, [[16.0, -656.0, 20.0, -648.0], [-256.0, 32.0, -252.0, 40.0], [1040.0, 32.0, 1044.0, 40.0]]);
+}
+
+#[test]
+fn a_layer_with_nothing_drawn_in_it_is_empty() {
+    let layers = r#"<layer name="a" width="2" height="2"><data encoding="csv"/></layer><layer name="b"/>"#;
+    let level = level(&map(layers).replace(r#"infinite="0""#, r#"infinite="1""#));
+    assert!(level.pieces().is_empty() && level.notes().is_empty());
+}
+
+#[test]
+fn inserting_gives_each_piece_its_id() {
+    let level = level(&map(&tile_layer("a", [1, 0, 3, 1])));
+    let mut world = jostle::World::new();
+    let ids = level.insert_into(&mut world).unwrap();
+    assert_eq!(Vec::from_iter(ids.iter().map(|id| world.body(*id).unwrap().tag())), [0, 1, 2, 3]);
 }
 
 #[test]
@@ -74,12 +86,12 @@ fn groups_add_their_offsets_and_choose_what_they_hold() {
     let inner = format!(r#"<group name="deep" offsety="20">{}</group>"#, layer("a"));
     let map = map(&format!(r#"<group name="cave" offsetx="100">{inner}{}</group>{}"#, layer("b"), layer("a")));
     let (deep, cave, top) = ([101.0, 20.0, 105.0, 28.0], [101.0, 0.0, 105.0, 8.0], [1.0, 0.0, 5.0, 8.0]);
-    let only = |name: &str| chosen(&map, &Choice { layers: vec![name.into()], ..Choice::default() });
+    let only = |name: &str| chosen(&map, &Choice::new().with_layer(name));
     assert_eq!(boxes(&level(&map)), [deep, cave, top]);
     assert_eq!(boxes(&only("cave")), [deep, cave]);
     assert_eq!(boxes(&only("a")), [deep, top]);
     assert_eq!(boxes(&only("cave/deep/a")), [deep]);
-    assert_eq!(only("deep").notes, ["layers not chosen: `cave/b`, `a`"]);
+    assert_eq!(only("deep").notes(), ["layers not chosen: `cave/b`, `a`"]);
 }
 
 #[test]
@@ -93,11 +105,11 @@ fn an_unknown_layer_name_lists_the_known_ones() {
 fn images_parallax_and_unknown_tiles_are_named() {
     let far = format!(r#"<group name="far" parallaxx="0.5">{}</group>"#, tile_layer("a", [9, 0, 0, 1]));
     let level = level(&map(&format!(r#"<imagelayer name="sky"/>{far}"#)));
-    assert_eq!(level.pieces.len(), 1);
+    assert_eq!(level.pieces().len(), 1);
     let expected = [
         "layer `sky`: left out: an image has no shape",
         "layer `far/a`: its parallax of [0.5, 1] is ignored",
         "layer `far/a`: left out: the tileset `set` has no tile 8: cell (0, 0)",
     ];
-    assert_eq!(level.notes, expected);
+    assert_eq!(level.notes(), expected);
 }

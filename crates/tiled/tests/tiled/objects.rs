@@ -10,7 +10,7 @@ fn object(attributes: &str, inside: &str) -> Level {
 }
 
 fn view(level: &Level) -> ShapeView<'_> {
-    level.pieces[0].body.shape().view()
+    level.pieces()[0].body().shape().view()
 }
 
 #[test]
@@ -21,13 +21,13 @@ fn a_rect_turns_clockwise_about_its_top_left_corner() {
     assert!(is_solid(&rect(30), [130.0, 70.0]) && !is_solid(&rect(30), [130.0, 55.0]));
     let quarter = rect(-270);
     assert_eq!(view(&quarter), ShapeView::Rect { size: Vec2::new(10.0, 40.0) });
-    assert_eq!(quarter.pieces[0].body.pose(), jostle::Pose::new([95.0, 70.0], 0.0));
+    assert_eq!(quarter.pieces()[0].body().pose(), jostle::Pose::new([95.0, 70.0], 0.0));
 }
 
 #[test]
 fn round_objects_stay_exact_unless_they_are_ovals() {
     let circle = object(r#"width="20" height="20" rotation="90""#, "<ellipse/>");
-    assert_eq!((view(&circle), circle.notes.len()), (ShapeView::Circle { radius: 10.0 }, 0));
+    assert_eq!((view(&circle), circle.notes().len()), (ShapeView::Circle { radius: 10.0 }, 0));
     assert_eq!(boxes(&circle), [[80.0, 50.0, 100.0, 70.0]]);
     let capsule = object(r#"width="10" height="40""#, "<capsule/>");
     assert_eq!(view(&capsule), ShapeView::Capsule { a: Vec2::new(0.0, -15.0), b: Vec2::new(0.0, 15.0), radius: 5.0 });
@@ -36,7 +36,7 @@ fn round_objects_stay_exact_unless_they_are_ovals() {
     let oval = object(r#"width="40" height="20" rotation="90""#, "<ellipse/>");
     assert_eq!(boxes(&oval), [[80.0, 50.0, 100.0, 90.0]]);
     assert!(is_solid(&oval, [96.8, 83.6]) && !is_solid(&oval, [97.2, 84.4]));
-    assert_eq!(oval.notes, ["layer `things`: the oval became a polygon of 32 corners: object 7"]);
+    assert_eq!(oval.notes(), ["layer `things`: the oval became a polygon of 32 corners: object 7"]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_stretched_capsule_becomes_a_polygon() {
     {
         let level = level(&map.replace(r#""4" height="8"/>"#, &format!("{size}><capsule/></object>")));
         assert_eq!(boxes(&level), [expected]);
-        assert!(!is_solid(&level, [0.5, 0.5]) && level.notes[0].contains("polygon of 34 corners"));
+        assert!(!is_solid(&level, [0.5, 0.5]) && level.notes()[0].contains("polygon of 34 corners"));
     }
 }
 
@@ -98,15 +98,19 @@ fn what_cannot_be_converted_is_named() {
     for (attributes, inside, bodies, note) in [
         (r#"name="sign" width="9" height="9""#, "<text>Hi</text>", 0, "left out: text has no shape: object 7 `sign`"),
         (r#"width="-4" height="9""#, "", 0, "left out: its size, -4 by 9, is negative: object 7"),
-        (r#"width="5e9" height="9""#, "", 0, "is not within 1e9 of the origin: object 7"),
+        (r#"width="5e9" height="9""#, "", 0, "left out: rect width is 5000000000.0; it must be from 0 to 1e9"),
         (r#"gid="50""#, "", 0, "left out: the tileset `set` has no tile 49: object 7"),
         ("", r#"<polyline points="0,0"/>"#, 0, "left out: polyline has 1 points"),
+        ("", r#"<polyline points=""/>"#, 0, "left out: polyline has 0 points"),
         ("", r#"<polygon points="0,0 9,9 9,0 0,9"/>"#, 1, "only its outline was kept (polygon crosses itself"),
         ("", "", 1, "with no size, it became a point: object 7"),
     ] {
-        let Level { pieces, notes } = object(attributes, inside);
-        assert!(pieces.len() == bodies && notes.len() == 1 && notes[0].contains(note), "{note}: {notes:?}");
+        let level = object(attributes, inside);
+        let notes = level.notes();
+        assert!(level.pieces().len() == bodies && notes.len() == 1 && notes[0].contains(note), "{note}: {notes:?}");
     }
+    let far = level(&object_map(r#"<object id="7" x="2e9" width="9" height="9"/>"#));
+    assert!(far.pieces().is_empty() && far.notes()[0].ends_with("is not within 1e9 of the origin: object 7"));
 }
 
 #[test]
@@ -116,9 +120,9 @@ fn objects_are_chosen_by_name_class_or_property() {
         <object id="3" gid="1"><properties><property name="hard" type="bool" value="false"/></properties></object>"#,
     );
     let with = |key: &str, value: &str| {
-        let level = chosen(&map, &Choice { objects_with: vec![(key.into(), value.into())], ..Choice::default() });
-        assert!(level.notes[0].contains(&format!("left out: objects without {key}={value}")));
-        Vec::from_iter(level.pieces.iter().map(|piece| piece.source.to_string())).join(", ")
+        let level = chosen(&map, &Choice::new().with_objects_where(key, value));
+        assert!(level.notes()[0].contains(&format!("left out: objects without {key}={value}")));
+        Vec::from_iter(level.pieces().iter().map(|piece| piece.source().to_string())).join(", ")
     };
     assert_eq!([with("name", "door"), with("class", "wood")], ["object 1 `door`"; 2]);
     assert_eq!(with("class", "rock"), "object 2, object 3");
@@ -126,7 +130,31 @@ fn objects_are_chosen_by_name_class_or_property() {
 }
 
 #[test]
+fn a_tile_object_may_have_the_flag_of_hexagonal_maps() {
+    assert_eq!(boxes(&object(&format!(r#"gid="{}""#, 2 | 1 << 28), "")), [[100.0, 18.0, 116.0, 50.0]]);
+}
+
+#[test]
+fn an_instance_overrides_only_what_it_sets() {
+    let template = br#"<template><object name="post" class="wall" width="8" height="4" rotation="90"><ellipse/></object></template>"#;
+    let instance = |attributes: &str, inside: &str| {
+        let map = object_map(&format!(r#"<object id="1" template="t.tx" {attributes}>{inside}</object>"#));
+        let level = load(&[("map.tmx", map.as_bytes()), ("t.tx", template)], &Choice::new()).unwrap();
+        let piece = &level.pieces()[0];
+        (format!("{} {}", piece.name(), piece.class()), boxes(&level)[0])
+    };
+    let standing = [-4.0, 0.0, 0.0, 8.0];
+    assert_eq!(instance("", ""), ("post wall".into(), standing));
+    assert_eq!(instance(r#"name="" type="" width="0" height="0""#, ""), ("post wall".into(), standing));
+    assert_eq!(instance(r#"class="spike""#, ""), ("post spike".into(), standing));
+    assert_eq!(instance(r#"type="spike" name="tip""#, ""), ("tip spike".into(), standing));
+    assert_eq!(instance(r#"rotation="0" width="6" height="6""#, "").1, [0.0, 0.0, 6.0, 6.0]);
+    assert_eq!(instance("", r#"<polyline points="0,0 5,0"/>"#).1, [0.0, 0.0, 0.0, 5.0]);
+    assert_eq!(instance(r#"gid="2" rotation="0""#, "").1, [0.0, -4.0, 8.0, 0.0]);
+}
+
+#[test]
 fn a_long_list_of_problems_is_counted() {
     let texts = String::from_iter((1..=8).map(|id| format!(r#"<object id="{id}"><text/></object>"#)));
-    assert!(level(&object_map(&texts)).notes[0].ends_with("object 4, object 5 and 3 more"));
+    assert!(level(&object_map(&texts)).notes()[0].ends_with("object 4, object 5 and 3 more"));
 }

@@ -25,11 +25,23 @@ fn the_chosen_objects_are_listed_and_drawn_in_place() {
 }
 
 #[test]
+fn each_tile_is_listed_and_drawn() {
+    let [out, _, picture] = level("ground.svg", &["--layer", "ground", "--list"]).unwrap();
+    assert!(
+        out.starts_with("layer `ground`: 228 bodies\n  cell (0, 0): Rect { size: Vec2(16.0, 16.0) } at [8, 8]"),
+        "{out}"
+    );
+    assert_eq!([out.matches("  cell (").count(), picture.matches("data-tag").count()], [228; 2]);
+}
+
+#[test]
 fn a_level_with_no_bodies_is_an_error() {
     assert!(level("none.svg", &["--layer", "game", "--where", "class=lava"]).unwrap_err().starts_with("nothing in"));
 }
 
 #[test]
 fn a_picture_never_replaces_a_map() {
-    assert!(level("other.tmx", &[]).unwrap_err().contains("is a Tiled file"));
+    for file in ["other.tmx", "other.TMJ"] {
+        assert!(level(file, &[]).unwrap_err().contains("is a Tiled file"));
+    }
 }
