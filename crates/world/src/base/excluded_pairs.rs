@@ -1,4 +1,7 @@
-//! The pairs that do not count although their filters meet: an adjacency list, with the reasons for each pair.
+//! The pairs that do not count although their filters meet.
+//!
+//! Single pairs are in an adjacency list, with their reasons. A family's pairs are too many to list, so its bodies share
+//! a number.
 
 use smallvec::SmallVec;
 
@@ -22,10 +25,11 @@ clone_in_place!(ExcludedPairs { bodies });
 
 #[derive(Default)]
 struct Entry {
+    family: Option<u32>,
     /// Sorted. A knot of a net has four.
     partners: SmallVec<[(Slot, Reasons); 4]>,
 }
-clone_in_place!(Entry { partners });
+clone_in_place!(Entry { family, partners });
 
 impl Entry {
     #[inline]
@@ -43,7 +47,16 @@ impl ExcludedPairs {
     #[inline]
     pub fn contains(&self, [a, b]: [Slot; 2]) -> bool {
         let Some(first) = self.bodies.get(a) else { return false };
-        first.find(b).is_ok()
+        first.find(b).is_ok() || (first.family.is_some() && first.family == self.family(b))
+    }
+
+    #[inline]
+    pub fn family(&self, slot: Slot) -> Option<u32> {
+        self.bodies.get(slot)?.family
+    }
+
+    pub fn set_family(&mut self, slot: Slot, family: Option<u32>) {
+        self.edit(slot, |entry| entry.family = family);
     }
 
     pub fn reasons(&self, [a, b]: [Slot; 2]) -> Reasons {
@@ -78,22 +91,26 @@ impl ExcludedPairs {
     }
 
     fn set_one_side(&mut self, [own, partner]: [Slot; 2], reasons: Reasons) {
-        let entry = self.bodies.entry(own);
-        match (entry.find(partner), reasons != Reasons::default()) {
+        self.edit(own, |entry| match (entry.find(partner), reasons != Reasons::default()) {
             (Ok(at), true) => entry.partners[at].1 = reasons,
             (Ok(at), false) => _ = entry.partners.remove(at),
             (Err(at), true) => entry.partners.insert(at, (partner, reasons)),
             (Err(_), false) => {}
-        }
-        if entry.partners.is_empty() {
-            self.bodies.remove(own);
+        });
+    }
+
+    fn edit(&mut self, slot: Slot, edit: impl FnOnce(&mut Entry)) {
+        let entry = self.bodies.entry(slot);
+        edit(entry);
+        if entry.family.is_none() && entry.partners.is_empty() {
+            self.bodies.remove(slot);
         }
     }
 
     #[cfg(feature = "_instrument")]
     pub fn validate(&self) {
         for (slot, entry) in self.bodies.iter() {
-            assert!(!entry.partners.is_empty(), "slot {slot} needs no entry");
+            assert!(entry.family.is_some() || !entry.partners.is_empty(), "slot {slot} needs no entry");
             assert!(entry.partners.is_sorted_by(|a, b| a.0 < b.0), "slot {slot}");
             for &(partner, reasons) in &entry.partners {
                 assert!(partner != slot && reasons != Reasons::default(), "{slot} and {partner}");

@@ -53,6 +53,16 @@ impl<'a> BodyRef<'a> {
         self.bodies.is_enabled(self.slot)
     }
 
+    /// Returns the body that this one is attached to.
+    pub fn parent(&self) -> Option<BodyId> {
+        self.bodies.forest().parent(self.slot).map(|parent| self.bodies.id(parent))
+    }
+
+    /// Returns an attached body's pose in its parent's coordinates.
+    pub fn local_pose(&self) -> Option<Pose> {
+        self.bodies.forest().attachment(self.slot).map(|(_, local)| Pose::new(local.position, local.angle))
+    }
+
     /// Returns a description from which [`World::insert`](crate::World::insert) makes a copy of the body.
     ///
     /// The copy is enabled, and has no ties to other bodies.

@@ -65,6 +65,7 @@ impl Bodies {
 
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
         let slot = self.find(id).ok()?;
+        self.leave_family(slot);
         let cold = self.cold.remove(id)?;
         let body = Body { position: self.position(slot), motion: *self.motion(slot), filter: *self.filter(slot), cold };
         self.vacated.push(id);
@@ -91,6 +92,7 @@ impl Bodies {
         self.cold[id] = cold;
         self.filters[slot as usize] = filter;
         self.describe(id, self.pose(slot));
+        self.disturb_if_driven(slot);
     }
 
     /// Notes where the body's path begins, if this is its first change since the last step.
@@ -154,6 +156,7 @@ impl Bodies {
             self.activity.disturb(slot);
             if !self.is_dynamic(slot) {
                 self.sets.update_driven(slot, &self.cold[self.id(slot)], &self.filters[at], &self.motions[at]);
+                self.disturb_if_driven(slot);
             }
         }
     }

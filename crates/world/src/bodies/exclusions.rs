@@ -4,7 +4,7 @@ use super::{Bodies, Calm};
 use crate::base::{ExcludedPairs, Reasons, Slot};
 
 impl Bodies {
-    /// A disabled body is in none of the sets but `occupied` and `disabled`, so to a step it is not dynamic either.
+    /// A disabled body is in none of the sets that a step reads, so to a step it is not dynamic either.
     #[inline]
     pub fn is_enabled(&self, slot: Slot) -> bool {
         self.sets.enabled.contains(slot)

@@ -7,6 +7,8 @@ mod bulk;
 mod dynamics;
 mod edit;
 mod exclusions;
+mod families;
+mod forest;
 mod hulls;
 mod last_paths;
 mod mass;
@@ -37,6 +39,8 @@ pub(crate) use bulk::UndoLog;
 #[cfg(feature = "serde")]
 pub(crate) use dynamics::Tuning;
 pub(crate) use dynamics::{Dynamics, Finish};
+use families::Families;
+pub(crate) use forest::LocalPose;
 use hulls::Hulls;
 use paths::Paths;
 use record::{Form, RECT, Record, Rotation};
@@ -64,6 +68,7 @@ pub(crate) struct Bodies {
     paths: Paths,
     pub sets: BodySets,
     excluded: ExcludedPairs,
+    families: Families,
     /// The bodies that have moved, turned, been redefined or been inserted since the last step.
     pub changed: DirtySet,
     /// The slots that a body has entered or left since the last step, or whose body has been redefined or may have other pairs.
@@ -85,6 +90,7 @@ clone_in_place!(Bodies {
     paths,
     sets,
     excluded,
+    families,
     changed,
     replaced
 });
@@ -145,26 +151,28 @@ impl Bodies {
         offset(self.position(from), self.position(to))
     }
 
-    /// Returns whether a step that takes time moves the body.
+    /// Returns whether a step that takes time moves the body, or the one that it follows.
     #[inline]
     pub fn is_driven(&self, slot: Slot) -> bool {
-        self.sets.driven.contains(slot)
+        self.sets.driven.contains(self.root(slot))
     }
 
     /// Returns the spin with which a body that is not dynamic turns.
     #[inline]
     pub fn ground_spin(&self, slot: Slot) -> f32 {
-        if self.sets.fixed.contains(slot) { 0.0 } else { self.motion(slot).spin }
+        if self.is_driven(slot) { self.motion(self.root(slot)).spin } else { 0.0 }
     }
 
     /// Returns the velocity of a body that is not dynamic, `arm` away from its origin, before the step moves it.
     #[inline]
     pub fn ground_velocity(&self, slot: Slot, arm: DVec2, per_dt: f64) -> DVec2 {
         let by_hand = offset(self.carry_start(slot), self.position(slot)) * per_dt;
-        if self.sets.fixed.contains(slot) {
+        if !self.is_driven(slot) {
             return by_hand;
         }
-        by_hand + self.motion(slot).velocity.as_dvec2() + arm.perp() * f64::from(self.motion(slot).spin)
+        let root = self.root(slot);
+        let arm = arm + self.offset(root, slot);
+        by_hand + self.motion(root).velocity.as_dvec2() + arm.perp() * f64::from(self.motion(root).spin)
     }
 
     /// Returns the angle that the body had where its path began.

@@ -8,7 +8,8 @@ use crate::base::{BitSet, Filter, Slot, SparseSet};
 
 #[derive(Default)]
 pub(crate) struct BodySets {
-    /// The bodies that a step moves: dynamic ones that are awake, and those with a velocity or spin that are not fixed.
+    /// The bodies that a step moves: dynamic ones that are awake, and those with a velocity or spin that are neither fixed
+    /// nor attached.
     pub driven: SparseSet,
     pub dynamic: SparseSet,
     /// Each dynamic body is in one of these two.
@@ -18,9 +19,11 @@ pub(crate) struct BodySets {
     pub sensor: BitSet,
     pub one_way: BitSet,
     pub occupied: BitSet,
-    /// Each body is in one of these two. A disabled one is in no other set but `occupied`.
+    /// Each body is in one of these two. A disabled one is in no other set but `occupied` and `attached`.
     pub enabled: BitSet,
     pub disabled: BitSet,
+    /// The bodies that have a parent.
+    pub attached: BitSet,
     /// A copy of each filter's `fixed`: without layers, one bit a body is all that a search reads.
     pub fixed: BitSet,
     /// How many bodies have layers or a group that can rule a pair out.
@@ -39,6 +42,7 @@ clone_in_place!(BodySets {
     occupied,
     enabled,
     disabled,
+    attached,
     fixed,
     picky,
     angular
@@ -88,7 +92,7 @@ impl BodySets {
     pub(super) fn update_driven(&mut self, slot: Slot, cold: &ColdData, filter: &Filter, motion: &Motion) {
         let is_driven =
             if cold.mass.is_some() { !self.asleep.contains(slot) } else { !filter.fixed && motion.is_moving() };
-        self.driven.set(slot, is_driven && self.enabled.contains(slot));
+        self.driven.set(slot, is_driven && self.enabled.contains(slot) && !self.attached.contains(slot));
     }
 }
 

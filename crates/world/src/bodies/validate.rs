@@ -34,7 +34,7 @@ impl Bodies {
             assert!(Dynamics::of(cold).is_none_or(|dynamics| dynamics == *self.dynamics(slot)), "{id:?}");
             let is_awake = sets.awake.contains(slot);
             assert_eq!(u8::from(is_awake) + u8::from(self.is_asleep(slot)), u8::from(is_dynamic), "{id:?}");
-            let is_kinematic = is_enabled && !is_dynamic && !fixed;
+            let is_kinematic = is_enabled && !is_dynamic && !fixed && !sets.attached.contains(slot);
             let is_driven = is_awake || (is_kinematic && self.motion(slot).is_moving());
             assert_eq!(sets.driven.contains(slot), is_driven, "{id:?}");
             assert!(self.has_changed(slot) || !self.has_turned(slot), "{id:?} has turned but not changed");
@@ -55,6 +55,7 @@ impl Bodies {
         }
         assert_eq!(sets.enabled.len() + sets.disabled.len(), self.len());
         self.excluded.validate();
+        self.validate_families();
         assert!(self.excluded.slots().all(|slot| self.is_occupied(slot)));
         self.changed.validate();
         assert!(self.changed.iter().all(|slot| self.is_occupied(slot)));

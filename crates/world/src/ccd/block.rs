@@ -72,6 +72,10 @@ impl Blocker {
             scene.set_angle(outcome.slot, outcome.angle);
             scene.set_velocity(outcome.slot, within_range(outcome.velocity));
         }
+        if sweeper.has_dynamic_parent(scene) {
+            // Those angles have moved the children once more.
+            sweeper.list_hits(scene, &cache.arrivals, max_hits)?;
+        }
         Ok(())
     }
 

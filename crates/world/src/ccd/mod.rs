@@ -5,6 +5,7 @@
 
 mod block;
 mod cast;
+mod children;
 mod continuous;
 mod late;
 mod pairs;
@@ -110,6 +111,7 @@ impl Sweeper {
 
     /// Finds the step's hits, unless there are more than `limit`. `arrivals` are from [`note_arrivals`](Self::note_arrivals).
     pub fn list_hits(&mut self, scene: &Scene, arrivals: &[[BodyId; 2]], limit: usize) -> Result<(), TooManyHits> {
+        self.renew_childrens_paths(scene);
         let mut hits = std::mem::take(&mut self.hits);
         hits.clear();
         for run in &self.runs {

@@ -1,5 +1,6 @@
 //! The bodies with their trees. Every edit passes through here, so no tree is ever stale, even within a step.
 
+mod follow;
 mod relations;
 mod search;
 mod tiles;
@@ -67,6 +68,21 @@ impl Scene {
     /// Returns whether the position is a new one.
     #[inline(always)]
     pub fn set_position(&mut self, slot: Slot, position: Vec2) -> bool {
+        let moved = self.set_own_position(slot, position);
+        if moved && !self.forest().is_empty() {
+            self.lead_by_position(slot);
+        }
+        moved
+    }
+
+    /// Moves and turns a body alone: its children stay, and so does its pose on its parent.
+    pub fn set_own_pose(&mut self, slot: Slot, position: Vec2, angle: f32) {
+        self.set_own_position(slot, position);
+        self.set_own_angle(slot, angle);
+    }
+
+    #[inline(always)]
+    fn set_own_position(&mut self, slot: Slot, position: Vec2) -> bool {
         let moved = self.bodies.set_position(slot, position);
         if moved && self.is_listening() {
             self.note_moved(slot);
@@ -74,7 +90,7 @@ impl Scene {
         moved
     }
 
-    /// Makes all the moves, or none if any is refused.
+    /// Makes all the moves, or none if any is refused. No body may be in a family.
     #[inline]
     pub fn set_positions(
         &mut self,
@@ -100,9 +116,18 @@ impl Scene {
 
     #[inline]
     pub fn set_angle(&mut self, slot: Slot, angle: f32) {
-        if self.bodies.set_angle(slot, angle) && self.is_listening() {
+        if self.set_own_angle(slot, angle) && !self.forest().is_empty() {
+            self.lead_by_angle(slot);
+        }
+    }
+
+    #[inline]
+    fn set_own_angle(&mut self, slot: Slot, angle: f32) -> bool {
+        let turned = self.bodies.set_angle(slot, angle);
+        if turned && self.is_listening() {
             self.note_moved(slot);
         }
+        turned
     }
 
     #[inline]
@@ -128,14 +153,16 @@ impl Scene {
         &mut self.bodies.activity
     }
 
-    /// Restarts the body's path, but has the next step still carry its riders as far as it has come.
+    /// Restarts the paths of a body and its descendants, but has the next step still carry their riders.
     pub fn restart_path_and_carry(&mut self, slot: Slot) {
         self.bodies.restart_path_and_carry(slot);
+        self.each_descendant(slot, |scene, slot| scene.bodies.restart_path_and_carry(slot));
     }
 
-    /// Makes the body's path begin where the body now is.
+    /// Makes the paths of a body and its descendants begin where they now are.
     pub fn restart_path(&mut self, slot: Slot) {
         self.bodies.restart_path(slot);
+        self.each_descendant(slot, |scene, slot| scene.bodies.restart_path(slot));
     }
 
     /// Ends a step: every path begins anew, and no body counts as changed.

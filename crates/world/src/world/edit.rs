@@ -8,8 +8,8 @@ use crate::base::error::{check_angle, check_spin, check_vector};
 use crate::base::{BodyId, Error, Filter};
 use crate::bodies::ColdData;
 
-/// Each setter refuses a stale id, and any value that [`insert`](World::insert) would refuse. Setting the value that a
-/// body already has costs the next step nothing.
+/// Each setter refuses a stale id, and any value that [`insert`](World::insert) or [`attach`](World::attach) would
+/// refuse. Setting the value that a body already has costs the next step nothing.
 impl World {
     /// Moves a body. Sweeps take it to have come in a straight line from where it was at the last step.
     #[inline(always)]
@@ -144,6 +144,7 @@ impl World {
         edit(&mut cold, &mut filter);
         cold.rigid &= cold.mass.is_some();
         cold.check()?;
+        self.scene.check_place(slot, &cold)?;
         self.scene.redefine(slot, cold, filter);
         Ok(())
     }

@@ -21,7 +21,11 @@ impl Journal {
         if self.0.capacity() < len {
             self.0.reserve(len + len / 4);
         }
-        self.0.extend(slots.map(|&slot| (slot, scene.position(slot), *scene.motion(slot))));
+        let state = |slot| (slot, scene.position(slot), *scene.motion(slot));
+        self.0.extend(slots.clone().map(|&slot| state(slot)));
+        if !scene.forest().is_empty() {
+            self.0.extend(slots.flat_map(|&slot| scene.forest().subtree(slot).skip(1)).map(state));
+        }
     }
 
     /// Notes the bodies that are no longer where they were.
@@ -30,12 +34,12 @@ impl Journal {
         for &(slot, position, motion) in &self.0 {
             moved.set(slot, scene.position(slot) != position || scene.motion(slot).angle != motion.angle);
         }
+        moved.remove_all(&scene.sets.disabled);
     }
 
     pub fn restore(&self, scene: &mut Scene) {
         for &(slot, position, motion) in &self.0 {
-            scene.set_position(slot, position);
-            scene.set_angle(slot, motion.angle);
+            scene.set_own_pose(slot, position, motion.angle);
             scene.set_speeds(slot, motion.velocity, motion.spin);
         }
         scene.activity_mut().undo_disturbances();

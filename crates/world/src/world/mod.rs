@@ -61,6 +61,8 @@ impl World {
     }
 
     /// Takes a body out and returns it, or `None` if the id is stale. The next step ends its contacts.
+    ///
+    /// Its children are detached, and stay where they are.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
         self.scene.remove(id)
     }

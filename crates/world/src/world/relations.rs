@@ -1,13 +1,51 @@
-//! Disabling bodies and ignoring pairs.
+//! Attaching bodies, disabling them, and ignoring pairs.
+
+use jostle_narrow::Pose;
 
 use super::World;
 use crate::base::{BodyId, Error};
+use crate::bodies::LocalPose;
 
 impl World {
+    /// Puts a body at a pose in another's coordinates, and keeps it there whatever moves that parent.
+    ///
+    /// No two bodies of one family are a pair. The child's own velocity and spin move nothing, and moving or turning it
+    /// changes its pose on the parent. It has no path from where it was, unless it already had this parent.
+    ///
+    /// It is refused if it would make a cycle, if the child is dynamic, or if a body that is no sensor would follow a
+    /// dynamic one.
+    ///
+    /// ```
+    /// # use jostle::{Body, Pose, Shape, World};
+    /// let mut world = World::new();
+    /// let knight = world.insert(Body::new(Shape::circle(0.5)?))?;
+    /// let sword = world.insert(Body::new(Shape::rect([1.5, 0.1])?).sensor())?;
+    /// world.attach(sword, knight, Pose::new([1.0, 0.0], 0.0))?;
+    ///
+    /// world.set_position(knight, [5.0, 2.0])?;
+    /// assert_eq!(world.body(sword).unwrap().position().to_array(), [6.0, 2.0]);
+    /// assert_eq!(world.step(0.0)?.contacts().len(), 0);
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    pub fn attach(&mut self, child: BodyId, parent: BodyId, local_pose: Pose) -> Result<(), Error> {
+        let child = self.scene.find(child)?;
+        let parent = self.scene.find(parent)?;
+        let local = LocalPose::new(local_pose.position(), local_pose.angle())?;
+        self.scene.check_attachment(child, parent)?;
+        self.scene.attach(child, parent, local);
+        Ok(())
+    }
+
+    /// Leaves a body where it is, with its own children and no parent. One that has no parent is left alone.
+    pub fn detach(&mut self, child: BodyId) -> Result<(), Error> {
+        self.scene.detach(self.scene.find(child)?);
+        Ok(())
+    }
+
     /// Takes a body out of every frame, query and move, or puts it back. It keeps its id, and can still be edited.
     ///
-    /// No step moves a disabled body. The next one ends its contacts, and wakes what rested on it. A body that is enabled
-    /// again has the velocity that it had, and no path behind it.
+    /// It stays where it is, or on its parent. The next step ends its contacts, and wakes what rested on it. Its children
+    /// are not disabled with it. Once enabled again it has the velocity that it had, and no path behind it.
     pub fn set_enabled(&mut self, id: BodyId, enabled: bool) -> Result<(), Error> {
         self.scene.set_enabled(self.scene.find(id)?, enabled);
         Ok(())

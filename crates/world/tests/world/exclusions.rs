@@ -4,7 +4,7 @@ use jostle::{Body, BodyId, Error, Frame, Mover, Pose, Ray, Shape, Vec2, World};
 
 use crate::support::{circle, rect, worlds};
 
-const DT: f32 = 1.0 / 60.0;
+pub const DT: f32 = 1.0 / 60.0;
 
 /// Takes the first body out of its pair with the second, or puts it back.
 type Exclude = fn(&mut World, [BodyId; 2], bool);
@@ -13,15 +13,15 @@ const WAYS: [Exclude; 2] = [
     |world, [a, _], is_out| world.set_enabled(a, !is_out).unwrap(),
 ];
 
-fn add<const N: usize>(world: &mut World, bodies: [Body; N]) -> [BodyId; N] {
+pub fn add<const N: usize>(world: &mut World, bodies: [Body; N]) -> [BodyId; N] {
     bodies.map(|body| world.insert(body).unwrap())
 }
 
-fn falling() -> World {
+pub fn falling() -> World {
     World::builder().gravity([0.0, -10.0]).build().unwrap()
 }
 
-fn run(world: &mut World, steps: usize) -> Frame {
+pub fn run(world: &mut World, steps: usize) -> Frame {
     for _ in 0..steps {
         world.step(DT).unwrap();
         world.validate();
@@ -29,7 +29,7 @@ fn run(world: &mut World, steps: usize) -> Frame {
     world.frame().clone()
 }
 
-fn position(world: &World, id: BodyId) -> Vec2 {
+pub fn position(world: &World, id: BodyId) -> Vec2 {
     world.body(id).unwrap().position()
 }
 

@@ -8,6 +8,7 @@ mod drawing;
 mod dynamics;
 mod exclusions;
 mod extremes;
+mod families;
 mod frames;
 #[allow(dead_code, reason = "the trials use the rest")]
 mod heap;

@@ -1,6 +1,7 @@
 //! What the tests share: short ways to make bodies, every set-up of a world, and the double loop.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 
 use jostle::internal::{Work, vector_widths};
 use jostle::{Body, BodyId, BodyRef, BroadPhase, Frame, Shape, Vec2, World, WorldBuilder, narrow};
@@ -44,7 +45,8 @@ pub fn rows(frame: &Frame) -> Vec<Row> {
 
 pub fn counts(world: &World, a: &BodyRef, b: &BodyRef) -> bool {
     let same_group = a.group() != 0 && a.group() == b.group();
-    let is_excluded = !a.is_enabled() || !b.is_enabled() || world.is_pair_ignored(a.id(), b.id());
+    let root = |body: &BodyRef| successors(Some(body.id()), |&id| world.body(id)?.parent()).last();
+    let is_excluded = !a.is_enabled() || !b.is_enabled() || root(a) == root(b) || world.is_pair_ignored(a.id(), b.id());
     !(a.is_fixed() && b.is_fixed() || same_group || is_excluded)
         && a.member() & b.mask() != 0
         && b.member() & a.mask() != 0
