@@ -15,6 +15,9 @@ pub enum Call {
     Insert(Vec<Body>),
     /// The number picks one of the ids that the world has given out.
     Edit(usize, Edit),
+    /// Inserts a body, and attaches it to the one that the number picks if that is allowed.
+    InsertChild(usize, Box<Body>, Pose),
+    SetPositions(Vec<(usize, Vec2)>),
     Ask(Box<Question>),
     SetGravity(Vec2),
     SetMaxPairs(usize),
@@ -58,6 +61,12 @@ pub enum Edit {
     Force(Vec2),
     Torque(f32),
     ImpulseAt(Vec2, Vec2),
+    /// The number picks the parent.
+    Attach(usize, Pose),
+    Detach,
+    Enabled(bool),
+    /// The number picks the other body, from those that overlap this one if there are any.
+    ToggleIgnored(usize),
     Slide(Vec2, Mover),
 }
 
@@ -91,14 +100,18 @@ impl Call {
             39 if dice.one_in(4) => Self::SetMaxHits(if dice.one_in(3) { dice.below(8) } else { usize::MAX }),
             40 if dice.one_in(4) => Self::SetIterations(dice.pick(&[0, 1, 4, 128, u32::MAX])),
             41 if dice.one_in(4) => Self::Wait,
-            _ => Self::Edit(dice.below(256), Edit::draw(dice)),
+            42..45 => Self::InsertChild(recent(dice), Box::new(child(dice)), dice.pose(1.0)),
+            45 if dice.one_in(2) => {
+                Self::SetPositions((0..dice.below(5)).map(|_| (recent(dice), dice.vector(FIELD))).collect())
+            }
+            _ => Self::Edit(recent(dice), Edit::draw(dice)),
         }
     }
 }
 
 impl Edit {
     fn draw(dice: &mut Dice<'_>) -> Self {
-        match dice.below(42) {
+        match dice.below(50) {
             0..4 => Self::Remove,
             4..7 => Self::Nudge(dice.vector(0.5)),
             7 => Self::Position(dice.vector(FIELD)),
@@ -128,6 +141,10 @@ impl Edit {
             31 => Self::Force(dice.vector(64.0)),
             32 => Self::Torque(dice.vector(64.0).x),
             33 => Self::ImpulseAt(dice.vector(8.0), dice.vector(FIELD)),
+            34 | 35 => Self::Attach(recent(dice), dice.pose(1.0)),
+            36 => Self::Detach,
+            37..40 => Self::Enabled(dice.one_in(2)),
+            40 | 41 => Self::ToggleIgnored(dice.below(256)),
             _ => Self::Slide(dice.vector(4.0), mover(dice)),
         }
     }
@@ -149,6 +166,18 @@ impl Question {
             count: dice.below(12),
         }
     }
+}
+
+/// Picks any body, but often one of the last few, so that several calls meet in one family.
+fn recent(dice: &mut Dice<'_>) -> usize {
+    let among = dice.pick(&[6, 256]);
+    dice.below(among)
+}
+
+fn child(dice: &mut Dice<'_>) -> Body {
+    let body = body(dice, FIELD);
+    let body = if body.is_dynamic() { Body::new(body.shape().clone()).swept() } else { body };
+    if dice.one_in(2) { body.sensor() } else { body }
 }
 
 fn shape(dice: &mut Dice<'_>) -> Shape {

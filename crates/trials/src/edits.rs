@@ -1,7 +1,7 @@
 //! Any sequence of calls, held against plain loops and against a twin that is rolled back, saved and loaded.
 
 use jostle::internal::vector_widths;
-use jostle::{BroadPhase, World};
+use jostle::{BodyId, BroadPhase, World};
 
 use crate::call::{Call, Edit};
 use crate::dice::Dice;
@@ -80,6 +80,12 @@ impl Referee {
             return assert!(saved(&self.game.world) == saved(&before), "\"{error}\" changed the world: {call:?}");
         }
         let world = &self.game.world;
+        truth::check_children(world);
+        restart_paths(
+            &mut self.starts,
+            [&before, world],
+            matches!(call, Call::Edit(_, Edit::Teleport(_) | Edit::Slide(..))).then_some(id),
+        );
         match call {
             Call::Step(_) => {
                 truth::check_bodies(world);
@@ -87,12 +93,10 @@ impl Referee {
                 truth::check_hits(world, &self.starts);
                 self.starts = world.bodies().map(|body| (body.id(), body.pose())).collect();
             }
-            Call::Insert(_) => world.bodies().for_each(|body| _ = self.starts.entry(body.id()).or_insert(body.pose())),
             Call::Ask(question) => truth::check_answers(&self.game, question),
-            Call::Edit(_, edit @ (Edit::Teleport(_) | Edit::Slide(..))) => {
+            Call::Edit(_, edit @ Edit::Slide(..)) => {
                 let body = world.body(id).unwrap();
-                self.starts.insert(id, body.pose());
-                if matches!(edit, Edit::Slide(..)) && truth::walls_around(&before, id).is_empty() {
+                if truth::walls_around(&before, id).is_empty() {
                     let walls = truth::walls_around(world, id);
                     assert!(
                         walls.is_empty(),
@@ -103,6 +107,18 @@ impl Referee {
                 }
             }
             _ => {}
+        }
+    }
+}
+
+/// Restarts the paths of the bodies that are new or newly enabled, and of the families under a new child or under `placed`.
+fn restart_paths(starts: &mut Starts, [before, after]: [&World; 2], placed: Option<BodyId>) {
+    let parent = |world: &World, id| world.body(id)?.parent();
+    let has_jumped = |id| Some(id) == placed || parent(after, id).is_some_and(|new| parent(before, id) != Some(new));
+    for body in after.bodies() {
+        let is_new = before.body(body.id()).is_none_or(|old| body.is_enabled() && !old.is_enabled());
+        if is_new || truth::lineage(after, body.id()).any(has_jumped) {
+            starts.insert(body.id(), body.pose());
         }
     }
 }

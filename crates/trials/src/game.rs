@@ -1,6 +1,6 @@
 //! Makes calls on a world, and records all that comes back.
 
-use jostle::{BodyId, Error, Query, World};
+use jostle::{BodyId, Error, Query, Vec2, World};
 
 use crate::call::{Call, Edit, Question};
 use crate::record::Record;
@@ -59,6 +59,17 @@ impl Game {
                 return if bodies.len() == 1 { result } else { Ok(()) };
             }
             Call::Edit(number, edit) => self.edit(self.id(*number), edit)?,
+            Call::InsertChild(parent, body, pose) => {
+                let parent = self.id(*parent);
+                self.make(&Call::Insert(vec![(**body).clone()]))?;
+                let result = self.world.attach(self.id(0), parent, *pose);
+                self.record.note(result.is_ok());
+            }
+            Call::SetPositions(moves) => {
+                let (ids, positions): (Vec<_>, Vec<Vec2>) =
+                    moves.iter().map(|&(number, to)| (self.id(number), to)).unzip();
+                self.world.set_positions_from(&ids, &positions)?;
+            }
             Call::Ask(question) => {
                 let answers = answers(&self.query(question), question);
                 self.record.note(answers.0);
@@ -114,8 +125,22 @@ impl Game {
             Edit::Torque(torque) => world.apply_torque(id, torque),
             Edit::ImpulseAt(impulse, point) => world.apply_impulse_at(id, impulse, point),
             Edit::Swept(swept) => world.set_swept(id, swept),
+            Edit::Attach(parent, pose) => self.world.attach(id, self.id(parent), pose),
+            Edit::Detach => world.detach(id),
+            Edit::Enabled(enabled) => world.set_enabled(id, enabled),
+            Edit::ToggleIgnored(number) => {
+                let other = self.neighbor(id, number);
+                self.world.set_pair_ignored(id, other, !self.world.is_pair_ignored(other, id))
+            }
             Edit::Slide(by, mover) => world.move_and_slide(id, by, &mover).map(|slide| self.record.note(&slide)),
         }
+    }
+
+    fn neighbor(&self, id: BodyId, number: usize) -> BodyId {
+        let query = self.world.query().except(id);
+        let near: Vec<_> =
+            self.world.body(id).into_iter().flat_map(|body| query.overlapping(body.shape(), body.pose())).collect();
+        near.get(number % near.len().max(1)).copied().unwrap_or(self.id(number))
     }
 
     /// Narrows a query as the question says.

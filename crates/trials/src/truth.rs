@@ -1,6 +1,7 @@
 //! What the world must answer, worked out by plain loops over the narrow crate.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 use jostle::narrow::internal::{covers_point, distance_to_point};
 use jostle::narrow::{self, Hit, MAX_LENGTH};
@@ -14,9 +15,18 @@ use crate::shapes::{is_unit, rounding};
 /// Where each body's path began.
 pub type Starts = BTreeMap<BodyId, Pose>;
 
-fn counts(a: &BodyRef<'_>, b: &BodyRef<'_>) -> bool {
+/// Yields a body, its parent, and so on.
+pub fn lineage(world: &World, id: BodyId) -> impl Iterator<Item = BodyId> {
+    successors(Some(id), |&id| world.body(id)?.parent())
+}
+
+fn counts(world: &World, a: &BodyRef<'_>, b: &BodyRef<'_>) -> bool {
+    let same_family = lineage(world, a.id()).last() == lineage(world, b.id()).last();
+    if same_family || !a.is_enabled() || !b.is_enabled() || world.is_pair_ignored(a.id(), b.id()) {
+        return false;
+    }
     let same_group = a.group() != 0 && a.group() == b.group();
-    let excluded = a.id() == b.id() || same_group || (a.is_fixed() && b.is_fixed());
+    let excluded = same_group || (a.is_fixed() && b.is_fixed());
     !excluded && a.member() & b.mask() != 0 && b.member() & a.mask() != 0
 }
 
@@ -29,19 +39,41 @@ pub fn check_bodies(world: &World) {
     }
 }
 
+/// Every child is at its pose on its parent. Only a damaged file can have it elsewhere.
+pub fn check_children(world: &World) {
+    for child in world.bodies() {
+        let Some((parent, local)) = child.parent().zip(child.local_pose()) else { continue };
+        let parent = world.body(parent).unwrap().pose();
+        let limit = Vec2::splat(MAX_LENGTH);
+        let position = parent.transform_point(local.position()).clamp(-limit, limit);
+        // A child that was moved by hand has its local pose from its position, rounded and held in range.
+        let arm = local.position().abs().max_element();
+        let slack = 8.0 * f32::EPSILON * (parent.position().abs().max_element() + arm) + f32::MIN_POSITIVE;
+        assert!(
+            arm == MAX_LENGTH || position.abs_diff_eq(child.position(), slack),
+            "{child:?} at {local:?} on {parent:?}"
+        );
+        let angles = [parent.angle(), local.angle(), -child.angle()].map(f64::from);
+        let size: f64 = angles.iter().map(|angle| angle.abs()).sum();
+        let is_turned = angles.iter().sum::<f64>().abs() <= size * f64::from(f32::EPSILON);
+        assert!(is_turned || size > f64::from(f32::MAX), "{child:?} at {local:?} on {parent:?}");
+    }
+}
+
 /// Holds the latest frame against the double loop, and its events against the frame `before`.
 pub fn check_frame(world: &World, before: &Frame) {
     let (frame, mut expected) = (world.frame(), Vec::new());
     let bodies: Vec<_> = world.bodies().map(|body| (body, body.shape(), body.pose())).collect();
     for (at, (a, shape_a, pose_a)) in bodies.iter().enumerate() {
         for (b, shape_b, pose_b) in &bodies[at + 1..] {
-            let contact = narrow::contact(shape_a, *pose_a, shape_b, *pose_b).filter(|_| counts(a, b));
+            let contact = narrow::contact(shape_a, *pose_a, shape_b, *pose_b).filter(|_| counts(world, a, b));
             expected.extend(contact.map(|contact| ([a.id(), b.id()], [a.tag(), b.tag()], Record::of(contact))));
         }
     }
     let values = |c: jostle::Contact| Record::of([c.normal().x, c.normal().y, c.depth(), c.point().x, c.point().y]);
     let found: Vec<_> = frame.contacts().map(|contact| (ids(contact), contact.tags(), values(contact))).collect();
     assert_eq!(found, expected, "contacts");
+    assert!(frame.moved().all(|id| world.body(id).is_some_and(|body| body.is_enabled())), "moved");
 
     let lacks = |frame: &Frame| {
         let pairs: Vec<_> = frame.contacts().map(ids).collect();
@@ -61,12 +93,12 @@ pub fn check_hits(world: &World, starts: &Starts) {
     let hits: Vec<_> = world.frame().hits().collect();
     for hit in &hits {
         let [body, target] = [hit.body(), hit.target()].map(|id| world.body(id).unwrap());
-        assert!(body.is_swept() && counts(&body, &target), "{hit:?}");
+        assert!(body.is_swept() && counts(world, &body, &target), "{hit:?}");
         assert!((0.0..=1.0).contains(&hit.fraction()) && is_unit(hit.normal()) && hit.point().is_finite(), "{hit:?}");
     }
     let is_plain = |body: &BodyRef<'_>| !body.is_dynamic() && starts[&body.id()].angle() == body.angle();
     for a in world.bodies().filter(|body| body.is_swept() && is_plain(body)) {
-        for b in world.bodies().filter(|b| counts(&a, b) && is_plain(b)) {
+        for b in world.bodies().filter(|b| counts(world, &a, b) && is_plain(b)) {
             let pose = |body: &BodyRef<'_>, share: f32| {
                 let from = starts[&body.id()].position();
                 Pose::new(from + (body.position() - from) * share, body.angle())
@@ -96,7 +128,7 @@ pub fn walls_around(world: &World, id: BodyId) -> Vec<BodyRef<'_>> {
         narrow::contact(pair[0].0, pair[0].1, pair[1].0, pair[1].1).is_some_and(|it| it.depth() > rounding(pair))
     };
     let is_solid = |wall: &BodyRef<'_>| !wall.is_sensor() && wall.one_way().is_none() && mover.one_way().is_none();
-    world.bodies().filter(|wall| counts(&mover, wall) && is_solid(wall) && is_in(wall)).collect()
+    world.bodies().filter(|wall| counts(world, &mover, wall) && is_solid(wall) && is_in(wall)).collect()
 }
 
 /// Holds each kind of query against a loop over the bodies.
@@ -104,7 +136,7 @@ pub fn check_answers(game: &Game, question: &Question) {
     let (query, &Question { ref shape, pose, translation, ray, count, .. }) = (game.query(question), question);
     let is_kept = |body: &BodyRef<'_>| {
         let on_layers = question.mask.is_none_or(|mask| body.member() & mask != 0);
-        on_layers && body.id() != game.id(question.except) && !(question.solid && body.is_sensor())
+        on_layers && body.is_enabled() && body.id() != game.id(question.except) && !(question.solid && body.is_sensor())
     };
     let (bodies, point) = (game.world.bodies().filter(is_kept).collect::<Vec<_>>(), pose.position());
 

@@ -1,6 +1,6 @@
 //! A loaded world continues as the saved one does, and a bad file is refused with its cause.
 
-use jostle::{Body, BodyId, BroadPhase, Shape, Vec2, World};
+use jostle::{Body, BodyId, BroadPhase, Pose, Shape, Vec2, World};
 use jostle_scenes::{DT, Kind, Mirror, Scene};
 use jostle_trials::edits::saved;
 use jostle_trials::golden::{build_level, play_level};
@@ -38,6 +38,9 @@ pub fn busy_world() -> World {
     world.move_and_slide(walker, [0.0, -5.0], &jostle::Mover::new(Vec2::Y)).unwrap();
     world.set_position(bullet, [15.0, 9.0]).unwrap();
     world.set_angle(bullet, 1.0).unwrap();
+    world.attach(runaway, parting, Pose::new([0.0, 3.0], 0.5)).unwrap();
+    world.set_enabled(runaway, false).unwrap();
+    world.set_pair_ignored(pushed, bullet, true).unwrap();
     world.remove(gone).unwrap();
     world.apply_force(pushed, [1.0, 2.0]).unwrap();
     world
@@ -84,6 +87,16 @@ fn a_large_resting_world_continues_the_same() {
 }
 
 #[test]
+fn a_deep_chain_is_saved_and_loaded_whatever_the_order_of_its_ids() {
+    let mut world = World::new();
+    let ids: Vec<_> = (0..100_000).map(|_| world.insert(disc(0.0)).unwrap()).collect();
+    ids.windows(2).rev().for_each(|pair| world.attach(pair[0], pair[1], Pose::new([3.0, 0.0], 0.0)).unwrap());
+    let mut loaded: World = postcard::from_bytes(&saved(&world)).unwrap();
+    loaded.set_position(ids[99_999], [0.0, 1.0]).unwrap();
+    assert_eq!(loaded.body(ids[0]).unwrap().position(), Vec2::new(299_997.0, 1.0));
+}
+
+#[test]
 fn empty_slots_are_filled_in_the_same_order() {
     let mut world = World::new();
     let ids: Vec<_> = (0..9).map(|_| world.insert(disc(0.0)).unwrap()).collect();
@@ -121,6 +134,7 @@ fn bodies_and_ids_are_saved_on_their_own() {
 fn each_bad_value_is_named() {
     let file = json!(busy_world());
     let pair = &file["world"]["frame"]["contacts"][0]["pair"];
+    let link = &file["world"]["relations"]["attached"][0];
     let no_impulse = json!({"pair": pair, "normal": [0, 1], "point": [0, 0], "impulse": 0, "speed": 0});
     let second_contact = file["world"]["frame"]["contacts"][1].clone();
     for (place, value, cause) in [
@@ -159,6 +173,19 @@ fn each_bad_value_is_named() {
         ("/pending/0/force", json!([1e39, 0]), "pending for [2, 1]: force is (inf, 0.0)"),
         ("/pending/1/carry_start", json!([2e9, 0]), "carry start is"),
         ("/pending/0/id", json!([2, 3]), "pending for [2, 3]"),
+        (
+            "/relations/attached/0/parent",
+            json!([8, 1]),
+            "attachment of [8, 1]: body BodyId(8v1) cannot be attached to itself",
+        ),
+        ("/relations/attached/0/parent", json!([2, 1]), "cannot be solid while it follows a dynamic body"),
+        ("/relations/attached/0/parent", json!([6, 1]), "no body has the id [6, 1]"),
+        ("/relations/attached/0/child", json!([2, 1]), "cannot be both attached and dynamic"),
+        ("/relations/attached/0/position", json!([2e9, 0]), "local position is"),
+        ("/relations/attached/0/angle", json!(1e39), "local angle is inf"),
+        ("/relations/attached", json!([link, link]), "it must come once"),
+        ("/relations/disabled/0", json!([6, 1]), "relations: no body has the id [6, 1]"),
+        ("/relations/ignored/0/1", json!([2, 1]), "the ignored ids [2, 1] and [2, 1] must differ"),
         ("/solve/impulses", json!([no_impulse]), "impulse 0: impulse is 0.0"),
         ("/solve/moved/0", json!([2, 3]), "no body has had the id [2, 3]"),
         ("/memory/tables", json!([[]]), "memory: it must have six tables"),

@@ -44,12 +44,12 @@ pub enum Mark<'a> {
 }
 
 impl World {
-    /// Calls `draw` with every body's outline as it is now, in order of id, and then with the latest frame's contacts.
+    /// Calls `draw` with every enabled body's outline as it now is, in order of id, and then the latest frame's contacts.
     ///
     /// To draw only what is on screen, pass the bodies that a query finds to [`outlines`].
     pub fn draw(&self, mut draw: impl FnMut(Mark<'_>)) {
         let mut tracer = Tracer::default();
-        for body in self.bodies() {
+        for body in self.bodies().filter(BodyRef::is_enabled) {
             tracer.trace(body.shape(), body.pose(), |outline| draw(Mark::Outline(body, outline)));
         }
         self.frame().contacts().map(Mark::Contact).for_each(draw);

@@ -66,11 +66,15 @@ impl<'a> Svg<'a> {
         Self { view: Some([corner.into(), opposite.into()]), ..self }
     }
 
+    fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.world.bodies().filter(BodyRef::is_enabled)
+    }
+
     /// Returns the corners of what is shown.
     fn region(&self) -> Option<[Vec2; 2]> {
         match self.view {
             Some([a, b]) => (a.is_finite() && b.is_finite()).then(|| [a.min(b), a.max(b)]),
-            None => self.world.bodies().filter_map(corners).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
+            None => self.bodies().filter_map(corners).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
         }
     }
 }
@@ -85,7 +89,7 @@ impl fmt::Display for Svg<'_> {
         writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
         if let Some([min, max]) = region {
             let shows = |[low, high]: [Vec2; 2]| low.cmple(max).all() && high.cmpge(min).all();
-            for body in self.world.bodies().filter(|body| corners(*body).is_some_and(shows)) {
+            for body in self.bodies().filter(|body| corners(*body).is_some_and(shows)) {
                 canvas.body(out, body)?;
             }
             for contact in self.world.frame().contacts().filter(|contact| shows([contact.point(); 2])) {

@@ -154,7 +154,7 @@ fn a_reused_slot_is_neither_ignored_nor_disabled() {
 }
 
 #[test]
-fn no_query_finds_a_disabled_body() {
+fn no_query_or_drawing_finds_a_disabled_body() {
     let disc = circle(0.0, 0.0, 1.0);
     for body in [disc.clone(), disc.clone().fixed(), disc.clone().swept(), disc.dynamic(1.0)] {
         let mut world = World::new();
@@ -170,6 +170,9 @@ fn no_query_finds_a_disabled_body() {
                 query.ray_all(Ray::new([-5.0, 0.0], [1.0, 0.0]).unwrap()).count(),
             ];
             assert_eq!(found, [usize::from(is_enabled); 4]);
+            let mut is_drawn = false;
+            world.draw(|_| is_drawn = true);
+            assert_eq!([is_drawn, world.svg().to_string().contains("data-tag")], [is_enabled; 2]);
             world.validate();
         }
     }
