@@ -48,6 +48,7 @@ pub fn check(bytes: &[u8]) -> Game {
         referee.game.world.validate();
         twin.world.validate();
         assert_eq!(twin.record, referee.game.record, "the twin differs after {call:?}");
+        assert_eq!(twin.world.checksum(), referee.game.world.checksum(), "the checksums differ after {call:?}");
     }
     twin.world.set_broad_phase(BroadPhase::Grid);
     assert!(saved(&twin.world) == saved(&referee.game.world), "the twin saves differently");
@@ -81,6 +82,9 @@ impl Referee {
         }
         let world = &self.game.world;
         truth::check_children(world);
+        if !matches!(call, Call::Step(_)) {
+            assert_eq!(world.checksum() == before.checksum(), saved(world) == saved(&before), "checksum, {call:?}");
+        }
         restart_paths(
             &mut self.starts,
             [&before, world],

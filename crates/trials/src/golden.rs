@@ -99,6 +99,7 @@ fn calls(empty: &World, wildness: u8) -> Record {
         game.world.set_broad_phase(BroadPhase::Grid);
         record.note(game.record.0);
         record.note_all(saved(&game.world).into_iter().map(u64::from));
+        record.note(game.world.checksum());
     }
     record
 }

@@ -1,5 +1,6 @@
 //! The tests behind docs/guarantees.md and docs/saving.md, in one binary.
 
+mod checksum;
 mod fixtures;
 #[path = "../../../world/tests/world/heap.rs"]
 mod heap;

@@ -22,6 +22,7 @@ pub fn replays_from_any_moment(seeds: std::ops::Range<u64>, mut copy: impl FnMut
         for call in &calls {
             copies.push(Game { world: copy(&game.world), ids: game.ids.clone(), record: game.record });
             assert_eq!(Record::of(&copies.last().unwrap().world), Record::of(&game.world));
+            assert_eq!(copies.last().unwrap().world.checksum(), game.world.checksum());
             _ = game.play(call);
             records.push(game.record);
         }

@@ -78,7 +78,6 @@ impl ExcludedPairs {
     }
 
     /// Yields the bodies in higher slots that a body ignores, in order.
-    #[cfg(feature = "serde")]
     pub fn ignored_above(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         let partners = self.bodies.get(slot).into_iter().flat_map(|entry| &entry.partners);
         partners.filter(move |(other, reasons)| *other > slot && reasons.is_ignored).map(|&(other, _)| other)

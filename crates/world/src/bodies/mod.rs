@@ -36,9 +36,7 @@ pub use body::Body;
 pub(crate) use body::{ColdData, Motion};
 pub use body_ref::BodyRef;
 pub(crate) use bulk::UndoLog;
-#[cfg(feature = "serde")]
-pub(crate) use dynamics::Tuning;
-pub(crate) use dynamics::{Dynamics, Finish};
+pub(crate) use dynamics::{Dynamics, Finish, Tuning};
 use families::Families;
 pub(crate) use forest::LocalPose;
 use hulls::Hulls;
@@ -108,6 +106,11 @@ impl Bodies {
     /// Yields the ids in order.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = BodyId> + Clone {
         self.cold.keys()
+    }
+
+    /// Returns the last id of each empty slot, in the order in which they were emptied.
+    pub fn vacated(&self) -> &[BodyId] {
+        &self.vacated
     }
 
     #[inline(always)]

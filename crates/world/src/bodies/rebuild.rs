@@ -46,11 +46,6 @@ impl Bodies {
     pub fn carry_from(&mut self, slot: u32, start: Vec2) {
         self.paths.carry_from(slot, start);
     }
-
-    /// Returns the last id of each empty slot, in the order in which they were emptied.
-    pub fn vacated(&self) -> &[BodyId] {
-        &self.vacated
-    }
 }
 
 /// Reads nothing, and gives the cold of a point.

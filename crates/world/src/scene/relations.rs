@@ -26,34 +26,3 @@ impl Scene {
         self.bodies.edit_reasons(slots, |reasons| reasons.joints = reasons.joints.saturating_add_signed(change));
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::base::slot_of;
-    use crate::{Body, Shape, World};
-
-    #[test]
-    fn a_pair_counts_again_once_its_last_reason_has_gone() {
-        let mut world = World::new();
-        let ids = [(); 2].map(|()| world.insert(Body::new(Shape::circle(1.0).unwrap())).unwrap());
-        let slots = ids.map(slot_of);
-        let mut contacts_after = |edit: &dyn Fn(&mut World)| {
-            edit(&mut world);
-            world.validate();
-            world.step(0.0).unwrap().contacts().len()
-        };
-        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, true)), 0);
-        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, true)), 0);
-        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, false)), 0);
-        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, false)), 0);
-        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, true)), 0);
-        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, false)), 0);
-        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, false)), 1);
-
-        world.scene.count_joint(slots, true);
-        world.remove(ids[0]);
-        world.scene.count_joint(slots, false);
-        world.validate();
-        assert!(world.scene.excluded_pairs().is_empty());
-    }
-}

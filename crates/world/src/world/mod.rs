@@ -3,9 +3,11 @@
 mod advance;
 mod builder;
 mod bulk;
+mod checksum;
 mod edit;
 mod forces;
 mod journal;
+pub(crate) mod memory;
 mod motion;
 mod relations;
 mod stats;

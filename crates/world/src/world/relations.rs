@@ -69,3 +69,37 @@ impl World {
         self.scene.excluded_pairs().reasons([a, b]).is_ignored
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use jostle_narrow::Shape;
+
+    use super::World;
+    use crate::base::slot_of;
+    use crate::bodies::Body;
+
+    #[test]
+    fn a_pair_counts_again_once_its_last_reason_has_gone() {
+        let mut world = World::new();
+        let ids = [(); 2].map(|()| world.insert(Body::new(Shape::circle(1.0).unwrap())).unwrap());
+        let slots = ids.map(slot_of);
+        let mut contacts_after = |edit: &dyn Fn(&mut World)| {
+            edit(&mut world);
+            world.validate();
+            world.step(0.0).unwrap().contacts().len()
+        };
+        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, true)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, true)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, false)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, false)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, true)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.count_joint(slots, false)), 0);
+        assert_eq!(contacts_after(&|world| world.scene.set_ignored(slots, false)), 1);
+
+        world.scene.count_joint(slots, true);
+        world.remove(ids[0]);
+        world.scene.count_joint(slots, false);
+        world.validate();
+        assert!(world.scene.excluded_pairs().is_empty());
+    }
+}
