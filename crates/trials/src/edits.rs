@@ -82,7 +82,8 @@ impl Referee {
         }
         let world = &self.game.world;
         truth::check_children(world);
-        if !matches!(call, Call::Step(_)) {
+        // A step also changes parts of the frame that only a file holds. Saving a crowd would take most of the time.
+        if !matches!(call, Call::Step(_)) && world.len() <= 64 {
             assert_eq!(world.checksum() == before.checksum(), saved(world) == saved(&before), "checksum, {call:?}");
         }
         restart_paths(

@@ -21,8 +21,8 @@ pub fn lineage(world: &World, id: BodyId) -> impl Iterator<Item = BodyId> {
 }
 
 fn counts(world: &World, a: &BodyRef<'_>, b: &BodyRef<'_>) -> bool {
-    let same_family = lineage(world, a.id()).last() == lineage(world, b.id()).last();
-    if same_family || !a.is_enabled() || !b.is_enabled() || world.is_pair_ignored(a.id(), b.id()) {
+    let root = |body: &BodyRef<'_>| body.parent().and_then(|id| lineage(world, id).last()).unwrap_or(body.id());
+    if root(a) == root(b) || !a.is_enabled() || !b.is_enabled() || world.is_pair_ignored(a.id(), b.id()) {
         return false;
     }
     let same_group = a.group() != 0 && a.group() == b.group();

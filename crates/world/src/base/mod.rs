@@ -3,7 +3,6 @@
 pub(crate) mod aabb;
 mod bit_set;
 pub(crate) mod buffer;
-mod checksum;
 mod dirty_set;
 pub(crate) mod error;
 mod excluded_pairs;
@@ -21,7 +20,6 @@ pub(crate) mod work;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use bit_set::BitSet;
-pub(crate) use checksum::{Checksum, Summand};
 pub(crate) use dirty_set::DirtySet;
 pub use error::Error;
 pub(crate) use excluded_pairs::{ExcludedPairs, Reasons};

@@ -88,7 +88,6 @@ impl Bodies {
     }
 
     /// Yields those bodies, unless there is no last path that it could matter to.
-    #[cfg(feature = "serde")]
     pub fn newly_placed(&self) -> impl Iterator<Item = Slot> {
         let matters = self.last_path_starts().next().is_some();
         self.paths.last.placed.iter().take_while(move |_| matters).filter(|&slot| self.is_occupied(slot))

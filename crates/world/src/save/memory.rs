@@ -9,20 +9,19 @@ use serde::{Deserialize, Serialize};
 use super::id::{Issued, SavedId};
 use super::{Fault, check_order, movers};
 use crate::base::error::{check_angle, check_vector};
-use crate::base::{BodyId, Slot, slot_of, version_of};
+use crate::base::{BodyId, Slot};
 use crate::bodies::{Bodies, Calm};
 use crate::ccd::PATHS_END;
 use crate::contacts::{AwakePairs, CachedContact, NearPair, SleepingIsland, Verdict};
 use crate::solver::lull;
 use crate::surface::responds;
 use crate::world::World;
+use crate::world::memory::Tables;
 
 const VERSION: u32 = 1;
 const VERDICTS: [Verdict; 3] = [Verdict::Undecided, Verdict::Blocks, Verdict::Passes];
 
-/// The tables are the calm bodies, the arrivals and the movers' sightings. Then come three for each group of bodies: its
-/// sleepers, its near pairs and its contacts. The first group is all that are awake, and lists no sleepers.
-/// The last three are the movers' stances, the latest step's paths, and the bodies that have been placed since.
+/// [`World::write_memory`] lists the tables.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Memory", deny_unknown_fields)]
 pub(super) struct SavedMemory {
@@ -30,29 +29,17 @@ pub(super) struct SavedMemory {
     tables: Vec<Vec<u32>>,
 }
 
+impl Tables for SavedMemory {
+    fn add_table(&mut self, words: impl Iterator<Item = u32>) {
+        self.tables.push(words.collect());
+    }
+}
+
 impl SavedMemory {
     pub fn describe(world: &World) -> Self {
-        let cache = &world.cache;
-        let calms = world.scene.sets.awake.iter().map(|slot| (slot, world.scene.activity.calm(slot)));
-        let calms = calms.filter(|(_, calm)| calm.steps > 0).flat_map(|(slot, Calm { position, angle, steps })| {
-            [slot, position.x.to_bits(), position.y.to_bits(), angle.to_bits(), steps.into()]
-        });
-        let [sightings, stances, paths, placed] = movers::describe(world);
-        let mut tables = vec![calms.collect(), cache.arrivals.iter().copied().flat_map(words).collect(), sightings];
-
-        let mut groups = vec![SleepingIsland { bodies: &[], near: &cache.awake.near, contacts: &cache.awake.contacts }];
-        groups.extend(cache.sleepers.iter().map(|(_, island)| island));
-        groups.sort_unstable_by_key(|group| group.bodies.first());
-        for group in groups {
-            let near = group.near.iter().flat_map(|pair| words(pair.ids).chain([pair.verdict as u32]));
-            let contacts = group
-                .contacts
-                .iter()
-                .flat_map(|each| words(each.ids).chain(each.parts).chain(each.load.map(f32::to_bits)));
-            tables.extend([group.bodies.to_vec(), near.collect(), contacts.collect()]);
-        }
-        tables.extend([stances, paths, placed]);
-        Self { version: VERSION, tables }
+        let mut memory = Self { version: VERSION, tables: Vec::new() };
+        world.write_memory(&mut memory);
+        memory
     }
 
     /// The world must have its bodies and its frame.
@@ -154,10 +141,6 @@ fn check_groups(world: &World) -> Result<(), Fault> {
     keys.sort_unstable();
     check_order("all contacts", keys.iter())?;
     if is_sound { Ok(()) } else { Err("a pair is listed with other bodies than its own".into()) }
-}
-
-fn words(ids: [BodyId; 2]) -> impl Iterator<Item = u32> {
-    ids.into_iter().flat_map(|id| [slot_of(id), version_of(id)])
 }
 
 pub(super) fn saved_ids([a, b, c, d]: [u32; 4]) -> Result<[SavedId; 2], Fault> {

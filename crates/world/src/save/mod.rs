@@ -19,7 +19,6 @@ use crate::base::error::{check_angle, check_not_negative, check_vector};
 use crate::base::{Error, Slot, slot_of};
 use crate::bodies::{Bodies, Body, BodyRef};
 use crate::broad::BroadPhase;
-use crate::solver::Solver;
 use crate::world::World;
 use body::SavedBody;
 use frame::{SavedFrame, SavedSolve};
@@ -84,12 +83,7 @@ struct Pending {
 
 impl SavedWorld {
     fn describe(world: &World) -> Self {
-        if !world.scene.activity.disturbed().is_empty() {
-            // The next step would wake them before all else, so the file need not tell the two states apart.
-            let mut woken = world.clone();
-            Solver::default().wake(&mut woken.scene, &mut woken.cache);
-            return Self::describe(&woken);
-        }
+        let world = &*world.woken();
         let bodies = &*world.scene;
         Self {
             broad_phase: match world.broad_phase() {

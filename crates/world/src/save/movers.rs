@@ -1,27 +1,13 @@
 //! The movers' tables in the memory section: sightings, stances, the last step's paths, and the bodies placed since.
 
-use glam::Vec2;
-
 use super::frame::check_unit;
 use super::id::{Issued, SavedId};
 use super::memory::{rows, saved_ids};
 use super::{Fault, check_order};
 use crate::base::error::{check_angle, check_not_negative, check_number, check_vector};
-use crate::base::{Error, Slot, slot_of};
+use crate::base::{Error, slot_of};
 use crate::contacts::cache::{Footing, MoverMemory, Ride, Sighting, Stance};
 use crate::world::World;
-
-pub(super) fn describe(world: &World) -> [Vec<u32>; 4] {
-    let movers = &world.cache.movers;
-    let path =
-        |(slot, (start, angle)): (Slot, (Vec2, f32))| [slot, start.x.to_bits(), start.y.to_bits(), angle.to_bits()];
-    [
-        movers.all_sightings().flat_map(Sighting::words).collect(),
-        movers.all_stances().flat_map(Stance::words).flatten().collect(),
-        world.scene.last_path_starts().flat_map(path).collect(),
-        world.scene.newly_placed().collect(),
-    ]
-}
 
 /// The world must have its bodies.
 pub(super) fn load(

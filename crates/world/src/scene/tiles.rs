@@ -18,7 +18,7 @@ impl Scene {
         if cell[0] < columns && cell[1] < rows && tiles.get(cell) == tile {
             return Ok(());
         }
-        if self.is_dynamic(slot) {
+        if self.cold(slot).mass.is_some() {
             // Its mass is spread anew, and it may be left with no area.
             let mut cold = self.cold(slot).clone();
             tiles_mut(&mut cold.shape).map_or(Ok(()), |tiles| tiles.set(cell, tile))?;

@@ -6,6 +6,7 @@ use super::World;
 use crate::base::{BodyId, slot_of, version_of};
 use crate::bodies::Calm;
 use crate::contacts::SleepingIsland;
+use crate::contacts::cache::{Sighting, Stance};
 use crate::solver::Solver;
 
 /// Takes tables, one after another.
@@ -26,8 +27,9 @@ impl World {
         world
     }
 
-    /// The tables are the calm bodies, the arrivals and the movers' four. Then come three for each group of bodies: its
-    /// sleepers, its near pairs and its contacts. The first group is all that are awake, and lists no sleepers.
+    /// The tables are the calm bodies, the arrivals and the movers' sightings. Then come three for each group of bodies: its
+    /// sleepers, its near pairs and its contacts. The first group is all that are awake, and lists no sleepers. The
+    /// last three are the movers' stances, the latest step's paths, and the bodies that have been placed since.
     ///
     /// The world must be [`woken`](Self::woken).
     pub(crate) fn write_memory(&self, tables: &mut impl Tables) {
@@ -39,12 +41,7 @@ impl World {
             },
         ));
         tables.add_table(cache.arrivals.iter().copied().flat_map(words));
-        // MOVERS
-        tables.add_table(cache.one_way_poses.iter().flat_map(|seen| {
-            words([seen.mover, seen.platform])
-                .chain([seen.position.x, seen.position.y, seen.rotation.x, seen.rotation.y].map(f32::to_bits))
-        }));
-        // END
+        tables.add_table(cache.movers.all_sightings().flat_map(Sighting::words));
 
         let awake = SleepingIsland { bodies: &[], near: &cache.awake.near, contacts: &cache.awake.contacts };
         // In order of their first bodies, since their numbers depend on the world's history.
@@ -61,6 +58,13 @@ impl World {
                     .flat_map(|each| words(each.ids).chain(each.parts).chain(each.load.map(f32::to_bits))),
             );
         }
+
+        tables.add_table(cache.movers.all_stances().flat_map(Stance::words).flatten());
+        let paths = scene.last_path_starts();
+        tables.add_table(
+            paths.flat_map(|(slot, (start, angle))| [slot, start.x.to_bits(), start.y.to_bits(), angle.to_bits()]),
+        );
+        tables.add_table(scene.newly_placed());
     }
 }
 

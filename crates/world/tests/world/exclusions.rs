@@ -1,6 +1,6 @@
 //! Ignored pairs and disabled bodies.
 
-use jostle::{Body, BodyId, Error, Frame, Mover, Pose, Ray, Shape, Vec2, World};
+use jostle::{Body, BodyId, Error, Frame, Mover, Pose, Ray, Shape, Tiles, Vec2, World};
 
 use crate::support::{circle, rect, worlds};
 
@@ -206,4 +206,16 @@ fn a_bullet_from_a_pool_has_no_path_from_where_it_waited() {
     world.set_position(bullet, [0.0, 0.0]).unwrap();
     world.set_enabled(bullet, true).unwrap();
     assert_eq!(run(&mut world, 1).hits().len(), 1);
+}
+
+#[test]
+fn a_disabled_grid_that_is_dynamic_still_needs_a_tile() {
+    let mut tiles = Tiles::new([1.0, 1.0], [2, 1], [Shape::rect([1.0, 1.0]).unwrap()]).unwrap();
+    tiles.set([0, 0], Some(0)).unwrap();
+    let mut world = World::new();
+    let id = world.insert(Body::new(Shape::tiles(tiles)).rigid(1.0)).unwrap();
+    world.set_enabled(id, false).unwrap();
+    assert!(world.set_tile(id, [0, 0], None).is_err());
+    world.set_tile(id, [1, 0], Some(0)).unwrap();
+    world.validate();
 }

@@ -9,7 +9,7 @@ use glam::Vec2;
 use jostle_narrow::Pose;
 
 use crate::base::buffer::{clone_in_place, exactly};
-use crate::base::{BitSet, BodyId, Slot, slot_of};
+use crate::base::{BitSet, BodyId, Slot, slot_of, version_of};
 
 /// Where a mover last saw a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +27,6 @@ impl Sighting {
     }
 
     /// Returns all its bits, for a file or a checksum.
-    #[cfg(feature = "serde")]
     pub fn words(&self) -> [u32; 8] {
         let [[a, b], [c, d]] = [self.mover, self.platform].map(id_words);
         let [x, y, cos, sin] = [self.position.x, self.position.y, self.rotation.x, self.rotation.y].map(f32::to_bits);
@@ -49,7 +48,6 @@ impl Stance {
     /// Returns all its bits, for a file or a checksum: its own, its footing's and its ride's.
     ///
     /// A footing or a ride that is missing is all zeros. A ride begins with 1, or with 2 if it has a mask.
-    #[cfg(feature = "serde")]
     pub fn words(&self) -> [[u32; 6]; 3] {
         let [slot, version] = id_words(self.mover);
         let own = [slot, version, self.position.x.to_bits(), self.position.y.to_bits(), self.is_crushed.into(), 0];
@@ -66,9 +64,8 @@ impl Stance {
     }
 }
 
-#[cfg(feature = "serde")]
 fn id_words(id: BodyId) -> [u32; 2] {
-    [slot_of(id), crate::base::version_of(id)]
+    [slot_of(id), version_of(id)]
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -156,13 +153,11 @@ impl MoverMemory {
     }
 
     /// Yields them in order of the mover's slot, and then of platform.
-    #[cfg(any(feature = "serde", feature = "_instrument"))]
     pub fn all_sightings(&self) -> impl Iterator<Item = &Sighting> {
         self.sightings.lists.iter().flatten()
     }
 
     /// Yields them in order of slot.
-    #[cfg(any(feature = "serde", feature = "_instrument"))]
     pub fn all_stances(&self) -> impl Iterator<Item = &Stance> {
         self.stances.lists.iter().flatten()
     }

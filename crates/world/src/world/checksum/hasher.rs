@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::BodyId;
+use crate::base::BodyId;
 
 /// 2^64 over the golden ratio, which is odd.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -1,12 +1,15 @@
 //! A hash of all that later results depend on. That is what a file holds, less the broad phase and most of the frame.
 
+mod hasher;
+
 use jostle_narrow::internal::tiles_digest;
 use jostle_narrow::{Shape, ShapeView};
 
 use super::memory::Tables;
 use super::{Settings, World};
-use crate::base::{Checksum, Filter, Slot, Summand};
+use crate::base::{Filter, Slot};
 use crate::bodies::{Bodies, ColdData, Motion, Tuning};
+use hasher::{Checksum, Summand};
 
 impl World {
     /// Returns a hash of all that later results depend on. Worlds with the same one go on alike, barring a collision.
