@@ -13,3 +13,4 @@ grep -q "</svg>" "$out/scene.svg"
 grep -q "</svg>" "$out/level.svg"
 cargo run --release --example bullets
 cargo run --release --example platformer
+cargo run --release --example rollback
