@@ -19,6 +19,7 @@ pages! {
     architecture "docs/architecture.md",
     dynamics "docs/dynamics.md",
     ecs "docs/ecs.md",
+    games "docs/games.md",
     getting_started "docs/getting-started.md",
     guarantees "docs/guarantees.md",
     migrating "docs/migrating.md",
