@@ -40,7 +40,6 @@ impl Pair {
         self.tags
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) fn members(&self) -> [u64; 2] {
         self.members
     }
@@ -128,7 +127,6 @@ impl Contact {
         self.parts
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) fn pair(&self) -> Pair {
         self.pair
     }
