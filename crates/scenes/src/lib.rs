@@ -32,7 +32,7 @@ pub use item::{Area, Form, Item};
 pub use kind::{Kind, UnknownScene};
 pub use mirror::Mirror;
 pub use random::Random;
-pub use rigid::{Overlap, RigidKind, RigidScene};
+pub use rigid::{Overlap, RigidKind, RigidScene, Tie};
 pub use scene::{Changes, Scene};
 pub use specimen::{Placement, Specimen};
 

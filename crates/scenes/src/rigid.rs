@@ -2,7 +2,7 @@
 
 use crate::layout::{self, WALK};
 use crate::{Area, Form, Item, Placement, Random, steering};
-use jostle::{Vec2, World};
+use jostle::{BodyId, Joint, Pose, Vec2, World};
 
 /// Which scene of rigid bodies to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,11 +15,17 @@ pub enum RigidKind {
     Heap,
     /// Frictionless discs that never turn, all steering for one point, with no gravity.
     Horde,
+    /// A square of discs, each hinged to its neighbors midway between them, that hangs from the middle of its top row.
+    Net,
+    /// The same square with rods between the centers. It hangs from one side, and so swings and folds.
+    Cloth,
 }
 
 impl RigidKind {
-    /// Every scene.
+    /// Every scene without joints.
     pub const ALL: [Self; 4] = [Self::Pyramid, Self::Drum, Self::Heap, Self::Horde];
+    /// Those with joints.
+    pub const JOINTED: [Self; 2] = [Self::Net, Self::Cloth];
 
     /// Returns the name that it goes by on a command line.
     pub fn name(self) -> &'static str {
@@ -28,6 +34,8 @@ impl RigidKind {
             Self::Drum => "drum",
             Self::Heap => "heap",
             Self::Horde => "horde",
+            Self::Net => "net",
+            Self::Cloth => "cloth",
         }
     }
 
@@ -37,6 +45,7 @@ impl RigidKind {
             Self::Pyramid => 1800,
             Self::Drum => 2000,
             Self::Heap | Self::Horde => 5000,
+            Self::Net | Self::Cloth => 2500,
         }
     }
 }
@@ -44,8 +53,10 @@ impl RigidKind {
 /// The first frame of a scene that an engine moves. Nothing overlaps in it, and nothing bounces.
 #[derive(Clone, Debug)]
 pub struct RigidScene {
-    /// The dynamic bodies, at rest. Each has its form's [`area`](Form::area) for its mass, and belongs in its `home`.
+    /// At rest, and dynamic unless fixed. Each has its form's [`area`](Form::area) for its mass, and belongs in its `home`.
     pub bodies: Vec<Item>,
+    /// The joints between them.
+    pub ties: Vec<Tie>,
     /// Unturned rects that hold the bodies.
     pub walls: Vec<Item>,
     /// Radians a second at which the walls turn about the origin, as one kinematic body. At zero they are fixed.
@@ -58,6 +69,35 @@ pub struct RigidScene {
     pub bodies_turn: bool,
     /// Whether each body's velocity is set to [`Self::steer`] before every step.
     pub is_steered: bool,
+}
+
+/// A joint between two of a scene's bodies.
+#[derive(Clone, Copy, Debug)]
+pub struct Tie {
+    /// Their numbers.
+    pub bodies: [usize; 2],
+    /// Where it holds each, from that body's position.
+    pub anchors: [[f32; 2]; 2],
+    /// How far apart it holds those points. At 0 it is a hinge.
+    pub length: f32,
+}
+
+impl Tie {
+    /// Returns the joint for bodies that have not yet moved.
+    pub fn joint(&self, items: &[Item], ids: &[BodyId]) -> Joint {
+        let [a, b] = self.bodies.map(|number| ids[number]);
+        let [first, second] =
+            [0, 1].map(|side| Vec2::from(items[self.bodies[side]].position) + Vec2::from(self.anchors[side]));
+        if self.length == 0.0 { Joint::revolute(a, b, first) } else { Joint::distance(a, b, first, second) }
+    }
+
+    fn gap(&self, placements: &[Placement]) -> f32 {
+        let [a, b] = [0, 1].map(|side| {
+            let at = placements[self.bodies[side]];
+            Pose::new(at.position, at.angle).transform_point(self.anchors[side])
+        });
+        (a.distance(b) - self.length).abs()
+    }
 }
 
 /// How deep bodies are in each other and in the walls.
@@ -86,6 +126,8 @@ impl RigidScene {
             RigidKind::Drum => drum(count, random),
             RigidKind::Heap => heap(count, random),
             RigidKind::Horde => horde(count, random),
+            RigidKind::Net => net(count, false),
+            RigidKind::Cloth => net(count, true),
         }
     }
 
@@ -115,9 +157,16 @@ impl RigidScene {
         Overlap { mean: depths().sum::<f32>() / self.bodies.len() as f32, deepest: depths().fold(0.0, f32::max) }
     }
 
+    /// Measures how far the joints are open, as the mean and the widest gap.
+    pub fn gaps(&self, placements: &[Placement]) -> Overlap {
+        let gaps = || self.ties.iter().map(|tie| tie.gap(placements));
+        Overlap { mean: gaps().sum::<f32>() / self.ties.len() as f32, deepest: gaps().fold(0.0, f32::max) }
+    }
+
     fn under_gravity(bodies: Vec<Item>, walls: Vec<Item>) -> Self {
         Self {
             bodies,
+            ties: Vec::new(),
             walls,
             wall_spin: 0.0,
             gravity: [0.0, -10.0],
@@ -176,6 +225,7 @@ fn horde(count: usize, random: &mut Random) -> RigidScene {
     let disc = |place| body(Form::Circle { radius: random.range(0.25, 0.5) }, place, home);
     RigidScene {
         bodies: places.into_iter().map(disc).collect(),
+        ties: Vec::new(),
         walls: Vec::new(),
         wall_spin: 0.0,
         gravity: [0.0; 2],
@@ -183,6 +233,27 @@ fn horde(count: usize, random: &mut Random) -> RigidScene {
         bodies_turn: false,
         is_steered: true,
     }
+}
+
+fn net(count: usize, has_rods: bool) -> RigidScene {
+    let columns = columns(count, 1.0);
+    let home = Area::around([0.0; 2], [2.0 * columns as f32; 2]);
+    let disc = |at: usize| {
+        let [column, row] = [at % columns, at / columns];
+        let fixed =
+            row == 0 && if has_rods { column < columns / 2 } else { column.abs_diff(columns / 2) <= columns / 16 };
+        let position = [column as f32 - columns as f32 / 2.0, columns as f32 / 2.0 - row as f32];
+        Item { fixed, ..body(Form::Circle { radius: if has_rods { 0.2 } else { 0.4 } }, position, home) }
+    };
+    let tie = |bodies, [x, y]: [f32; 2]| match has_rods {
+        true => Tie { bodies, anchors: [[0.0; 2]; 2], length: 1.0 },
+        false => Tie { bodies, anchors: [[x, y], [-x, -y]], length: 0.0 },
+    };
+    let ties = (0..count).flat_map(|at| {
+        let left = (at % columns > 0).then(|| tie([at - 1, at], [0.5, 0.0]));
+        left.into_iter().chain((at >= columns).then(|| tie([at - columns, at], [0.0, -0.5])))
+    });
+    RigidScene { ties: ties.collect(), ..RigidScene::under_gravity((0..count).map(disc).collect(), Vec::new()) }
 }
 
 /// Returns the columns of a lattice of `count` places that has `aspect` times as many columns as rows.

@@ -3,6 +3,7 @@
 use jostle::{Body, Mover, Pose, Ray, Shape, Vec2};
 
 use crate::dice::{Dice, seeded_bytes};
+use crate::joints::JointCall;
 
 /// How far from the origin tame bodies lie. Shapes about a unit large often meet within it.
 const FIELD: f32 = 8.0;
@@ -26,6 +27,7 @@ pub enum Call {
     /// Enough steps for bodies to fall asleep.
     Wait,
     RemoveOnLayers(u64),
+    Joint(Box<JointCall>),
 }
 
 /// A call on one body.
@@ -87,7 +89,8 @@ pub struct Question {
 impl Call {
     /// Draws any call.
     pub fn draw(dice: &mut Dice<'_>) -> Self {
-        match dice.below(64) {
+        match dice.below(72) {
+            64.. => Self::Joint(Box::new(JointCall::draw(dice))),
             0..14 => Self::Step(1.0 / 60.0),
             14..18 => Self::Step(dice.size(0.5)),
             18..28 => Self::Insert(vec![body(dice, FIELD)]),
@@ -169,7 +172,7 @@ impl Question {
 }
 
 /// Picks any body, but often one of the last few, so that several calls meet in one family.
-fn recent(dice: &mut Dice<'_>) -> usize {
+pub(crate) fn recent(dice: &mut Dice<'_>) -> usize {
     let among = dice.pick(&[6, 256]);
     dice.below(among)
 }

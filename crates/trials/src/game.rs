@@ -6,7 +6,7 @@ use crate::call::{Call, Edit, Question};
 use crate::record::Record;
 
 /// Past this many bodies nothing is inserted, which keeps the double loop quick.
-const MAX_BODIES: usize = 256;
+pub(crate) const MAX_BODIES: usize = 256;
 
 /// A world, and what its user knows.
 #[derive(Clone, Debug)]
@@ -75,6 +75,7 @@ impl Game {
                 self.record.note(answers.0);
             }
             Call::SetGravity(gravity) => self.world.set_gravity(*gravity)?,
+            Call::Joint(call) => call.make(self)?,
             Call::Wait => unreachable!("it is played as steps"),
             Call::SetMaxHits(max_hits) => self.world.set_max_hits(*max_hits),
             Call::SetIterations(iterations) => self.world.set_iterations(*iterations)?,

@@ -10,6 +10,7 @@ use crate::call::{self, Call, Question};
 use crate::dice::{Dice, seeded_bytes};
 use crate::edits::saved;
 use crate::game::{Game, answers};
+use crate::joints::Plan;
 use crate::record::Record;
 
 /// What [`hashes`] must return.
@@ -37,6 +38,7 @@ pub fn hashes(setup: &WorldBuilder) -> String {
         ("elastic", elastic(world(0.0))),
         ("platformer", level(world(-10.0))),
         ("rigid", rigid(world(-10.0))),
+        ("joints", joints(world(-10.0))),
         ("large", crowd(world(-10.0))),
     ];
     hashes.extend(Kind::ALL.iter().map(|&kind| (kind.name(), scene(world(0.0), kind))));
@@ -84,6 +86,31 @@ fn rigid(mut world: World) -> Record {
         record.note(&world);
     }
     assert!(loaded[219] < loaded[100] && loaded[100] > 300, "no heap has slept: {loaded:?}");
+    record
+}
+
+/// Chains of every kind of joint that swing into each other and break: short ones, and long ones that fill vectors.
+fn joints(mut world: World) -> Record {
+    let bytes = seeded_bytes(4, 20_000);
+    let dice = &mut Dice::new(&bytes, 0);
+    let post = world.insert(Body::new(Shape::rect([400.0, 1.0]).unwrap()).at([0.0, -9.0]).fixed()).unwrap();
+    for (number, links) in [3, 8, 150, 5, 140].into_iter().enumerate() {
+        let mut last = post;
+        for link in 0..links {
+            let point = Vec2::new(0.6 * link as f32 - 50.0, 2.0 * number as f32);
+            let body = Body::new(Shape::rect([0.5, 0.2]).unwrap()).at(point + Vec2::X * 0.3).rigid(1.0);
+            let next = world.insert(body.with_restitution(0.3).with_friction(0.5)).unwrap();
+            _ = world.insert_joint(Plan::draw(dice).joint([last, next], point));
+            last = next;
+        }
+    }
+    let mut record = Record::default();
+    let mut broken = 0;
+    for _ in 0..150 {
+        broken += world.step(DT).unwrap().broken().len();
+        record.note(&world);
+    }
+    assert!(broken > 5 && world.joints().count() > 150, "{broken} broke, and {} are left", world.joints().count());
     record
 }
 

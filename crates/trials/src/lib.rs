@@ -10,6 +10,7 @@ pub mod dice;
 pub mod edits;
 pub mod game;
 pub mod golden;
+pub mod joints;
 pub mod loading;
 pub mod record;
 pub mod shapes;

@@ -1,7 +1,7 @@
 //! Boils results down to a hash of their raw bits, in order.
 
 use jostle::narrow::{self, Hit, Manifold, Separation};
-use jostle::{BodyId, BodyRef, CastHit, Contact, Frame, Nearby, Pair, Slide, SlideHit, SweptHit, Vec2, World};
+use jostle::{BodyId, BodyRef, CastHit, Contact, Frame, JointId, Nearby, Pair, Slide, SlideHit, SweptHit, Vec2, World};
 use slotmap::Key;
 
 /// A hash of all that it has been shown.
@@ -113,6 +113,7 @@ impl Bits for &Frame {
         record.note_all(self.first_hits());
         record.note_all(self.out_of_range());
         record.note_all(self.moved());
+        record.note_all(self.broken().map(JointId::to_bits));
         for each in self.impulses() {
             record.note([each.a(), each.b()]);
             record.note([each.normal(), each.point()]);
@@ -124,6 +125,11 @@ impl Bits for &Frame {
 impl Bits for &World {
     fn write(self, record: &mut Record) {
         record.note_all(self.bodies());
+        for joint in self.joints() {
+            record.note(joint.id().to_bits());
+            record.note([joint.points()[0], joint.points()[1], joint.force()]);
+            record.note([joint.angle(), joint.travel(), joint.torque()]);
+        }
         record.note(self.frame());
     }
 }

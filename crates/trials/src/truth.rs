@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use jostle::narrow::internal::{covers_point, distance_to_point};
 use jostle::narrow::{self, Hit, MAX_LENGTH};
-use jostle::{BodyId, BodyRef, CastHit, Frame, Pose, Vec2, World};
+use jostle::{BodyId, BodyRef, CastHit, Frame, JointRef, Pose, Vec2, World};
 
 use crate::call::Question;
 use crate::game::Game;
@@ -25,6 +25,11 @@ fn counts(world: &World, a: &BodyRef<'_>, b: &BodyRef<'_>) -> bool {
     if root(a) == root(b) || !a.is_enabled() || !b.is_enabled() || world.is_pair_ignored(a.id(), b.id()) {
         return false;
     }
+    let is_between =
+        |joint: &JointRef<'_>| [[joint.a(), joint.b()], [joint.b(), joint.a()]].contains(&[a.id(), b.id()]);
+    if world.joints().any(|joint| is_between(&joint) && !joint.has_contacts()) {
+        return false;
+    }
     let same_group = a.group() != 0 && a.group() == b.group();
     let excluded = same_group || (a.is_fixed() && b.is_fixed());
     !excluded && a.member() & b.mask() != 0 && b.member() & a.mask() != 0
@@ -36,6 +41,11 @@ pub fn check_bodies(world: &World) {
     for body in world.bodies() {
         let in_range = |vector: Vec2| vector.abs().cmple(Vec2::splat(MAX_LENGTH)).all();
         assert!(in_range(body.position()) && in_range(body.velocity()) && body.angle().is_finite(), "{body:?}");
+    }
+    for joint in world.joints() {
+        let readings =
+            [joint.angle(), joint.travel(), joint.length(), joint.torque(), joint.force().x, joint.force().y];
+        assert!(readings.iter().all(|reading| reading.is_finite()), "{joint:?}: {readings:?}");
     }
 }
 

@@ -18,6 +18,7 @@
 //! | Add, move and remove bodies | [`Shape`], [`Body`], [`World`] |
 //! | Read contacts, events and the hits of fast bodies | [`World::step`], [`Frame`] |
 //! | Cast rays and shapes, or find what is at or near a place | [`World::query`] |
+//! | Hinge, slide, weld or drag bodies | [`Joint`], [`World::insert_joint`] |
 //! | Walk a character | [`World::move_and_slide`], [`Mover`] |
 //! | See the world | [`World::draw`], [`World::svg`] |
 //! | Test two shapes with no world | [`narrow`] |
@@ -35,6 +36,7 @@ mod bvh;
 mod ccd;
 mod contacts;
 pub mod draw;
+mod joints;
 mod mover;
 mod query;
 #[cfg(feature = "serde")]
@@ -44,11 +46,12 @@ mod solver;
 mod surface;
 mod world;
 
-pub use base::{BodyId, Error};
+pub use base::{BodyId, Error, JointId};
 pub use bodies::{Body, BodyRef};
 pub use broad::BroadPhase;
 pub use contacts::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Hits, Impulse, Impulses, Pair, SweptHit};
 pub use glam::Vec2;
+pub use joints::{Joint, JointKind, JointRef};
 pub use jostle_narrow as narrow;
 pub use jostle_narrow::{Bounds, Pose, Ray, Shape, ShapeView, Tiles};
 pub use mover::{Mover, Slide, SlideHit};

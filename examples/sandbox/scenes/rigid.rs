@@ -22,14 +22,20 @@ impl Raced {
             let walls = Body::new(walls).with_friction(scene.friction);
             world.insert(if scene.wall_spin == 0.0 { walls.fixed() } else { walls.with_spin(scene.wall_spin) })?;
         }
-        let mut walkers = Vec::new();
+        let mut ids = Vec::new();
         for item in &scene.bodies {
             let body = item.body().with_friction(scene.friction);
             let mass = item.form.area();
-            let id = world.insert(if scene.bodies_turn { body.rigid(mass) } else { body.dynamic(mass) })?;
-            walkers.extend(scene.is_steered.then_some(id));
+            ids.push(world.insert(match body {
+                body if item.fixed => body,
+                body if scene.bodies_turn => body.rigid(mass),
+                body => body.dynamic(mass),
+            })?);
         }
-        Ok(Self { kind, walkers })
+        for tie in &scene.ties {
+            world.insert_joint(tie.joint(&scene.bodies, &ids))?;
+        }
+        Ok(Self { kind, walkers: if scene.is_steered { ids } else { Vec::new() } })
     }
 }
 
@@ -40,6 +46,8 @@ impl Script for Raced {
             RigidKind::Drum => "Rigid bodies in a drum that turns",
             RigidKind::Heap => "Rigid bodies of mixed shapes, in a heap",
             RigidKind::Horde => "Dynamic discs that all steer for one point",
+            RigidKind::Net => "Discs that are hinged to their neighbors",
+            RigidKind::Cloth => "Discs that are tied to their neighbors with rods",
         }
         .into()
     }

@@ -31,16 +31,32 @@ pub fn start(scene: &RigidScene) -> Box<dyn Simulation> {
         }
         let insert = |item: &Item| {
             let mut body = b2DefaultBodyDef();
-            body.type_ = b2BodyType_b2_dynamicBody;
+            body.type_ = if item.fixed { b2BodyType_b2_staticBody } else { b2BodyType_b2_dynamicBody };
             body.position = vector(item.position);
             body.motionLocks.angularZ = !scene.bodies_turn;
             let id = b2CreateBody(world, &body);
             Convex::new(item.form).attach(id, &shape);
             id
         };
+        let bodies: Vec<_> = scene.bodies.iter().map(insert).collect();
+        for tie in &scene.ties {
+            let place = |base: &mut b2JointDef| {
+                [base.bodyIdA, base.bodyIdB] = tie.bodies.map(|number| bodies[number]);
+                [base.localFrameA.p, base.localFrameB.p] = tie.anchors.map(vector);
+            };
+            if tie.length == 0.0 {
+                let mut hinge = b2DefaultRevoluteJointDef();
+                place(&mut hinge.base);
+                b2CreateRevoluteJoint(world, &hinge);
+            } else {
+                let mut rod = b2DistanceJointDef { length: tie.length, ..b2DefaultDistanceJointDef() };
+                place(&mut rod.base);
+                b2CreateDistanceJoint(world, &rod);
+            }
+        }
         Box::new(Box2d {
             world,
-            bodies: scene.bodies.iter().map(insert).collect(),
+            bodies,
             walls,
             is_steered: scene.is_steered,
         })

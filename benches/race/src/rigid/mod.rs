@@ -27,7 +27,7 @@ struct Score {
     /// Seconds a frame.
     mean: f64,
     p99: f64,
-    /// The mean of the samples in the second half of the run.
+    /// The mean of the samples in the second half of the run. In a scene with joints, they are of its gaps.
     overlap: Overlap,
     /// The last frame in which any body moved.
     awake: usize,
@@ -58,6 +58,21 @@ pub fn table(sizes: &[usize]) -> String {
         }
     }
     table.summary("Lead at the defaults", &leads);
+    table.finish()
+}
+
+/// Races the scenes with joints. Rapier is left out, since it has no rod.
+pub fn joints_table(sizes: &[usize]) -> String {
+    let mut table = Table::new(["scene", "engine", "mean", "99th", "mean gap", "widest", "frames awake", "strays", "lead"]);
+    for kind in RigidKind::JOINTED {
+        let own_size = [kind.count()];
+        for &count in if sizes.is_empty() { &own_size } else { sizes } {
+            let scene = &RigidScene::new(kind, count, 1);
+            let [ours, box2d] = run(scene, [ours::start(scene, None), box2d::start(scene)]);
+            table.row(ours.row(&format!("{} of {}", kind.name(), whole(count)), "jostle", Some(box2d.mean / ours.mean)));
+            table.row(box2d.row("", "box2d", None));
+        }
+    }
     table.finish()
 }
 
@@ -106,7 +121,10 @@ impl Runner {
             self.placements = placements;
         }
         if self.times.len() > RigidScene::FRAMES / 2 {
-            self.overlaps.push(scene.overlap(&self.placements, self.engine.wall_angle()));
+            self.overlaps.push(match scene.ties.is_empty() {
+                true => scene.overlap(&self.placements, self.engine.wall_angle()),
+                false => scene.gaps(&self.placements),
+            });
         }
     }
 

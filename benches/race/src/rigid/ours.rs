@@ -29,9 +29,16 @@ pub fn start(scene: &RigidScene, iterations: Option<u32>) -> Box<dyn Simulation>
     };
     let body = |item: &Item| {
         let mass = item.form.area();
-        if scene.bodies_turn { item.body().rigid(mass) } else { item.body().dynamic(mass) }
+        match item.body() {
+            body if item.fixed => body,
+            body if scene.bodies_turn => body.rigid(mass),
+            body => body.dynamic(mass),
+        }
     };
-    let bodies = scene.bodies.iter().map(body).map(insert).collect();
+    let bodies: Vec<_> = scene.bodies.iter().map(body).map(insert).collect();
+    for tie in &scene.ties {
+        world.insert_joint(tie.joint(&scene.bodies, &bodies)).expect(VALID);
+    }
     Box::new(Ours { world, bodies, drum, is_steered: scene.is_steered })
 }
 

@@ -1,6 +1,6 @@
 //! A loaded world continues as the saved one does, and a bad file is refused with its cause.
 
-use jostle::{Body, BodyId, BroadPhase, Pose, Shape, Vec2, World};
+use jostle::{Body, BodyId, BroadPhase, Joint, Pose, Shape, Vec2, World};
 use jostle_scenes::{DT, Kind, Mirror, Scene};
 use jostle_trials::edits::saved;
 use jostle_trials::golden::{build_level, play_level};
@@ -34,7 +34,12 @@ pub fn busy_world() -> World {
     world.set_position(bullet, [15.0, -9.0]).unwrap();
     world.teleport(runaway, [1e9, 0.0]).unwrap();
     world.set_velocity(runaway, [1e9, 0.0]).unwrap();
+    world.insert_joint(Joint::weld(parting, pushed, [0.0, 0.0]).with_break_force(0.0)).unwrap();
+    world.insert_joint(Joint::target(pushed, [0.0, 1.0])).unwrap();
+    let rope = Joint::distance(pushed, runaway, [0.0, 0.0], [1e9, 0.0]).with_limits(1.0, f32::INFINITY);
     world.step(DT).unwrap();
+    world.insert_joint(rope.with_motor(1.0, 2.0).with_break_force(3.0)).unwrap();
+    world.insert_joint(Joint::weld(gone, pushed, [0.0, 0.0])).unwrap();
     world.move_and_slide(walker, [0.0, -5.0], &jostle::Mover::new(Vec2::Y)).unwrap();
     world.set_position(bullet, [15.0, 9.0]).unwrap();
     world.set_angle(bullet, 1.0).unwrap();

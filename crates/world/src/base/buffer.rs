@@ -82,6 +82,21 @@ pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) {
     buffer.resize(len, value);
 }
 
+/// Leaves room for `len` large elements, and for a quarter more unless they are few.
+#[inline]
+pub(crate) fn reserve_lean<T>(buffer: &mut Vec<T>, len: usize) {
+    if buffer.capacity() < len {
+        buffer.reserve_exact(len + len / 16 * 4 - buffer.len());
+    }
+}
+
+/// Makes `buffer` `len` long, for large elements that are all about to be overwritten.
+#[inline]
+pub(crate) fn fit<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
+    reserve_lean(buffer, len);
+    buffer.resize(len, T::default());
+}
+
 /// Moves what a scratch buffer holds into `list`, whose storage becomes the scratch. Neither ends up with less room.
 pub(crate) fn hand_over<T>(scratch: &mut Vec<T>, list: &mut Vec<T>) {
     list.clear();

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 use jostle_narrow::MAX_LENGTH;
 
-use super::BodyId;
+use super::{BodyId, JointId};
 
 /// Why a call was refused. The world is as it was before the call.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -92,6 +92,18 @@ pub enum Error {
         role: &'static str,
         /// What would do.
         expected: &'static str,
+    },
+    /// The id names no joint in this world.
+    #[error("no joint has the id {0:?}; it broke, was removed, lost a body, or belongs to another world")]
+    StaleJointId(JointId),
+    /// A joint was given a setting that its kind does not have.
+    #[error("a {kind_name} joint cannot have {setting}")]
+    #[non_exhaustive]
+    UnsuitableJoint {
+        /// What kind it is.
+        kind_name: &'static str,
+        /// What it was given.
+        setting: &'static str,
     },
 }
 

@@ -9,10 +9,6 @@ use super::{Body, ColdData};
 use crate::base::Error;
 use crate::base::error::{check_not_negative, check_number, check_vector};
 
-/// A dynamic body is near whatever its bounds meet, once grown by this share of its extent. In a pile, bodies that had
-/// only just parted would otherwise fall back together unchecked, and keep it shaking.
-const MARGIN: f32 = 1.0 / 16.0;
-
 /// The properties that few bodies set.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tuning {
@@ -111,6 +107,10 @@ pub(crate) struct Dynamics {
 }
 
 impl Dynamics {
+    /// A dynamic body is near whatever its bounds meet, once grown by this share of its extent. In a pile, bodies that
+    /// had only just parted would otherwise fall back together unchecked, and keep it shaking.
+    pub const MARGIN: f32 = 1.0 / 16.0;
+
     pub(super) fn of(cold: &ColdData) -> Option<Self> {
         let inverse_mass = 1.0 / f64::from(cold.mass?);
         let center = if cold.rigid { cold.center_of_mass() } else { Vec2::ZERO };
@@ -135,7 +135,7 @@ impl Dynamics {
     /// Returns how far beyond its bounds the body looks for others.
     #[inline]
     pub fn margin(&self) -> f32 {
-        self.extent * MARGIN
+        self.extent * Self::MARGIN
     }
 
     /// Returns the vector from the body's position to its center, when it has this cosine and sine.

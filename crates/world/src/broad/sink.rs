@@ -115,8 +115,8 @@ impl Sink {
         task: impl FnOnce(&mut Self) -> Result<(), Overflow>,
     ) {
         (self.len, self.sifted) = (0, 0);
-        // Room for the swing between two sifts, which a small world cannot fill.
-        let swing = (2 * SIFT_EVERY).min(search.proxies.slot_count().saturating_pow(2) / 2);
+        // Room for the swing between two sifts, which a small world cannot fill. With its spare, it holds all their pairs.
+        let swing = (2 * SIFT_EVERY).min(search.proxies.slot_count().saturating_pow(2) / 4);
         make_room(&mut self.a, swing);
         make_room(&mut self.b, swing);
         // An overflow shows in the search's counts, which the caller checks.

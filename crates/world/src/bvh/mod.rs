@@ -140,6 +140,14 @@ impl<const N: usize> Tree<N> {
         }
     }
 
+    /// Returns false if a look at the root alone shows that the probe meets nothing.
+    #[inline(always)]
+    pub fn may_meet(&self, probe: &impl Probe<N>) -> bool {
+        self.nodes
+            .get(self.root as usize)
+            .is_some_and(|root| probe.test(&root.sides, f32::INFINITY).0 & root.lanes() != 0)
+    }
+
     /// Goes down a level at a time, so that the waits for memory on one level overlap.
     fn each_below(
         &self,

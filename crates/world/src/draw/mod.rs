@@ -1,6 +1,6 @@
 //! Debug drawing, with no graphics dependency.
 //!
-//! [`World::draw`] hands any renderer the outlines and the contacts, [`outlines`] does so for a shape on its own, and
+//! [`World::draw`] hands any renderer the outlines, the joints and the contacts, [`outlines`] does so for a shape on its own, and
 //! [`World::svg`] writes a picture.
 //!
 //! ```
@@ -28,6 +28,7 @@ mod svg;
 
 use crate::bodies::BodyRef;
 use crate::contacts::Contact;
+use crate::joints::JointRef;
 use crate::world::World;
 use outline::Tracer;
 pub use outline::{Outline, outlines};
@@ -41,10 +42,13 @@ pub enum Mark<'a> {
     Outline(BodyRef<'a>, Outline<'a>),
     /// A contact, with its point and normal.
     Contact(Contact),
+    /// A joint. A dot at each of its [`points`](JointRef::points), and a line between them, show it.
+    Joint(JointRef<'a>),
 }
 
 impl World {
-    /// Calls `draw` with every enabled body's outline as it now is, in order of id, and then the latest frame's contacts.
+    /// Calls `draw` with every enabled body's outline as it now is, in order of id, then with the joints between such
+    /// bodies, and then with the latest frame's contacts.
     ///
     /// To draw only what is on screen, pass the bodies that a query finds to [`outlines`].
     pub fn draw(&self, mut draw: impl FnMut(Mark<'_>)) {
@@ -52,10 +56,16 @@ impl World {
         for body in self.bodies().filter(BodyRef::is_enabled) {
             tracer.trace(body.shape(), body.pose(), |outline| draw(Mark::Outline(body, outline)));
         }
+        self.shown_joints().map(Mark::Joint).for_each(&mut draw);
         self.frame().contacts().map(Mark::Contact).for_each(draw);
     }
 
-    /// Returns a picture of the bodies and the latest frame's contacts, which formats as an SVG document.
+    fn shown_joints(&self) -> impl Iterator<Item = JointRef<'_>> {
+        let is_enabled = |id| self.body(id).is_some_and(|body| body.is_enabled());
+        self.joints().filter(move |joint| is_enabled(joint.a()) && is_enabled(joint.b()))
+    }
+
+    /// Returns a picture of the bodies, the joints and the latest frame's contacts, which formats as an SVG document.
     pub fn svg(&self) -> Svg<'_> {
         Svg::new(self)
     }

@@ -25,12 +25,14 @@ g { fill-opacity: 0.25; stroke-width: 1; stroke-linejoin: round; stroke-linecap:
 .free { fill: #1f6fd0; stroke: #1f6fd0 }
 .dynamic { fill: #17803d; stroke: #17803d }
 .sensor { fill: #c77700; stroke: #c77700; stroke-dasharray: 4 3 }
+.joint { fill: #7a3fc4; stroke: #7a3fc4 }
 .contact { fill: #d9182b; stroke: #d9182b }
 polyline { fill: none }";
 
 /// A picture of a world, from [`World::svg`]. Formatting it writes an SVG document.
 ///
 /// Fixed bodies are grey, dynamic ones green, sensors amber and the rest blue. A contact is a red dot with its normal.
+/// A joint is a violet dot at each of its points, and a line between them.
 ///
 /// ```no_run
 /// # let world = jostle::World::new();
@@ -91,6 +93,11 @@ impl fmt::Display for Svg<'_> {
             let shows = |[low, high]: [Vec2; 2]| low.cmple(max).all() && high.cmpge(min).all();
             for body in self.bodies().filter(|body| corners(*body).is_some_and(shows)) {
                 canvas.body(out, body)?;
+            }
+            for points @ [a, b] in self.world.shown_joints().map(|joint| joint.points()) {
+                if shows([a.min(b), a.max(b)]) {
+                    canvas.joint(out, points)?;
+                }
             }
             for contact in self.world.frame().contacts().filter(|contact| shows([contact.point(); 2])) {
                 canvas.contact(out, contact)?;
@@ -187,6 +194,13 @@ impl Canvas {
                 write!(out, r#""/>"#)
             }
         }
+    }
+
+    fn joint(&self, out: &mut Formatter<'_>, points: [Vec2; 2]) -> fmt::Result {
+        let ends @ [[x, y], [to_x, to_y]] = points.map(|point| self.at(point, Vec2::ZERO));
+        write!(out, r#"<g class="joint">"#)?;
+        ends.into_iter().try_for_each(|end| circle(out, end, DOT))?;
+        writeln!(out, r#"<polyline points="{x},{y} {to_x},{to_y}"/></g>"#)
     }
 
     fn contact(&self, out: &mut Formatter<'_>, contact: Contact) -> fmt::Result {

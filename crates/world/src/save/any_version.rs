@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::frame::{SavedFrame, SavedSolve};
 use super::id::SavedId;
+use super::joint::SavedJoints;
 use super::memory::SavedMemory;
 use super::relations::SavedRelations;
 use super::{Fault, Pending, Resident, SavedBroadPhase, SavedWorld, version_1};
@@ -36,6 +37,8 @@ pub(super) struct AnyVersion {
     #[serde(default, deserialize_with = "present")]
     relations: Option<SavedRelations>,
     #[serde(default, deserialize_with = "present")]
+    joints: Option<SavedJoints>,
+    #[serde(default, deserialize_with = "present")]
     solve: Option<SavedSolve>,
     #[serde(default, deserialize_with = "present")]
     memory: Option<SavedMemory>,
@@ -50,16 +53,24 @@ impl AnyVersion {
     pub fn load(self, version: u32) -> Result<World, Fault> {
         let Self { broad_phase, gravity, max_pairs, bodies, removed, frame, max_hits, .. } = self;
         let of_1 = (self.links, self.sightings);
-        let of_2 = (self.iterations, self.last_dt, self.pending, self.relations, self.solve, self.memory);
+        let of_2 = (self.iterations, self.last_dt, self.pending, self.relations, self.joints, self.solve, self.memory);
         match (version, of_1, of_2) {
-            (1, (Some(links), Some(sightings)), (None, None, None, None, None, None)) if max_hits.is_none() => {
+            (1, (Some(links), Some(sightings)), (None, None, None, None, None, None, None)) if max_hits.is_none() => {
                 version_1::SavedWorld { broad_phase, gravity, max_pairs, bodies, removed, frame, links, sightings }
                     .load()
             }
             (
                 2,
                 (None, None),
-                (Some(iterations), Some(last_dt), Some(pending), Some(relations), Some(solve), Some(memory)),
+                (
+                    Some(iterations),
+                    Some(last_dt),
+                    Some(pending),
+                    Some(relations),
+                    Some(joints),
+                    Some(solve),
+                    Some(memory),
+                ),
             ) => {
                 let saved = SavedWorld {
                     broad_phase,
@@ -72,6 +83,7 @@ impl AnyVersion {
                     removed,
                     pending,
                     relations,
+                    joints,
                     frame,
                     solve,
                     memory,

@@ -6,8 +6,9 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::id::{Issued, SavedId};
+use super::joint::saved_id;
 use super::{Fault, check_order};
-use crate::base::{Error, NO_VERSION, PAGE_BITS, error, slot_of};
+use crate::base::{Error, JointId, NO_VERSION, PAGE_BITS, error, slot_of};
 use crate::contacts::page::{Page, Slots};
 use crate::contacts::{Frame, FrameData, Label, LabelTable, Pair, StoredImpulse, SweptHit};
 
@@ -58,6 +59,7 @@ struct SavedContact {
 pub(super) struct SavedSolve {
     impulses: Vec<SavedImpulse>,
     moved: Vec<SavedId>,
+    broken: Vec<SavedId>,
     /// Those of each contact, as far as the last that has any.
     parts: Vec<[u32; 2]>,
     /// One for each hit, or none in a file of version 1.
@@ -171,6 +173,7 @@ impl SavedSolve {
         Self {
             impulses: impulses.collect(),
             moved: frame.moved().map(Into::into).collect(),
+            broken: frame.broken().map(saved_id).collect(),
             parts,
             hits: hits.collect(),
         }
@@ -178,6 +181,8 @@ impl SavedSolve {
 
     fn load(self, issued: &Issued, labels: &mut LabelTable, frame: &mut FrameData) -> Result<(), Fault> {
         check_order("impulses", self.impulses.iter().map(|each| each.pair.ids))?;
+        check_order("broken", self.broken.iter())?;
+        frame.broken = self.broken.iter().map(|id| JointId::new(id.slot, id.version)).collect();
         check_order("moved", self.moved.iter().map(|id| id.slot))?;
         for (at, each) in self.impulses.iter().enumerate() {
             let named = |fault| format!("impulse {at}: {fault}");

@@ -98,7 +98,12 @@ fn load_island(world: &mut World, bodies: &[Slot], pairs: [&Vec<u32>; 2], issued
         return Err("it needs bodies, each of them dynamic, still, and in no other island".into());
     }
     let AwakePairs { near, contacts } = load_pairs(pairs, issued)?;
-    lull(&mut world.scene, &mut world.cache, SleepingIsland { bodies, near: &near, contacts: &contacts });
+    lull(
+        &mut world.scene,
+        &world.joints,
+        &mut world.cache,
+        SleepingIsland { bodies, near: &near, contacts: &contacts },
+    );
     Ok(())
 }
 
@@ -138,9 +143,13 @@ fn check_groups(world: &World) -> Result<(), Fault> {
         is_sound &= island.contacts.iter().all(|contact| contact.slots().into_iter().any(is_member));
         keys.extend(island.contacts.iter().map(CachedContact::key));
     }
+    is_sound &= world.joints.iter().all(|(_, joint)| {
+        let [a, b] = joint.slots();
+        !bodies.is_dynamic(a) || !bodies.is_dynamic(b) || cache.sleepers.number_of(a) == cache.sleepers.number_of(b)
+    });
     keys.sort_unstable();
     check_order("all contacts", keys.iter())?;
-    if is_sound { Ok(()) } else { Err("a pair is listed with other bodies than its own".into()) }
+    if is_sound { Ok(()) } else { Err("a pair or a joint is listed with other bodies than its own".into()) }
 }
 
 pub(super) fn saved_ids([a, b, c, d]: [u32; 4]) -> Result<[SavedId; 2], Fault> {

@@ -8,6 +8,7 @@ mod body;
 mod file;
 mod frame;
 mod id;
+mod joint;
 mod memory;
 mod movers;
 mod relations;
@@ -23,6 +24,7 @@ use crate::world::World;
 use body::SavedBody;
 use frame::{SavedFrame, SavedSolve};
 use id::{Issued, SavedId};
+use joint::SavedJoints;
 use memory::SavedMemory;
 use relations::SavedRelations;
 
@@ -47,6 +49,7 @@ struct SavedWorld {
     /// In order of id.
     pending: Vec<Pending>,
     relations: SavedRelations,
+    joints: SavedJoints,
     frame: SavedFrame,
     solve: SavedSolve,
     memory: SavedMemory,
@@ -99,6 +102,7 @@ impl SavedWorld {
             removed: bodies.vacated().iter().map(|&id| id.into()).collect(),
             pending: bodies.sets.occupied.iter().filter_map(|slot| Pending::describe(bodies, slot)).collect(),
             relations: SavedRelations::describe(&world.scene),
+            joints: SavedJoints::describe(world),
             frame: SavedFrame::describe(world.frame()),
             solve: SavedSolve::describe(world.frame()),
             memory: SavedMemory::describe(world),
@@ -134,6 +138,7 @@ impl SavedWorld {
         }
         world.scene = bodies.into();
         self.relations.load(&mut world.scene).map_err(|fault| format!("relations: {fault}"))?;
+        self.joints.load(&mut world).map_err(|fault| format!("joints: {fault}"))?;
         world.cache.frame = self.frame.load(self.solve, &issued).map_err(|fault| format!("frame: {fault}"))?;
         self.memory.load(&mut world, &issued).map_err(|fault| format!("memory: {fault}"))?;
         Ok((world, issued))

@@ -60,6 +60,7 @@ impl SavedWorld {
             removed,
             pending: Vec::new(),
             relations: Default::default(),
+            joints: Default::default(),
             frame,
             solve: SavedSolve::default(),
             memory: SavedMemory::default(),

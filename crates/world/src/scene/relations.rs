@@ -20,7 +20,6 @@ impl Scene {
     /// Counts one more joint, or one fewer, that keeps two different bodies from being a pair.
     ///
     /// Removing a body has already dropped its counts, so taking one off afterwards does nothing.
-    #[allow(dead_code, reason = "only joints call it")]
     pub fn count_joint(&mut self, slots: [Slot; 2], is_added: bool) {
         let change = if is_added { 1 } else { -1 };
         self.bodies.edit_reasons(slots, |reasons| reasons.joints = reasons.joints.saturating_add_signed(change));

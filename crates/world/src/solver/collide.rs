@@ -1,57 +1,92 @@
 //! Finds the manifolds of a step: those of the near pairs, where the bodies now are, and those with the fixed ground.
 
-use jostle_narrow::internal::least;
+use jostle_narrow::internal::{least, most};
 
-use super::ground::{Ground, Neighbor};
+use super::ground::{Ground, Neighbor, widest_outlook};
+use super::kernel::Edge;
 use super::manifold::Manifold;
-use crate::base::{Slot, StepContext, merge_tail};
-use crate::contacts::{AwakePairs, CachedContact, NearPair, PairManifold, Verdict, has_manifold, manifolds};
-use crate::scene::Scene;
+use crate::base::buffer::reserve_lean;
+use crate::base::{Slot, StepContext};
+use crate::bvh::Inside;
+use crate::contacts::{
+    AwakePairs, CachedContact, NearPair, PairManifold, Verdict, has_manifold, manifolds, pair_order,
+};
+use crate::scene::{Scene, Tier};
 use crate::surface::{one_way, responds};
 
 /// So many pairs at a time stay in the cache.
-const BLOCK: usize = 512;
+const BLOCK: usize = 256;
+/// The share of its margin that a slow pair can close in a step: four skins.
+const SLOW_REACH: f32 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Collider {
     /// Sorted by [`Manifold::key`].
     pub manifolds: Vec<Manifold>,
-    /// Those that do not come in order.
-    late: Vec<Manifold>,
+    /// Those that may act, in the same order.
+    pub live: Vec<Live>,
+    /// The manifolds that the vectors do not make.
+    others: Vec<Manifold>,
     /// A dynamic body, and one near it that is not.
     grounded: Vec<(Slot, Neighbor)>,
     pub ground: Ground,
-    /// One block's pairs that the vectors take, with their margins and manifolds.
+    /// The pairs that the vectors take, with their margins, and one block's manifolds.
     simple: Vec<[Slot; 2]>,
     margins: Vec<f32>,
     found: Vec<PairManifold>,
+    /// By slot: whether the body has a manifold that may act by itself.
+    is_engaged: Vec<bool>,
+}
+
+/// What sorting into islands needs of a manifold.
+#[derive(Clone, Copy)]
+pub(super) struct Live {
+    /// Between slots.
+    pub edge: Edge,
+    pub manifold: u32,
 }
 
 impl Collider {
-    pub fn collide(&mut self, scene: &Scene, awake: &[Slot], pairs: &AwakePairs, step: &StepContext) {
+    pub fn clear(&mut self) {
         self.manifolds.clear();
-        self.late.clear();
+        self.live.clear();
+    }
+
+    pub fn collide(&mut self, scene: &Scene, awake: &[Slot], pairs: &AwakePairs, step: &StepContext) {
+        self.others.clear();
         self.grounded.clear();
-        for block in pairs.near.chunks(BLOCK) {
-            self.simple.clear();
-            self.margins.clear();
-            for pair in block {
-                self.sort_out(scene, pair);
-            }
-            self.manifolds.reserve(self.simple.len());
-            manifolds(step.width, scene, &self.simple, &self.margins, &mut self.found);
-            for (&slots @ [a, b], found) in self.simple.iter().zip(&self.found).filter(|(_, found)| found.count > 0) {
-                self.manifolds.push(Manifold::of_pair(
-                    slots,
-                    found,
-                    scene.dynamics(a).turns() || scene.dynamics(b).turns(),
-                ));
-            }
+        self.simple.clear();
+        self.margins.clear();
+        for pair in &pairs.near {
+            self.sort_out(scene, pair);
         }
         self.touch_ground(scene, awake, pairs, step);
-        self.late.sort_unstable_by_key(Manifold::key);
-        merge_tail(&mut self.manifolds, &self.late, Manifold::key);
-        recall_loads(scene, &mut self.manifolds, &pairs.contacts);
+        self.others.sort_unstable_by_key(Manifold::key);
+
+        let Self { manifolds: all, live, is_engaged, found, .. } = self;
+        reserve_lean(all, self.simple.len() + self.others.len());
+        reserve_lean(live, self.simple.len() + self.others.len());
+        is_engaged.resize(is_engaged.len().max(scene.dynamic_slot_count()), false);
+        let mut list = List { scene, step, cached: &pairs.contacts, all, live, is_engaged, any_idle: false };
+        let mut others = &self.others[..];
+        for (block, margins) in self.simple.chunks(BLOCK).zip(self.margins.chunks(BLOCK)) {
+            manifolds(step.width, scene, block, margins, found);
+            for ((&slots @ [a, b], found), &margin) in block.iter().zip(&*found).zip(margins) {
+                if found.count == 0 {
+                    continue;
+                }
+                while let [other, rest @ ..] = others
+                    && pair_order(other.slots) < pair_order(slots)
+                {
+                    list.push(*other, f32::INFINITY);
+                    others = rest;
+                }
+                let turns = found.count == 2 && (scene.dynamics(a).turns() || scene.dynamics(b).turns());
+                list.push(Manifold::of_pair(slots, found, turns), margin * SLOW_REACH);
+            }
+        }
+        others.iter().for_each(|&other| list.push(other, f32::INFINITY));
+        list.drop_idle();
     }
 
     /// Sends a pair to the vectors, to the seam filter, or to its dynamic body's ground.
@@ -74,7 +109,7 @@ impl Collider {
                 // The seam filter hides the cuts in the body that is taken as the surface.
                 let is_surface = scene.sets.one_way.contains(a) || !scene.dynamics(a).is_convex;
                 let [body, other] = if is_surface { [b, a] } else { [a, b] };
-                self.ground.touch_dynamic(scene, body, neighbor(other), margin(scene, slots), &mut self.late);
+                self.ground.touch_dynamic(scene, body, neighbor(other), margin(scene, slots), &mut self.others);
             }
             [true, false] => self.grounded.push((a, neighbor(b))),
             [false, true] => self.grounded.push((b, neighbor(a))),
@@ -87,11 +122,14 @@ impl Collider {
         if self.grounded.is_empty() && scene.sets.fixed.is_empty() {
             return;
         }
+        let fixed = &scene.tree(Tier::Fixed).tree;
         let mut rest = &self.grounded[..];
         for &slot in awake.iter().filter(|&&slot| !scene.sets.sensor.contains(slot)) {
             let near;
             (near, rest) = rest.split_at(rest.iter().take_while(|(own, _)| *own == slot).count());
-            self.ground.touch(scene, slot, near.iter().map(|&(_, other)| other), pairs, step, &mut self.late);
+            if !near.is_empty() || fixed.may_meet(&Inside::new(widest_outlook(scene, slot, step))) {
+                self.ground.touch(scene, slot, near.iter().map(|&(_, other)| other), pairs, step, &mut self.others);
+            }
         }
     }
 }
@@ -99,20 +137,63 @@ impl Collider {
 /// Returns across how wide a gap two dynamic bodies have a manifold.
 #[inline]
 fn margin(scene: &Scene, [a, b]: [Slot; 2]) -> f32 {
-    least(scene.dynamics(a).margin().into(), scene.dynamics(b).margin().into()) as f32
+    let margin = |slot: Slot| scene.grown_proxies().margins.get(slot as usize).copied().unwrap_or(0.0);
+    least(margin(a).into(), margin(b).into()) as f32
 }
 
-/// Gives each manifold the loads of the same parts in the last step.
-fn recall_loads(scene: &Scene, manifolds: &mut [Manifold], mut cached: &[CachedContact]) {
-    for manifold in manifolds {
-        while let [old, rest @ ..] = cached
+/// Takes the manifolds in order, while each is still in the processor's cache.
+struct List<'a> {
+    scene: &'a Scene,
+    step: &'a StepContext,
+    /// The last step's contacts, from the latest manifold on.
+    cached: &'a [CachedContact],
+    all: &'a mut Vec<Manifold>,
+    live: &'a mut Vec<Live>,
+    is_engaged: &'a mut [bool],
+    any_idle: bool,
+}
+
+impl List<'_> {
+    /// Gives a manifold the loads of the same parts in the last step. With none, it is idle across a gap past `reach`.
+    #[inline(always)]
+    fn push(&mut self, mut manifold: Manifold, reach: f32) {
+        while let [old, rest @ ..] = self.cached
             && old.key() < manifold.key()
         {
-            cached = rest;
+            self.cached = rest;
         }
-        let is_same = |old: &&CachedContact| {
-            old.parts == manifold.parts && old.ids == [scene.id(manifold.slots[0]), scene.id(manifold.slots[1])]
-        };
-        manifold.load = cached.first().filter(is_same).map(|old| old.load);
+        let slots @ [a, b] = manifold.slots;
+        let is_same =
+            |old: &&CachedContact| old.parts == manifold.parts && old.ids == [self.scene.id(a), self.scene.id(b)];
+        let old = self.cached.first().filter(is_same);
+        manifold.load = old.map_or(manifold.load, |old| old.load);
+        let reach = most(reach.into(), self.step.fall_speed * self.step.dt) as f32;
+        if old.is_none() && manifold.gaps[0] > reach && manifold.gaps[1] > reach {
+            self.any_idle = true;
+        } else {
+            slots.into_iter().for_each(|slot| self.mark(slot, true));
+        }
+        let edge = Edge { bodies: slots, is_double: manifold.has_second_point() };
+        self.live.push(Live { edge, manifold: self.all.len() as u32 });
+        self.all.push(manifold);
+    }
+
+    /// Drops the manifolds that can do nothing, which in a gas is most of them. Across a gap, two dynamic bodies act only
+    /// if they close slowly, so something else must push one of them to close a wide one.
+    fn drop_idle(&mut self) {
+        if self.any_idle {
+            let is_engaged = |slot: Slot| self.is_engaged.get(slot as usize) == Some(&true);
+            self.live.retain(|each| is_engaged(each.edge.bodies[0]) | is_engaged(each.edge.bodies[1]));
+        }
+        for at in 0..self.live.len() {
+            self.live[at].edge.bodies.into_iter().for_each(|slot| self.mark(slot, false));
+        }
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, slot: Slot, is_engaged: bool) {
+        if let Some(mark) = self.is_engaged.get_mut(slot as usize) {
+            *mark = is_engaged;
+        }
     }
 }

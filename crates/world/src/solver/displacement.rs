@@ -1,16 +1,18 @@
 //! The displacement solve, or position correction: moves bodies so that the step ends with no overlap deeper than at rest.
 //!
-//! It is never written back to velocities, so a body that it stops on a surface shows its impact in the frame. What it
-//! lifts against gravity, bouncy bodies pay for from their speed.
+//! It is never written back to velocities, so a body that it stops on a surface shows its impact in the frame.
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec3, Vec2};
 use jostle_narrow::Pose;
-use jostle_narrow::internal::{least, most};
+use jostle_narrow::internal::least;
 
-use super::constraint::{Constraint, NORMALS, SolverBody};
+use super::body::SolverBody;
+use super::contacts::Contacts;
 use super::island::Island;
-use super::kernel::{Effort, Goal};
-use crate::surface::SINKING;
+use super::kernel::{ContactBatch, Effort, NORMALS};
+use super::lanes::{Lanes, Scalar, vectorized};
+use crate::base::simd::set_bits;
+use crate::surface::{SINKING, held_within};
 
 /// Fewer leave a deep pile compressed for longer.
 const FEWEST_PASSES: usize = 8;
@@ -22,157 +24,152 @@ const RATE: f64 = 0.5;
 pub(super) const LONGEST: f64 = 0.25;
 /// Corrections are solved to this share of a skin.
 const PRECISION: f64 = 1.0 / 256.0;
+/// A large island is done when a pass changes it by this many times that on average. The next step does the rest.
+const ROUGHLY: f64 = 8.0;
 /// Past an excess of this share of their extent, two bodies are pushed apart a little askew.
 const TANGLED: f64 = 1.0 / 8.0;
 /// In radians. Without it, bodies on one spot or in one line are pushed along that line for ever.
 const LARGEST_TILT: f32 = 0.25;
 /// Enough for a corner of three walls.
 const WALL_PASSES: usize = 4;
+/// In radians, beyond undoing a body's own turn. The rows are linear, and hold only for a small one.
+const LARGEST_TURN: f64 = 0.5;
 
-impl Island<'_> {
+/// What the contacts, or the joints, ask of the solve.
+pub(super) struct Need {
+    /// Whether the step would leave any of them further off than it may be at rest.
+    pub is_any: bool,
+    pub tolerance: f64,
+}
+
+impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     /// Returns whether any body has a correction.
     pub fn solve_displacements(&mut self) -> bool {
-        let Some(effort) = self.aim_displacements() else { return false };
-        self.run_kernel(&effort);
-        for (body, &change) in self.bodies.iter_mut().zip(&self.kernel.changes).skip(1) {
-            // A body with no extent is swept, and that keeps it out of walls.
-            body.correction = if body.extent > 0.0 { capped(body, change, self.step.dt) } else { change };
+        let contacts = self.aim_displacements();
+        let joints = self.aim_joint_displacements();
+        if !contacts.is_any && !joints.is_any {
+            return false;
         }
-        if self.is_pile() {
-            self.bodies[1..].iter_mut().for_each(|body| hold_within_sight(body, self.step.dt));
+        let tolerance = least(contacts.tolerance, joints.tolerance);
+        let passes = self.passes(if self.traits.is_settling { SETTLING_PASSES } else { FEWEST_PASSES });
+        let effort = Effort {
+            fewest_passes: self.passes(FEWEST_PASSES / 2),
+            mean_tolerance: tolerance * ROUGHLY,
+            ..Effort::cold(tolerance, passes)
+        };
+        self.kernel.solve(self.zero, &effort);
+        let is_pile = self.is_pile();
+        for (body, change) in self.bodies.iter_mut().zip(self.kernel.motions()).skip(1) {
+            let mut spare = LONGEST * f64::from(body.extent);
+            // A joint that has been torn open must close, however small its bodies are.
+            if self.traits.joint_gap > spare && self.members.all_joints.of_body(body.slot).next().is_some() {
+                spare = self.traits.joint_gap;
+            }
+            // A body with no extent is swept, and that keeps it out of walls.
+            body.correction = if body.extent > 0.0 { capped(body, change, spare, self.step.dt) } else { change };
+            if is_pile && body.extent > 0.0 {
+                hold_within_sight(body, spare, self.scene.motion(body.slot).velocity, self.step.dt);
+            }
         }
         self.let_walls_win();
         true
     }
 
-    fn aim_displacements(&mut self) -> Option<Effort> {
-        let mut scale = 0.0;
-        let mut skin = f64::INFINITY;
-        let mut is_needed = false;
-        self.kernel.goals.clear();
-        for at in 0..self.constraints.len() {
-            self.untangle(at);
-            let constraint = &self.constraints[at];
-            let velocity = constraint.velocity(self.bodies);
-            let mut goal = Goal::default();
-            if self.is_planar(constraint, velocity) {
-                for point in NORMALS {
-                    let travel = velocity[point] * self.step.dt;
-                    let gap = f64::from(constraint.gaps[point]);
-                    goal.demand[point] = opening(constraint, gap) - travel;
-                    is_needed |=
-                        gap + travel < -f64::from(constraint.skin) && goal.demand[point] > constraint.grain.into();
-                    scale = most(scale, goal.demand[point]);
+    fn aim_displacements(&mut self) -> Need {
+        self.load_velocities();
+        self.kernel.terms.friction = false;
+        self.kernel.terms.rolling = false;
+        let Self { zero, step, first_grounded, .. } = *self;
+        let terms = self.kernel.terms;
+        vectorized!(zero, {
+            let free = zero.constant(T::FREE);
+            let infinity = zero.constant(f64::INFINITY);
+            let mut needy = 0;
+            let mut least_skin = infinity;
+            for (number, (batch, contacts)) in self.kernel.contacts.iter_mut().zip(self.contacts.iter()).enumerate() {
+                let is_grounded = number >= first_grounded;
+                let skin = zero.load(&contacts.skin);
+                let deepest = contacts.gap(zero);
+                let is_tangled = deepest.below(-(zero.load(&contacts.extent) * zero.constant(TANGLED) + skin));
+                for lane in set_bits(if is_grounded { 0 } else { L::bits(is_tangled) }) {
+                    tilt(batch, lane, self.bodies);
+                    self.traits.is_tangled = true;
                 }
-                skin = least(skin, constraint.skin.into());
-            }
-            if !constraint.is_held && constraint.restitution > 0.0 && most(goal.demand[0], goal.demand[1]) > 0.0 {
-                constraint.bodies.into_iter().for_each(|body| self.bodies[body as usize].is_bouncing = true);
-            }
-            self.kernel.goals.push(goal);
-        }
-        let passes = self.passes(if self.is_settling { SETTLING_PASSES } else { FEWEST_PASSES });
-        is_needed.then_some(Effort { scale, tolerance: skin * PRECISION, passes, friction: false, rolling: false })
-    }
+                let velocity = contacts.velocity(zero, batch, terms, &self.kernel.motions);
+                let is_held = zero.below(zero.load(&contacts.held));
+                let mut is_planar = contacts.has_point(zero, 0);
+                if !is_grounded {
+                    // A plane would deflect two fast bodies that only come close.
+                    let is_fast = contacts.slow_speed(zero, step).below(contacts.closing_speed(velocity));
+                    is_planar = is_planar & (deepest.below(zero) | is_held | !is_fast);
+                }
+                least_skin = least_skin.least(L::select(is_planar, skin, infinity));
 
-    /// Returns whether the contact may be taken as a plane. That would deflect two fast bodies that only come close.
-    #[inline]
-    fn is_planar(&self, constraint: &Constraint, velocity: [f64; 4]) -> bool {
-        constraint.gap() < 0.0
-            || constraint.is_grounded()
-            || constraint.is_held
-            || constraint.closing_speed(velocity) <= self.slow_speed(constraint)
-    }
-
-    /// Tilts the normal of two dynamic bodies that are deep in each other, by a hash of their slots.
-    #[inline]
-    fn untangle(&mut self, at: usize) {
-        let constraint = &mut self.constraints[at];
-        if -constraint.gap() > TANGLED * f64::from(constraint.extent) + f64::from(constraint.skin)
-            && !constraint.is_grounded()
-        {
-            let [a, b] = constraint.pair(self.bodies).map(|body| body.slot);
-            // Fibonacci hashing: the multiplier is 2^32 over the golden ratio.
-            let mix = |value: u32| (value ^ value >> 15).wrapping_mul(0x9e37_79b9);
-            let share = mix(mix(mix(a) ^ b)) as i32 as f32 / i32::MAX as f32;
-            constraint.normal = Pose::new(Vec2::ZERO, share * LARGEST_TILT).transform_point(constraint.normal);
-            self.kernel.unload();
-            self.is_tangled = true;
-        }
+                let mut largest = zero;
+                for point in NORMALS {
+                    if batch.has_row(point, terms) {
+                        let travel = velocity[point] * zero.constant(step.dt);
+                        let gap = zero.load(&contacts.gaps[point]);
+                        let demand = (opening(contacts, gap, is_grounded) - travel).most(free);
+                        let demand = L::select(is_planar, demand, free);
+                        needy |= L::bits((gap + travel).below(-skin) & zero.load(&contacts.grain).below(demand));
+                        batch.rows[point].aim(demand, zero);
+                        largest = largest.most(demand);
+                    }
+                }
+                let will_bounce = !is_held & zero.below(zero.load(&contacts.restitution)) & zero.below(largest);
+                for lane in set_bits(L::bits(will_bounce)) {
+                    batch.bodies.iter().for_each(|bodies| self.bodies[bodies[lane] as usize].is_bouncing = true);
+                }
+            }
+            Need { is_any: needy != 0, tolerance: least_skin.smallest() * PRECISION }
+        })
     }
 
     /// Meets the demands of the ground outright, whatever that does to the rest: a crowd may not push anyone through.
     fn let_walls_win(&mut self) {
-        let first = self.constraints.partition_point(|constraint| !constraint.is_grounded());
-        for _ in 0..WALL_PASSES {
-            let mut any = false;
-            for (constraint, goal) in self.constraints[first..].iter().zip(&self.kernel.goals[first..]) {
-                for point in NORMALS {
-                    let [a, b] = constraint.pair(self.bodies);
-                    let shortfall = goal.demand[point] - constraint.relative(a.correction, b.correction)[point];
-                    if shortfall > f64::from(constraint.skin) * PRECISION {
-                        let impulse = shortfall / constraint.compliance(self.bodies, point);
-                        let responses = constraint.responses(self.bodies, point, impulse);
-                        self.bodies[constraint.bodies[0] as usize].correction += responses[0];
-                        self.bodies[constraint.bodies[1] as usize].correction += responses[1];
-                        any = true;
-                    }
-                }
-            }
-            if !any {
-                return;
-            }
-        }
-    }
-
-    /// Takes the corrections' work against gravity from the speed of bouncing bodies. Otherwise a gas would heat up.
-    pub fn charge_for_lift(&mut self) {
-        let gravity = self.step.gravity;
-        if gravity == DVec2::ZERO || !(self.traits.is_lossless || self.bodies[1..].iter().any(|body| body.is_bouncing))
-        {
+        if !self.traits.is_grounded {
             return;
         }
-        let ground = self.ground_velocity();
-        self.phase.remember(self.bodies);
-        // Energy is kept at the velocities of the step's end.
-        self.kick(0.5);
-        if self.traits.is_lossless {
-            let unpaid = charge(&mut self.bodies[1..], gravity, ground, |body| body.correction);
-            cool(&mut self.bodies[1..], unpaid, ground);
-        } else if self.traits.is_grounded {
-            let is_lifted = |body: &&mut SolverBody| body.is_bouncing && lift(body, gravity) > 0.0;
-            for body in self.bodies[1..].iter_mut().filter(is_lifted) {
-                // A tilted push must give no speed sideways.
-                let direction = if self.is_tangled { gravity.extend(0.0) } else { body.correction };
-                charge(std::slice::from_mut(body), gravity, ground, |_| direction);
+        self.kernel.set_motions(self.bodies.iter().map(|body| body.correction));
+        let Self { zero, first_grounded, .. } = *self;
+        let kernel = &mut *self.kernel;
+        vectorized!(zero, {
+            for _ in 0..WALL_PASSES {
+                let mut any = false;
+                for (batch, contacts) in kernel.contacts[first_grounded..].iter().zip(&self.contacts[first_grounded..])
+                {
+                    let slack = zero.load(&contacts.skin) * zero.constant(PRECISION);
+                    any |= batch.enforce(zero, kernel.terms, slack, &mut kernel.motions);
+                }
+                if !any {
+                    return;
+                }
             }
-        }
-        self.kick(-0.5);
-        // The step must still end where the corrections were to take it.
-        for (body, &before) in self.bodies.iter_mut().zip(&self.phase.velocities) {
-            body.correction += (before - body.velocity) * self.step.dt;
-        }
-    }
-
-    /// Returns the velocity of the ground that pushes hardest, along its normal.
-    fn ground_velocity(&self) -> DVec3 {
-        let grounded = self.constraints.iter().zip(&self.kernel.goals).rev().take_while(|(each, _)| each.is_grounded());
-        let hardest = grounded.max_by(|a, b| a.1.demand[0].total_cmp(&b.1.demand[0]));
-        hardest.map_or(DVec3::ZERO, |(constraint, _)| {
-            let sign = if constraint.bodies[0] == super::constraint::GROUND { -1.0 } else { 1.0 };
-            (constraint.normal.as_dvec2() * f64::from(constraint.drift[0]) * sign).extend(0.0)
-        })
+        });
+        self.bodies.iter_mut().zip(self.kernel.motions()).for_each(|(body, correction)| body.correction = correction);
     }
 }
 
-/// A correction may undo a body's whole travel, but takes it only a little further than that would.
+/// Tilts the normal of two dynamic bodies that are deep in each other, by a hash of their slots.
+fn tilt<T: Scalar>(batch: &mut ContactBatch<T>, lane: usize, bodies: &[SolverBody]) {
+    let [a, b] = batch.bodies.map(|numbers| bodies[numbers[lane] as usize].slot);
+    // Fibonacci hashing: the multiplier is 2^32 over the golden ratio.
+    let mix = |value: u32| (value ^ value >> 15).wrapping_mul(0x9e37_79b9);
+    let share = mix(mix(mix(a) ^ b)) as i32 as f32 / i32::MAX as f32;
+    let normal = Vec2::from(batch.normal.map(|axis| axis[lane].into() as f32));
+    let tilted = Pose::new(Vec2::ZERO, share * LARGEST_TILT).transform_point(normal);
+    (0..2).for_each(|axis| batch.normal[axis][lane] = T::rounded(tilted[axis].into()));
+}
+
+/// A correction may undo a body's whole travel, but takes it only `spare` further than that would.
 #[inline]
-fn capped(body: &SolverBody, change: DVec3, dt: f64) -> DVec3 {
-    let spare = LONGEST * f64::from(body.extent);
+fn capped(body: &SolverBody, mut change: DVec3, spare: f64, dt: f64) -> DVec3 {
+    let travel = body.velocity * dt;
+    change.z = held_within(change.z, LARGEST_TURN + travel.z.abs());
     if body.reach(change) <= spare {
         return change;
     }
-    let travel = body.velocity * dt;
     let length = |motion: DVec3| motion.truncate().length() + motion.z.abs() * f64::from(body.radius);
     let change = change * least((spare + length(travel)) / length(change), 1.0);
     let whole = (travel + change).truncate().clamp_length_max(spare + travel.truncate().length());
@@ -181,56 +178,24 @@ fn capped(body: &SolverBody, change: DVec3, dt: f64) -> DVec3 {
 
 /// A crowd can squeeze a body out far faster than it came. In that step it must not reach a wall that it never looked for.
 #[inline]
-fn hold_within_sight(body: &mut SolverBody, dt: f64) {
-    let sight = f64::from(body.speed) * dt + 2.0 * LONGEST * f64::from(body.extent);
+fn hold_within_sight(body: &mut SolverBody, spare: f64, velocity_before: Vec2, dt: f64) {
     let whole = (body.velocity * dt + body.correction).truncate();
-    if whole.length_squared() > sight * sight && body.extent > 0.0 {
+    let around = 2.0 * spare;
+    if whole.length_squared() > around * around {
+        let sight = velocity_before.as_dvec2().length() * dt + around;
         body.correction += (whole.clamp_length_max(sight) - whole).extend(0.0);
     }
 }
 
 /// Returns by how much a point's gap must grow in this step. It is negative if the point may sink.
-#[inline]
-fn opening(constraint: &Constraint, gap: f64) -> f64 {
-    let skin = f64::from(constraint.skin);
-    let excess = -gap - SINKING * skin;
-    if gap >= -skin {
-        return least(excess, 0.0);
-    }
-    let share = if constraint.is_grounded() { excess } else { excess * RATE };
-    let opening = most(share, least(excess, 2.0 * f64::from(constraint.grain)));
-    if constraint.extent > 0.0 { least(opening, most(LONGEST * f64::from(constraint.extent), skin)) } else { opening }
-}
-
-/// Returns the work that a body's correction does against gravity.
-fn lift(body: &SolverBody, gravity: DVec2) -> f64 {
-    -gravity.dot(body.correction.truncate()) * f64::from(body.gravity_scale) / body.inverse_mass
-}
-
-/// Changes the velocities along a direction, so that the kinetic energy falls by the corrections' work. Returns what is unpaid.
-fn charge(bodies: &mut [SolverBody], gravity: DVec2, ground: DVec3, direction: impl Fn(&SolverBody) -> DVec3) -> f64 {
-    let work: f64 = bodies.iter().map(|body| lift(body, gravity)).sum();
-    let along: f64 = bodies.iter().map(|body| body.inner(body.velocity - ground, direction(body))).sum();
-    let size: f64 = bodies.iter().map(|body| body.inner(direction(body), direction(body))).sum();
-    if size == 0.0 {
-        return 0.0;
-    }
-    // The smaller root of `size t² / 2 + along t + work = 0`, or the least of that if there is none.
-    let left = along * along - 2.0 * size * work;
-    let share = (if along < 0.0 { -1.0 } else { 1.0 } * most(left, 0.0).sqrt() - along) / size;
-    bodies.iter_mut().for_each(|body| body.velocity += direction(body) * share);
-    most(-left, 0.0) / (2.0 * size)
-}
-
-/// Slows all the bodies alike, by this much energy or as much as they have.
-fn cool(bodies: &mut [SolverBody], energy: f64, ground: DVec3) {
-    if energy > 0.0 {
-        let kinetic: f64 =
-            bodies.iter().map(|body| body.inner(body.velocity - ground, body.velocity - ground) / 2.0).sum();
-        let kept = most(1.0 - energy / kinetic, 0.0).sqrt();
-        for body in bodies {
-            let kept = DVec3::new(kept, kept, if body.turns() { kept } else { 1.0 });
-            body.velocity = ground + (body.velocity - ground) * kept;
-        }
-    }
+#[inline(always)]
+fn opening<T: Scalar, L: Lanes<T>>(contacts: &Contacts<T>, gap: L, is_grounded: bool) -> L {
+    let zero = gap.constant(0.0);
+    let skin = zero.load(&contacts.skin);
+    let extent = zero.load(&contacts.extent);
+    let excess = -gap - skin * zero.constant(SINKING);
+    let share = if is_grounded { excess } else { excess * zero.constant(RATE) };
+    let opening = share.most(excess.least(zero.load(&contacts.grain) * zero.constant(2.0)));
+    let capped = L::select(zero.below(extent), opening.least((extent * zero.constant(LONGEST)).most(skin)), opening);
+    L::select(gap.below(-skin), capped, excess.least(zero))
 }

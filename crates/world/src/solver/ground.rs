@@ -7,10 +7,11 @@ use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, least, most, parts_near};
 use jostle_narrow::{MAX_LENGTH, Pose};
 
+use super::contacts::slow_speed;
 use super::displacement::LONGEST;
-use super::island::slow_speed;
 use super::manifold::Manifold;
 use crate::base::{Aabb, Slot, StepContext, aabb};
+use crate::bodies::Dynamics;
 use crate::contacts::{AwakePairs, Verdict};
 use crate::scene::{Scene, Tier};
 use crate::surface::SINKING;
@@ -20,6 +21,9 @@ use crate::surface::{RESTING_DEPTH, Role, Surface, SurfaceBuffer, Touch, one_way
 const FORESIGHT: f64 = 8.0;
 /// The cosine of 25°. A body that is stopped by a plane must end on a face that is at least this much like it.
 const SAME_FACE: f32 = 0.9;
+
+/// More than the rounding of a few sums.
+const SPARE: f32 = 1.0 + 1.0 / 1024.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Neighbor {
@@ -48,6 +52,18 @@ impl Outlook {
     fn bounds(&self, scene: &Scene) -> Aabb {
         aabb::swept(aabb::grown(scene.proxies().bounds(self.slot), self.margin), self.ahead)
     }
+}
+
+/// Returns a box that holds all that a body will look at, for far less work than finding just what that is.
+#[inline(always)]
+pub(super) fn widest_outlook(scene: &Scene, slot: Slot, step: &StepContext) -> Aabb {
+    let motion = scene.motion(slot);
+    let speed = motion.velocity.x.abs() + motion.velocity.y.abs();
+    let turning = if motion.spin == 0.0 { 0.0 } else { motion.spin.abs() * scene.dynamics(slot).radius };
+    // The column of margins tells the extent without the wait for a much wider record.
+    let extent = scene.grown_proxies().margins.get(slot as usize).map_or(0.0, |margin| margin / Dynamics::MARGIN);
+    let reach = LONGEST as f32 * extent + (2.0 * speed + turning) * step.dt as f32;
+    aabb::padded(aabb::grown(scene.proxies().bounds(slot), reach * SPARE))
 }
 
 impl Ground {
@@ -188,7 +204,7 @@ fn leeway(
     if excess <= 0.0 {
         return (touch.gap <= outlook.margin).then_some(0.0);
     }
-    if closing <= slow_speed(surface.skin(), step) * step.dt {
+    if closing <= slow_speed(f64::from(surface.skin()), step) * step.dt {
         return Some(0.0);
     }
     if scene.sets.swept.contains(outlook.slot) {

@@ -1,17 +1,19 @@
-//! Sorts a step's bodies and manifolds into islands, and solves those on threads.
+//! Sorts a step's bodies, manifolds and joints into islands, and solves those on threads.
 
 use glam::DVec3;
 
-use super::constraint::{Constraint, GROUND, SolverBody};
-use super::impacts::Phase;
-use super::island::{Island, Traits};
-use super::kernel::Kernel;
+use super::body::{GROUND, SolverBody};
+use super::collide::Live;
+use super::contacts::Outcome;
+use super::island::{IslandScratch, Members, Problem};
+use super::joints::{AwakeJoint, AwakeJoints, JointOutcome};
+use super::kernel::Edge;
 use super::manifold::Manifold;
 use super::partition::Partition;
-use super::prepare::{self, Side};
-use crate::base::buffer::refill;
+use crate::base::buffer::{fit, refill};
 use crate::base::{Slot, StepContext, counting_sort, parallel_for};
 use crate::bodies::Bodies;
+use crate::joints::Joints;
 
 /// A task takes whole islands until it has this many constraints, which take longer than waking a thread does.
 const CONSTRAINTS_PER_TASK: u32 = 256;
@@ -22,41 +24,53 @@ const NONE: u32 = u32::MAX;
 pub(super) struct Islands {
     /// Island by island, each starting with a ground of its own.
     bodies: Vec<SolverBody>,
-    /// Island by island, each ending with those against the ground. It may be longer than the step needs.
-    constraints: Vec<Constraint>,
-    /// By manifold: where its constraint is.
-    places: Vec<u32>,
-    /// By constraint: which manifold it is made from.
+    /// Island by island, each ending with those against the ground. The next two lists go with it.
+    edges: Vec<Edge>,
+    /// Which manifold each stands for.
     sources: Vec<u32>,
+    outcomes: Vec<Outcome>,
+    /// Island by island.
+    joints: Vec<AwakeJoint>,
+    joint_outcomes: Vec<JointOutcome>,
+    /// By live manifold: its edge between members, and its run of `edge_starts` and then its place in `edges`.
+    unsorted: Vec<(Edge, u32)>,
     /// By slot: the body's number in `members`, and then its place in `bodies`.
     numbers: Vec<u32>,
-    /// The slots that have a manifold, in order of their first.
+    /// The ground, and then each slot that has a constraint, in order of its first. Later, each one's number in its island.
     members: Vec<Slot>,
     partition: Partition,
-    /// Where each island starts in `bodies`, and where the last ends.
+    /// Where each island starts in `bodies` and in `joints`, and where the last ends.
     body_starts: Vec<u32>,
-    /// The same in `constraints`, with the start of each island's grounded ones in between.
-    constraint_starts: Vec<u32>,
-    /// By manifold: which run of `constraint_starts` it belongs to.
-    runs: Vec<u32>,
+    joint_starts: Vec<u32>,
+    /// The same in `edges`, with the start of each island's grounded ones in between.
+    edge_starts: Vec<u32>,
     /// Each task's last island, plus one.
     task_ends: Vec<usize>,
-    threads: Vec<Scratch>,
+    threads: Vec<IslandScratch>,
 }
 
-/// One thread's buffers.
-#[derive(Default)]
-struct Scratch {
-    sides: Vec<Side>,
-    kernel: Kernel,
-    phase: Phase,
+/// What some islands in a row write to.
+struct Share<'a> {
+    bodies: &'a mut [SolverBody],
+    outcomes: &'a mut [Outcome],
+    joints: &'a mut [JointOutcome],
+}
+
+impl<'a> Share<'a> {
+    fn split_off(&mut self, [bodies, outcomes, joints]: [u32; 3]) -> Self {
+        Self {
+            bodies: self.bodies.split_off_mut(..bodies as usize).unwrap_or_default(),
+            outcomes: self.outcomes.split_off_mut(..outcomes as usize).unwrap_or_default(),
+            joints: self.joints.split_off_mut(..joints as usize).unwrap_or_default(),
+        }
+    }
 }
 
 impl Islands {
     pub fn clear(&mut self) {
-        self.members.drain(..).for_each(|slot| self.numbers[slot as usize] = NONE);
-        self.bodies.clear();
-        self.places.clear();
+        self.bodies.drain(..).filter(|body| body.slot != 0).for_each(|body| self.numbers[body.slot as usize] = NONE);
+        self.unsorted.clear();
+        self.joints.clear();
     }
 
     /// Yields every body that has a constraint.
@@ -74,132 +88,148 @@ impl Islands {
         self.body(slot).map_or(DVec3::ZERO, |body| body.correction)
     }
 
-    /// Yields each manifold's constraint.
-    pub fn constraints(&self) -> impl Iterator<Item = &Constraint> + Clone {
-        self.places.iter().map(|&place| &self.constraints[place as usize])
+    /// Yields each live manifold's outcome.
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> + Clone {
+        self.unsorted.iter().map(|&(_, place)| &self.outcomes[place as usize])
     }
 
-    pub fn solve(&mut self, bodies: &Bodies, manifolds: &[Manifold], step: &StepContext) {
-        if manifolds.is_empty() {
+    /// Yields each joint's slot and outcome.
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = (u32, &JointOutcome)> {
+        self.joints.iter().map(|joint| joint.slot).zip(&self.joint_outcomes)
+    }
+
+    pub fn solve(
+        &mut self,
+        scene: &Bodies,
+        (manifolds, live): (&[Manifold], &[Live]),
+        (all_joints, awake): (&Joints, &mut AwakeJoints),
+        step: &StepContext,
+    ) {
+        let AwakeJoints { list: joints, last_velocities, .. } = awake;
+        if live.is_empty() && joints.is_empty() {
             return;
         }
-        self.join(bodies, manifolds);
-        self.sort(manifolds.len());
+        self.connect(scene, live, joints);
+        self.sort(live, joints);
 
-        let Self { body_starts, constraint_starts, numbers, sources, task_ends, .. } = self;
-        let mut rest = (0, &mut self.bodies[..], &mut self.constraints[..]);
+        let Self { body_starts, edge_starts, joint_starts, edges, sources, task_ends, .. } = self;
+        let sizes = |first: usize, end: usize| {
+            let edges = edge_starts[2 * end] - edge_starts[2 * first];
+            [body_starts[end] - body_starts[first], edges, joint_starts[end] - joint_starts[first]]
+        };
+        let mut rest =
+            Share { bodies: &mut self.bodies, outcomes: &mut self.outcomes, joints: &mut self.joint_outcomes };
+        let mut next = 0;
         let tasks = task_ends.iter().map(|&end| {
-            let first = std::mem::replace(&mut rest.0, end);
-            let bodies = rest.1.split_off_mut(..(body_starts[end] - body_starts[first]) as usize);
-            let constraints =
-                rest.2.split_off_mut(..(constraint_starts[2 * end] - constraint_starts[2 * first]) as usize);
-            (first..end, bodies.unwrap_or_default(), constraints.unwrap_or_default())
+            let first = std::mem::replace(&mut next, end);
+            (first..end, rest.split_off(sizes(first, end)))
         });
-        parallel_for(&mut self.threads, tasks, true, |scratch, (islands, mut own_bodies, mut own_constraints)| {
+        parallel_for(&mut self.threads, tasks, true, |scratch, (islands, mut share)| {
             for island in islands {
-                let ground = body_starts[island];
-                let sources =
-                    &sources[constraint_starts[2 * island] as usize..constraint_starts[2 * island + 2] as usize];
-                let solver_bodies =
-                    own_bodies.split_off_mut(..(body_starts[island + 1] - ground) as usize).unwrap_or_default();
-                let constraints = own_constraints.split_off_mut(..sources.len()).unwrap_or_default();
-                let Scratch { sides, kernel, phase } = &mut *scratch;
-                sides.clear();
-                sides.reserve(solver_bodies.len());
-                sides.push(Side::default());
-                for body in &mut solver_bodies[1..] {
-                    let side;
-                    (*body, side) = prepare::body(bodies, body.slot);
-                    sides.push(side);
-                }
-                let local =
-                    |slot: Slot| numbers.get(slot as usize).filter(|&&at| at != NONE).map_or(GROUND, |at| at - ground);
-                let mut traits = Traits::NONE;
-                for (constraint, &source) in constraints.iter_mut().zip(sources) {
-                    let manifold = &manifolds[source as usize];
-                    let numbers = [local(manifold.slots[0]), local(manifold.slots[1])];
-                    *constraint = prepare::constraint(bodies, manifold, numbers, sides, step);
-                    traits.include(constraint);
-                }
-                Island {
-                    bodies: &mut *solver_bodies,
-                    constraints: &mut *constraints,
-                    kernel,
-                    phase,
-                    step,
-                    traits,
-                    is_settling: false,
-                    is_tangled: false,
-                }
-                .solve();
-                // Speeds next to nothing can make a ratio 0 / 0. The island then goes a step without its contacts.
-                if !solver_bodies.iter().all(|body| body.velocity.is_finite() & body.correction.is_finite()) {
-                    solver_bodies[1..].iter_mut().for_each(|body| *body = prepare::body(bodies, body.slot).0);
-                    for constraint in constraints {
-                        constraint.impulse = [0.0; 2];
-                        constraint.load = [0.0; 4];
-                    }
-                }
+                let [first, grounded, end] = [0, 1, 2].map(|run| edge_starts[2 * island + run] as usize);
+                let members = Members {
+                    edges: &edges[first..end],
+                    first_grounded: grounded - first,
+                    sources: &sources[first..end],
+                    manifolds,
+                    joints: &self.joints[joint_starts[island] as usize..joint_starts[island + 1] as usize],
+                    all_joints,
+                    last_velocities,
+                };
+                let Share { bodies, outcomes, joints } = share.split_off(sizes(island, island + 1));
+                scratch.solve(&mut Problem { scene, step, members, bodies, outcomes, joint_outcomes: joints });
             }
         });
     }
 
-    /// Numbers the dynamic bodies, and joins those that share a manifold.
-    fn join(&mut self, bodies: &Bodies, manifolds: &[Manifold]) {
+    /// Numbers the dynamic bodies, and joins those that share a constraint.
+    fn connect(&mut self, bodies: &Bodies, live: &[Live], joints: &mut [AwakeJoint]) {
         self.numbers.resize(self.numbers.len().max(bodies.dynamic_slot_count()), NONE);
-        self.partition.clear();
-        self.runs.clear();
-        for manifold in manifolds {
-            let [a, b] = [self.member(bodies, manifold.slots[0]), self.member(bodies, manifold.slots[1])];
-            if let (Some(a), Some(b)) = (a, b) {
-                self.partition.join(a, b);
+        let Self { numbers, members, partition, .. } = self;
+        partition.clear();
+        partition.push();
+        refill(members, 1, 0);
+        let mut connect = |slots: [Slot; 2]| {
+            let mut member = |slot: Slot| match numbers.get_mut(slot as usize) {
+                Some(&mut number) if number != NONE => number,
+                Some(number) if bodies.is_dynamic(slot) => {
+                    members.push(slot);
+                    *number = partition.push();
+                    *number
+                }
+                _ => GROUND,
+            };
+            let [a, b] = [member(slots[0]), member(slots[1])];
+            if a != GROUND && b != GROUND {
+                partition.join(a, b);
             }
-            // Until the islands have numbers, a member stands for its own.
-            self.runs.push(2 * a.or(b).unwrap_or(0) + u32::from(a.is_none() || b.is_none()));
+            [a, b]
+        };
+        fit(&mut self.unsorted, live.len());
+        for (Live { edge, .. }, unsorted) in live.iter().zip(&mut self.unsorted) {
+            unsorted.0 = Edge { bodies: connect(edge.bodies), ..*edge };
         }
-    }
-
-    #[inline]
-    fn member(&mut self, bodies: &Bodies, slot: Slot) -> Option<u32> {
-        if *self.numbers.get(slot as usize)? == NONE {
-            bodies.is_dynamic(slot).then_some(())?;
-            self.numbers[slot as usize] = self.partition.push();
-            self.members.push(slot);
+        for joint in joints {
+            // No body has slot 0.
+            joint.bodies = connect(joint.bodies);
         }
-        Some(self.numbers[slot as usize])
     }
 
     /// Gives the bodies and the constraints their places, and cuts the islands into tasks.
-    fn sort(&mut self, manifolds: usize) {
-        let (count, islands) = self.partition.number_sets();
+    fn sort(&mut self, live: &[Live], joints: &[AwakeJoint]) {
+        // The ground is in a set of its own, the first.
+        let (sets, sets_of_members) = self.partition.number_sets();
+        let count = sets - 1;
+        let island = |[a, b]: [u32; 2]| sets_of_members[a.max(b) as usize] as usize - 1;
         refill(&mut self.body_starts, count + 1, 0);
-        islands.iter().for_each(|&island| self.body_starts[island as usize + 1] += 1);
+        sets_of_members[1..].iter().for_each(|&set| self.body_starts[set as usize] += 1);
         let mut total = 0;
-        for end in &mut self.body_starts[1..] {
-            total += std::mem::replace(end, total + 1) + 1;
+        for start in &mut self.body_starts[1..] {
+            total += std::mem::replace(start, total) + 1;
         }
+        // Until all have their places, each island's start is one further on in the list, and this counts its members.
+        refill(&mut self.joint_starts, count + 1, 0);
         self.bodies.resize(total as usize, SolverBody::default());
-        for (&slot, &island) in self.members.iter().zip(islands) {
-            let end = &mut self.body_starts[island as usize + 1];
-            self.numbers[slot as usize] = *end;
-            self.bodies[*end as usize].slot = slot;
-            *end += 1;
+        for (member, &set) in self.members.iter_mut().zip(sets_of_members).skip(1) {
+            let taken = &mut self.joint_starts[set as usize];
+            *taken += 1;
+            let place = self.body_starts[set as usize] + *taken;
+            self.numbers[*member as usize] = place;
+            self.bodies[place as usize].slot = std::mem::replace(member, *taken);
+        }
+        self.body_starts.remove(0);
+        self.body_starts.push(total);
+        let local = |[a, b]: [u32; 2]| [self.members[a as usize], self.members[b as usize]];
+
+        refill(&mut self.edge_starts, 2 * count + 1, 0);
+        let ends = &mut self.edge_starts[1..];
+        for (edge, run) in &mut self.unsorted {
+            *run = 2 * island(edge.bodies) as u32 + u32::from(edge.bodies.contains(&GROUND));
+            ends[*run as usize] += 1;
+        }
+        let mut total = 0;
+        ends.iter_mut().for_each(|end| total += std::mem::replace(end, total));
+        fit(&mut self.edges, self.unsorted.len());
+        fit(&mut self.sources, self.unsorted.len());
+        fit(&mut self.outcomes, self.unsorted.len());
+        for (live, (edge, place)) in live.iter().zip(&mut self.unsorted) {
+            let end = &mut ends[*place as usize];
+            *place = std::mem::replace(end, *end + 1);
+            self.edges[*place as usize] = Edge { bodies: local(edge.bodies), ..*edge };
+            self.sources[*place as usize] = live.manifold;
         }
 
-        self.runs.iter_mut().for_each(|run| *run = 2 * islands[*run as usize / 2] + *run % 2);
-        refill(&mut self.constraint_starts, 2 * count + 1, 0);
-        refill(&mut self.sources, manifolds, 0);
-        let run = |&manifold: &u32| self.runs[manifold as usize] as usize;
-        counting_sort(std::iter::once(0..manifolds as u32), run, &mut self.constraint_starts, &mut self.sources);
-        self.places.resize(manifolds, 0);
-        (0..).zip(&self.sources).for_each(|(place, &source)| self.places[source as usize] = place);
-        self.constraints.resize(self.constraints.len().max(manifolds), Constraint::default());
+        self.joints.resize(joints.len(), AwakeJoint::default());
+        refill(&mut self.joint_outcomes, joints.len(), JointOutcome::default());
+        counting_sort([joints.iter().copied()], |joint| island(joint.bodies), &mut self.joint_starts, &mut self.joints);
+        self.joints.iter_mut().for_each(|joint| joint.bodies = local(joint.bodies));
 
         self.task_ends.clear();
         let mut taken = 0;
         for end in 1..=count {
-            if self.constraint_starts[2 * end] - taken >= CONSTRAINTS_PER_TASK || end == count {
-                taken = self.constraint_starts[2 * end];
+            let constraints = self.edge_starts[2 * end] + self.joint_starts[end];
+            if constraints - taken >= CONSTRAINTS_PER_TASK || end == count {
+                taken = constraints;
                 self.task_ends.push(end);
             }
         }

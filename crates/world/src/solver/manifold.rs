@@ -9,7 +9,12 @@ use crate::contacts::{PairManifold, pair_order};
 /// The sine of 7°. An edge that stands more nearly along the normal than this touches only with its end.
 const LEAST_FLATNESS: f64 = 1.0 / 8.0;
 
+/// The load of a contact that took no impulse in the last step.
+const UNPRESSED: [f32; 4] = [-1.0, 0.0, 0.0, 0.0];
+
+/// It fills a cache line, and the last three quarters each load as one vector.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub(super) struct Manifold {
     /// The lower first.
     pub slots: [Slot; 2],
@@ -17,18 +22,26 @@ pub(super) struct Manifold {
     pub parts: [u32; 2],
     /// From the first body toward the second.
     pub normal: Vec2,
-    /// From the position of the first dynamic body. Two are in order along the tangent.
-    pub points: [Vec2; 2],
     /// Negative in an overlap, and infinite for a second point that is not there.
     pub gaps: [f32; 2],
-    /// Those of the last step, if the contact took an impulse then.
-    pub load: Option<[f32; 4]>,
+    /// From the position of the first dynamic body. Two are in order along the tangent.
+    pub points: [Vec2; 2],
+    /// Those of the last step. The first is negative if the contact took no impulse then.
+    pub load: [f32; 4],
 }
 
 impl Manifold {
+    /// What an empty lane holds.
+    pub const NONE: Self = Self::single([0; 2], Vec2::ZERO, Vec2::ZERO, f32::INFINITY);
+
     #[inline]
-    pub fn single(slots: [Slot; 2], normal: Vec2, point: Vec2, gap: f32) -> Self {
-        Self { slots, parts: [0; 2], normal, points: [point; 2], gaps: [gap, f32::INFINITY], load: None }
+    pub const fn single(slots: [Slot; 2], normal: Vec2, point: Vec2, gap: f32) -> Self {
+        Self { slots, parts: [0; 2], normal, points: [point; 2], gaps: [gap, f32::INFINITY], load: UNPRESSED }
+    }
+
+    #[inline]
+    pub fn has_second_point(&self) -> bool {
+        self.gaps[1] < f32::INFINITY
     }
 
     #[inline]
@@ -78,7 +91,7 @@ impl Manifold {
         self.slots.reverse();
         self.parts.reverse();
         self.normal = -self.normal;
-        if self.gaps[1] < f32::INFINITY {
+        if self.has_second_point() {
             self.points.reverse();
             self.gaps.reverse();
         }

@@ -31,20 +31,22 @@ impl NearList {
         if scene.sets.dynamic.slots().is_empty() {
             return list.clear();
         }
-        let is_unchanged = |pair: &&NearPair| {
-            let [a, b] = pair.slots();
-            !scene.has_changed(a) && !scene.has_changed(b) && pair.ids.iter().all(|&id| scene.find(id).is_ok())
-        };
         let mut old = &list[..];
         self.pairs.clear();
         // A pair is on the page of its lower slot.
         for page in 0..scene.dynamic_slot_count().div_ceil(1 << PAGE_BITS) {
             let [lower, higher] = candidates.page(page, room);
-            for slots in lower.iter().zip(higher).map(|(&a, &b)| [a, b]).filter(|&slots| is_near(scene, slots)) {
+            for (&a, &b) in lower.iter().zip(higher) {
+                let slots = [a, b];
+                if !is_near(scene, slots) {
+                    continue;
+                }
                 while let [pair, rest @ ..] = old
                     && pair.order() < pair_order(slots)
                 {
-                    self.pairs.extend(Some(pair).filter(is_unchanged));
+                    if is_unchanged(scene, pair) {
+                        self.pairs.push(*pair);
+                    }
                     old = rest;
                 }
                 let mut pair = NearPair { ids: [scene.id(slots[0]), scene.id(slots[1])], verdict: Verdict::Undecided };
@@ -56,17 +58,23 @@ impl NearList {
                 self.pairs.push(pair);
             }
         }
-        self.pairs.extend(old.iter().filter(is_unchanged));
+        self.pairs.extend(old.iter().filter(|pair| is_unchanged(scene, pair)));
         hand_over(&mut self.pairs, list);
     }
 }
 
-#[inline]
+#[inline(always)]
 fn is_near(scene: &Scene, [a, b]: [Slot; 2]) -> bool {
+    let sensors = &scene.sets.sensor;
     (scene.is_dynamic(a) || scene.is_dynamic(b))
         && aabb::overlap(scene.grown_proxies().bounds(a), scene.grown_proxies().bounds(b))
-        && !scene.sets.sensor.contains(a)
-        && !scene.sets.sensor.contains(b)
+        && (sensors.is_empty() || !sensors.contains(a) && !sensors.contains(b))
+}
+
+#[inline(always)]
+fn is_unchanged(scene: &Scene, pair: &NearPair) -> bool {
+    let [a, b] = pair.slots();
+    !scene.has_changed(a) && !scene.has_changed(b) && pair.ids.iter().all(|&id| scene.find(id).is_ok())
 }
 
 fn judge(scene: &Scene, slots @ [a, b]: [Slot; 2], known: Verdict, buffer: &mut SurfaceBuffer) -> Verdict {

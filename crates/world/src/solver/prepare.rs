@@ -1,151 +1,249 @@
-//! Makes solver bodies and constraints from bodies and manifolds.
+//! Makes an island's batches of contacts from its manifolds, a vector of them at a time.
 
-use glam::{DVec2, DVec3, Vec2};
-use jostle_narrow::internal::{least, most};
+use glam::{DVec2, Vec2};
+use jostle_narrow::internal::least;
 
-use super::constraint::{Constraint, GROUND, NORMALS, ROLLING, SolverBody, TANGENT};
+use super::body::{GROUND, SolverBody};
+use super::contacts::Contacts;
+use super::island::Island;
+use super::kernel::{ContactBatch, EMPTY, NORMALS, ROLLING, TANGENT, Terms};
+use super::lanes::{Lanes, Scalar, gather, vectorized};
 use super::manifold::Manifold;
+use crate::base::buffer::{fit, refill};
 use crate::base::{Slot, StepContext};
 use crate::bodies::{Bodies, Finish};
-use crate::surface::{Material, held_within, skin};
+use crate::surface::{RESTING_FALLS, held_within, skin};
 
 /// However coarse the other body's position, a body rests no deeper than this share of its extent.
-const DEEPEST_REST: f32 = 1.0 / 8.0;
-/// Far above any speed that a body can have, and within an `f32` however it is summed.
-pub(super) const FASTEST: f64 = 1e30;
+const DEEPEST_REST: f64 = 1.0 / 8.0;
+/// The root of a friction that nothing can make slip, and whose product with an impulse is still a number.
+const MOST_GRIP: f64 = 1024.0;
 
-/// What a constraint needs to know of each of its two bodies, and no later stage does.
+/// What a contact needs to know of each of its two bodies, in records that each load as one vector.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Side {
-    position: Vec2,
-    /// From its position to its center of mass.
-    arm: Vec2,
-    /// On each axis, the size of the numbers whose rounding moves its outline.
-    magnitude: Vec2,
-    finish: Finish,
-    /// Infinite for the ground, and for a body with no extent: both take their measure from the other side.
-    extent: f32,
-    skin: f32,
-    /// Half the extent of a body that turns, and otherwise infinite.
-    rolling_radius: f32,
+pub(super) struct Side<T> {
+    /// Its position, and the vector from there to its center of mass.
+    place: [T; 4],
+    /// On each axis, the size of the numbers whose rounding moves its outline. Then its extent and its skin. The extent
+    /// is infinite for the ground, and for a body with none: both take their measure from the other side.
+    size: [T; 4],
+    /// The restitution, the root of the friction, the rolling resistance and the surface speed.
+    finish: [T; 4],
+    /// The inverse mass and inertia, the gravity scale, and half the extent if it turns or else infinity.
+    mass: [T; 4],
 }
 
-#[inline]
-pub(super) fn body(bodies: &Bodies, slot: Slot) -> (SolverBody, Side) {
-    let dynamics = bodies.dynamics(slot);
-    let motion = bodies.motion(slot);
-    let pose = bodies.pose(slot);
-    let body = SolverBody {
-        velocity: motion.velocity.extend(motion.spin).as_dvec3(),
-        correction: DVec3::ZERO,
-        inverse_mass: dynamics.inverse_mass,
-        inverse_inertia: dynamics.inverse_inertia,
-        speed: motion.velocity.as_dvec2().length() as f32,
-        gravity_scale: dynamics.gravity_scale,
-        extent: dynamics.extent,
-        radius: dynamics.radius,
-        dullest: 1.0,
-        footholds: 0,
-        slot,
-        is_bouncing: false,
-        unrest: Default::default(),
-    };
-    let side = Side {
-        position: pose.position(),
-        arm: dynamics.arm(pose.rotation()).as_vec2(),
-        magnitude: pose.position().abs() + if dynamics.turns() { motion.angle.abs() * dynamics.radius } else { 0.0 },
-        finish: dynamics.finish,
-        extent: if dynamics.extent > 0.0 { dynamics.extent } else { f32::INFINITY },
-        skin: skin(dynamics.extent, pose.position()),
-        rolling_radius: if dynamics.turns() { dynamics.extent / 2.0 } else { f32::INFINITY },
-    };
-    (body, side)
-}
-
-/// `numbers` are those of the manifold's bodies among the `sides`.
-#[inline]
-pub(super) fn constraint(
-    bodies: &Bodies,
-    manifold: &Manifold,
-    numbers: [u32; 2],
-    sides: &[Side],
-    step: &StepContext,
-) -> Constraint {
-    let [a, b] = [&sides[numbers[0] as usize], &sides[numbers[1] as usize]];
-    match numbers {
-        [GROUND, _] => against_ground(bodies, manifold, numbers, b, step),
-        [_, GROUND] => against_ground(bodies, manifold, numbers, a, step),
-        _ => between(manifold, numbers, [a, b], b.position - a.position),
-    }
-}
-
-fn against_ground(
-    bodies: &Bodies,
-    manifold: &Manifold,
-    numbers: [u32; 2],
-    own: &Side,
-    step: &StepContext,
-) -> Constraint {
-    let is_first = numbers[0] == GROUND;
-    let slot = manifold.slots[usize::from(!is_first)];
-    let origin = bodies.carry_start(slot);
-    let ground = Side {
-        magnitude: origin.abs(),
-        finish: Finish::of(bodies.cold(slot)),
-        extent: f32::INFINITY,
-        rolling_radius: f32::INFINITY,
-        ..*own
-    };
-    let mut constraint = between(manifold, numbers, if is_first { [&ground, own] } else { [own, &ground] }, Vec2::ZERO);
-
-    let normal = manifold.normal.as_dvec2();
-    let points = manifold.points.map(|point| point.as_dvec2() + (own.position.as_dvec2() - origin.as_dvec2()));
-    let velocity = |arm: DVec2| bodies.ground_velocity(slot, arm, step.per_dt);
-    let drift = |speed: f64| held_within(if is_first { -speed } else { speed }, FASTEST) as f32;
-    NORMALS.into_iter().for_each(|point| constraint.drift[point] = drift(normal.dot(velocity(points[point]))));
-    constraint.drift[TANGENT] += drift(normal.perp_dot(velocity(points[0].midpoint(points[1]))));
-    constraint.drift[ROLLING] = drift(bodies.ground_spin(slot).into());
-    constraint
-}
-
-/// `offset` leads from the manifold's origin, which is the first side's position, to the second side's.
 #[inline(always)]
-fn between(manifold: &Manifold, numbers: [u32; 2], [a, b]: [&Side; 2], offset: Vec2) -> Constraint {
-    let smaller = |a: f32, b: f32| if a < b { a } else { b };
-    let larger = |a: f32, b: f32| if a > b { a } else { b };
-    let Manifold { normal, points: [first, second], gaps, .. } = *manifold;
-    let centers = [a.arm, offset + b.arm];
-    let across = |point: Vec2| [(point - centers[0]).perp_dot(normal), (point - centers[1]).perp_dot(normal)];
-    let middle = first.midpoint(second);
+fn record<T: Scalar>([a, b, c, d]: [f32; 4]) -> [T; 4] {
+    [T::rounded(a.into()), T::rounded(b.into()), T::rounded(c.into()), T::rounded(d.into())]
+}
 
-    let (extent, own_skin) = if b.extent < a.extent { (b.extent, b.skin) } else { (a.extent, a.skin) };
-    let extent = if extent < f32::INFINITY { extent } else { 0.0 };
-    let grain = larger(a.magnitude.dot(normal.abs()), b.magnitude.dot(normal.abs())) * f32::EPSILON;
-    let skin = larger(own_skin, smaller(2.0 * grain, extent * DEEPEST_REST));
+#[inline]
+fn finish<T: Scalar>(finish: Finish) -> [T; 4] {
+    let mut record = record([finish.restitution, 0.0, finish.rolling_resistance, finish.surface_speed]);
+    record[1] = T::rounded(least(f64::from(finish.friction).sqrt(), MOST_GRIP));
+    record
+}
 
-    let Material { restitution, friction } = Material::of([a.finish, b.finish]);
-    let resistance = most(a.finish.rolling_resistance.into(), b.finish.rolling_resistance.into());
-    let radius = smaller(a.rolling_radius, b.rolling_radius);
-    let mut load = manifold.load.unwrap_or_default();
-    if gaps[1] == f32::INFINITY {
-        load[0] += std::mem::take(&mut load[1]);
+impl<T: Scalar> Side<T> {
+    #[inline]
+    fn of_body(bodies: &Bodies, body: &SolverBody, unit_mass: f64) -> Self {
+        let dynamics = bodies.dynamics(body.slot);
+        let position = bodies.position(body.slot);
+        let mut arm = Vec2::ZERO;
+        let mut magnitude = position.abs();
+        if body.turns() {
+            let pose = bodies.pose(body.slot);
+            arm = dynamics.arm(pose.rotation()).as_vec2();
+            magnitude += pose.angle().abs() * body.radius;
+        }
+        let extent = if body.extent > 0.0 { body.extent } else { f32::INFINITY };
+        let rolling_radius = if body.turns() { f64::from(body.extent) / 2.0 } else { f64::INFINITY };
+        Self {
+            place: record([position.x, position.y, arm.x, arm.y]),
+            size: record([magnitude.x, magnitude.y, extent, skin(body.extent, position)]),
+            finish: finish(dynamics.finish),
+            mass: [
+                T::rounded(body.inverse_mass * unit_mass),
+                T::rounded(body.inverse_inertia * unit_mass),
+                T::rounded(body.gravity_scale.into()),
+                T::rounded(rolling_radius),
+            ],
+        }
     }
-    Constraint {
-        bodies: numbers,
-        normal,
-        arms: [across(first), across(second), [(middle - centers[0]).dot(normal), (middle - centers[1]).dot(normal)]],
-        gaps,
-        drift: [0.0, 0.0, a.finish.surface_speed + b.finish.surface_speed, 0.0],
-        load,
-        friction: friction as f32,
-        rolling: if radius < f32::INFINITY { least(resistance * f64::from(radius), FASTEST) as f32 } else { 0.0 },
-        restitution: restitution as f32,
-        extent,
-        skin,
-        grain: smaller(grain, skin / 2.0),
-        closing: 0.0,
-        was_pressed: manifold.load.is_some(),
-        is_held: false,
-        impulse: [0.0; 2],
+
+    /// Returns the side of a body that is not dynamic, as one that touches it sees it.
+    fn of_ground(bodies: &Bodies, slot: Slot, touching: &Self) -> Self {
+        let magnitude = bodies.carry_start(slot).abs();
+        Self {
+            place: touching.place,
+            size: record([magnitude.x, magnitude.y, f32::INFINITY, touching.size[3].into() as f32]),
+            finish: finish(Finish::of(bodies.cold(slot))),
+            mass: record([0.0, 0.0, 0.0, f32::INFINITY]),
+        }
     }
+}
+
+/// Takes four numbers from each lane's manifold.
+#[inline(always)]
+fn fields<T: Scalar, L: Lanes<T>>(zero: L, manifolds: &[&Manifold; 8], pick: fn(&Manifold) -> [f32; 4]) -> [L; 4] {
+    let mut records = [[T::default(); 4]; 8];
+    for lane in 0..T::LANES {
+        records[lane] = record(pick(manifolds[lane]));
+    }
+    zero.gather(
+        #[inline(always)]
+        |lane| &records[lane],
+    )
+}
+
+impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
+    pub fn prepare_contacts(&mut self) {
+        let Self { zero, scene, step, unit_mass, .. } = *self;
+        let Self { members, bodies, order, coloring, kernel, contacts, sides, traits, .. } = self;
+        let (dynamic, grounded) = members.edges.split_at(members.first_grounded);
+        order.clear();
+        coloring.place(bodies.len(), dynamic, 0, T::LANES, order);
+        self.first_grounded = order.len() / T::LANES;
+        coloring.place(bodies.len(), grounded, dynamic.len() as u32, T::LANES, order);
+        fit(&mut kernel.contacts, order.len() / T::LANES);
+        fit(contacts, order.len() / T::LANES);
+        if order.is_empty() {
+            return;
+        }
+        let side_of = |body: &SolverBody| Side::of_body(scene, body, unit_mass);
+        // A small island has hardly more contacts than bodies, so it makes each side where it is needed.
+        if T::LANES > 1 {
+            refill(sides, 1, Side::default());
+            sides.extend(bodies[1..].iter().map(side_of));
+        }
+        let nobody = Side::default();
+
+        let terms = kernel.terms;
+        let batches = kernel.contacts.iter_mut().zip(contacts.iter_mut()).zip(order.chunks_exact(T::LANES));
+        let first_grounded = self.first_grounded;
+        vectorized!(zero, {
+            let mut ground = [Side::default(); 8];
+            for (number, ((batch, contacts), lanes)) in batches.enumerate() {
+                let mut manifolds = [&Manifold::NONE; 8];
+                let mut pair = [[&nobody; 8]; 2];
+                let own;
+                batch.bodies = Default::default();
+                for (lane, &at) in lanes.iter().enumerate().filter(|&(_, &at)| at != EMPTY) {
+                    manifolds[lane] = members.manifold(at);
+                    for (side, body) in members.edges[at as usize].bodies.into_iter().enumerate() {
+                        batch.bodies[side][lane] = body;
+                        pair[side][lane] = sides.get(body as usize).unwrap_or(&nobody);
+                    }
+                }
+                if T::LANES == 1 {
+                    own = batch
+                        .bodies
+                        .map(|body| if body[0] == GROUND { nobody } else { side_of(&bodies[body[0] as usize]) });
+                    [pair[0][0], pair[1][0]] = own.each_ref();
+                }
+                let grounded = if number < first_grounded { 0 } else { lanes.partition_point(|&at| at != EMPTY) };
+                for (lane, ground) in ground[..grounded].iter_mut().enumerate() {
+                    let side = usize::from(batch.bodies[0][lane] != GROUND);
+                    *ground = Side::of_ground(scene, manifolds[lane].slots[side], pair[1 - side][lane]);
+                    pair[side][lane] = ground;
+                }
+                fill(zero, (batch, contacts), (&manifolds, &pair), terms, traits.is_grounded, step);
+                for (lane, manifold) in manifolds[..grounded].iter().enumerate() {
+                    let side = usize::from(batch.bodies[0][lane] != GROUND);
+                    for (drift, speed) in contacts.drift.iter_mut().zip(ground_drift(scene, manifold, side, step)) {
+                        drift[lane] = T::rounded(held_within(drift[lane].into() + speed, T::FASTEST));
+                    }
+                }
+                traits.include(zero, batch, contacts, terms);
+            }
+        });
+    }
+}
+
+/// Returns what the motion of the body on one side, which is not dynamic, adds to each row's relative velocity.
+fn ground_drift(bodies: &Bodies, manifold: &Manifold, side: usize, step: &StepContext) -> [f64; 4] {
+    let slot = manifold.slots[side];
+    let offset = bodies.position(manifold.slots[1 - side]).as_dvec2() - bodies.carry_start(slot).as_dvec2();
+    let velocity = |point: DVec2| bodies.ground_velocity(slot, point + offset, step.per_dt);
+    let normal = manifold.normal.as_dvec2();
+    let [first, second] = manifold.points.map(|point| point.as_dvec2());
+    let sliding = normal.perp_dot(velocity(first.midpoint(second)));
+    let drift = [normal.dot(velocity(first)), normal.dot(velocity(second)), sliding, bodies.ground_spin(slot).into()];
+    drift.map(|speed| if side == 0 { -speed } else { speed })
+}
+
+#[inline(always)]
+fn fill<T: Scalar, L: Lanes<T>>(
+    zero: L,
+    (batch, contacts): (&mut ContactBatch<T>, &mut Contacts<T>),
+    (manifolds, [a, b]): (&[&Manifold; 8], &[[&Side<T>; 8]; 2]),
+    terms: Terms,
+    is_grounded: bool,
+    step: &StepContext,
+) {
+    let infinity = zero.constant(f64::INFINITY);
+    let [x, y, first_gap, second_gap] =
+        fields(zero, manifolds, |each| [each.normal.x, each.normal.y, each.gaps[0], each.gaps[1]]);
+    batch.normal = [x.lanes(), y.lanes()];
+    contacts.gaps = [first_gap.lanes(), second_gap.lanes()];
+    let has_second = second_gap.below(infinity);
+
+    let mass = [gather!(zero, a, mass), gather!(zero, b, mass)];
+    let finish = [gather!(zero, a, finish), gather!(zero, b, finish)];
+    batch.inverse_mass = [mass[0][0].lanes(), mass[1][0].lanes()];
+    if terms.turning {
+        batch.inverse_inertia = [mass[0][1].lanes(), mass[1][1].lanes()];
+        let points =
+            fields(zero, manifolds, |each| [each.points[0].x, each.points[0].y, each.points[1].x, each.points[1].y]);
+        let place = [gather!(zero, a, place), gather!(zero, b, place)];
+        for side in 0..2 {
+            // The points are measured from the first side's position.
+            let center = [place[side][0] - place[0][0] + place[side][2], place[side][1] - place[0][1] + place[side][3]];
+            let mut along = zero;
+            for row in NORMALS {
+                let arm = [points[2 * row] - center[0], points[2 * row + 1] - center[1]];
+                batch.arms[row][side] = (arm[0] * y - arm[1] * x).lanes();
+                along = along + (arm[0] * x + arm[1] * y);
+            }
+            batch.arms[TANGENT][side] = (along * zero.constant(0.5)).lanes();
+        }
+        let radius = mass[0][3].least(mass[1][3]);
+        let rolling = (finish[0][2].most(finish[1][2]) * radius).least(zero.constant(T::FASTEST));
+        batch.rolling = L::select(radius.below(infinity), rolling, zero).lanes();
+    }
+    batch.prepare(zero, terms, has_second);
+
+    let size = [gather!(zero, a, size), gather!(zero, b, size)];
+    let extent = size[0][2].least(size[1][2]);
+    let extent = L::select(extent.below(infinity), extent, zero);
+    let magnitude = (size[0][0] * x.abs() + size[0][1] * y.abs()).most(size[1][0] * x.abs() + size[1][1] * y.abs());
+    let grain = magnitude * zero.constant(f32::EPSILON.into());
+    let own_skin = L::select(size[1][2].below(size[0][2]), size[1][3], size[0][3]);
+    let skin = own_skin.most((grain + grain).least(extent * zero.constant(DEEPEST_REST)));
+    contacts.extent = extent.lanes();
+    contacts.skin = skin.lanes();
+    contacts.grain = grain.least(skin * zero.constant(0.5)).lanes();
+
+    let mut load = fields(zero, manifolds, |each| each.load);
+    let was_pressed = !load[0].below(zero);
+    let whole = load[0].most(zero) + load[1].most(zero);
+    load[0] = L::select(has_second, load[0].most(zero), whole);
+    load[1] = L::select(has_second, load[1].most(zero), zero);
+    contacts.load = [load[0].lanes(), load[1].lanes(), load[TANGENT].lanes(), load[ROLLING].lanes()];
+    contacts.drift = [zero.lanes(), zero.lanes(), (finish[0][3] + finish[1][3]).lanes(), zero.lanes()];
+    contacts.friction = (finish[0][1] * finish[1][1]).lanes();
+    contacts.held = zero.lanes();
+
+    let restitution = finish[0][0].most(finish[1][0]);
+    let gravity = x * zero.constant(step.gravity.x) + y * zero.constant(step.gravity.y);
+    contacts.restitution = restitution.lanes();
+    contacts.weight = (gravity * (mass[0][2] - mass[1][2])).lanes();
+    let weight = gravity.abs() * mass[0][2].abs().most(mass[1][2].abs());
+    let pressing = if is_grounded { weight.most(whole) } else { whole };
+    // A force of the user's own would otherwise bounce a body off what it leans on, again and again.
+    let is_leaning = was_pressed & restitution.below(zero.constant(1.0));
+    let creep = L::select(is_leaning, skin * zero.constant(step.per_dt), zero);
+    let resting_speed = (pressing * zero.constant(RESTING_FALLS * step.longer_dt)).most(creep);
+    contacts.resting_speed = L::select(zero.below(restitution), resting_speed, infinity).lanes();
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use jostle_narrow::internal::{least, most};
 
-use super::constraint::Constraint;
+use super::contacts::Outcome;
 use super::manifold::Manifold;
 use crate::bodies::Bodies;
 use crate::contacts::{CachedContact, StoredImpulse};
@@ -22,16 +22,16 @@ impl Report {
     }
 
     /// The bodies must still be where their manifolds were made.
-    pub fn fill<'a>(&mut self, bodies: &Bodies, solved: impl Iterator<Item = (&'a Manifold, &'a Constraint)>) {
-        for (manifold, constraint) in solved {
-            let weights = [most(constraint.impulse[0], 0.0), most(constraint.impulse[1], 0.0)];
+    pub fn fill<'a>(&mut self, bodies: &Bodies, solved: impl Iterator<Item = (&'a Manifold, &'a Outcome)>) {
+        for (manifold, outcome) in solved {
+            let weights = [most(outcome.impulse[0], 0.0), most(outcome.impulse[1], 0.0)];
             let total = weights[0] + weights[1];
             if total == 0.0 {
                 continue;
             }
             let slots @ [a, b] = manifold.slots;
             let ids = [bodies.id(a), bodies.id(b)];
-            self.contacts.push(CachedContact { ids, parts: manifold.parts, load: constraint.load });
+            self.contacts.push(CachedContact { ids, parts: manifold.parts, load: outcome.load });
 
             let origin = bodies.position(if bodies.is_dynamic(a) { a } else { b });
             let [first, second] = manifold.points;
@@ -41,7 +41,7 @@ impl Report {
                 normal: manifold.normal,
                 point: origin + (first + (second - first) * share),
                 impulse: least(total, f32::MAX.into()) as f32,
-                speed: constraint.closing,
+                speed: outcome.closing,
             };
             match self.impulses.last_mut().filter(|last| last.slots == slots) {
                 Some(last) => *last = sum(*last, impulse),

@@ -1,16 +1,18 @@
 //! Puts calm groups of bodies to sleep, and wakes them.
 //!
-//! Bodies sleep and wake together with all the dynamic bodies that they are near, so no constraint ever has a sleeper.
+//! Bodies sleep and wake together with all the dynamic bodies that they are near or joined to, so no constraint
+//! ever has a sleeper.
 
 use glam::Vec2;
 
-use super::constraint::Unrest;
+use super::body::Unrest;
 use super::islands::Islands;
 use super::partition::Partition;
 use crate::base::buffer::refill;
 use crate::base::{Slot, counting_sort, merge_tail, slot_of};
 use crate::bodies::Calm;
 use crate::contacts::{AwakePairs, CachedContact, NearPair, PairCache, SleepingIsland};
+use crate::joints::Joints;
 use crate::scene::Scene;
 use crate::surface::skin;
 
@@ -34,8 +36,8 @@ pub(super) struct Sleep {
 }
 
 impl Sleep {
-    /// Wakes the islands that have a body which the user has edited, or that lie near one.
-    pub fn wake_disturbed(&mut self, scene: &mut Scene, cache: &mut PairCache) {
+    /// Wakes the islands that have a body which the user has edited, or that lie near one or are joined to it.
+    pub fn wake_disturbed(&mut self, scene: &mut Scene, joints: &Joints, cache: &mut PairCache) {
         let disturbed = scene.activity.disturbed();
         if disturbed.is_empty() {
             return;
@@ -50,6 +52,8 @@ impl Sleep {
             let touched =
                 sleepers.iter().filter(|(_, island)| island.near.iter().flat_map(NearPair::slots).any(is_disturbed));
             self.waking.extend(touched.map(|(number, _)| number));
+            let joined = disturbed.iter().flat_map(|&slot| joints.joined_to(slot));
+            self.waking.extend(joined.filter_map(|slot| sleepers.number_of(slot)));
         }
         scene.activity_mut().clear_disturbed();
         self.wake(scene, cache);
@@ -96,12 +100,11 @@ impl Sleep {
         for &slot in awake {
             let dynamics = scene.dynamics(slot);
             let motion = scene.motion(slot);
-            let is_free_and_still = !motion.is_moving() && (gravity == Vec2::ZERO || dynamics.gravity_scale == 0.0);
-            let unrest = islands
-                .body(slot)
-                .map_or(if is_free_and_still { Unrest::Calm } else { Unrest::Moving }, |body| body.unrest);
-            let spins_by_itself = motion.spin != 0.0 && !dynamics.turns();
-            if unrest == Unrest::Moving || spins_by_itself || scene.activity.load(slot) != [0.0; 3] {
+            let is_still = || !motion.is_moving() && (gravity == Vec2::ZERO || dynamics.gravity_scale == 0.0);
+            let free = || if is_still() { Unrest::Calm } else { Unrest::Moving };
+            let unrest = islands.body(slot).map_or_else(free, |body| body.unrest);
+            let spins_by_itself = || motion.spin != 0.0 && !dynamics.turns();
+            if unrest == Unrest::Moving || spins_by_itself() || scene.activity.load(slot) != [0.0; 3] {
                 scene.activity_mut().set_calm(slot, Calm::default());
                 continue;
             }
@@ -122,11 +125,11 @@ impl Sleep {
     }
 
     /// Puts to sleep each group in which every body is ready.
-    pub fn put_to_sleep(&mut self, scene: &mut Scene, cache: &mut PairCache) {
+    pub fn put_to_sleep(&mut self, scene: &mut Scene, joints: &Joints, cache: &mut PairCache) {
         if self.drowsy.is_empty() {
             return;
         }
-        self.join_drowsy(scene, &cache.awake.near);
+        self.join_drowsy(scene, joints, &cache.awake.near);
         let (count, groups) = self.partition.number_sets();
         // Group 0 is all that stays awake.
         let members = &self.members;
@@ -149,22 +152,23 @@ impl Sleep {
                 for &slot in island.bodies {
                     scene.set_speeds(slot, Vec2::ZERO, 0.0);
                 }
-                lull(scene, cache, island);
+                lull(scene, joints, cache, island);
             }
         }
         self.drowsy.iter().for_each(|&slot| self.members[slot as usize] = 0);
     }
 
-    /// Joins the drowsy bodies that are near each other. Those near anything that moves join member 0.
-    fn join_drowsy(&mut self, scene: &Scene, near: &[NearPair]) {
+    /// Joins the drowsy bodies that are near or joined to each other. Those next to anything that moves join member 0.
+    fn join_drowsy(&mut self, scene: &Scene, joints: &Joints, near: &[NearPair]) {
         self.members.resize(self.members.len().max(scene.dynamic_slot_count()), 0);
         self.partition.clear();
         self.partition.push();
         self.drowsy.iter().for_each(|&slot| self.members[slot as usize] = self.partition.push());
         let is_still_ground = |slot: Slot| !scene.is_dynamic(slot) && !scene.is_driven(slot);
-        for pair in near {
-            let [a, b] = pair.slots().map(|slot| self.members.get(slot as usize).copied().unwrap_or(0));
-            if a != b && !pair.slots().into_iter().any(is_still_ground) {
+        let joined = self.drowsy.iter().flat_map(|&slot| joints.joined_to(slot).map(move |other| [slot, other]));
+        for slots in near.iter().map(NearPair::slots).chain(joined) {
+            let [a, b] = slots.map(|slot| self.members.get(slot as usize).copied().unwrap_or(0));
+            if a != b && !slots.into_iter().any(is_still_ground) {
                 self.partition.join(a, b);
             }
         }
@@ -184,8 +188,9 @@ fn sort_by_group<T: Copy + Default>(
 }
 
 /// Takes an island whose bodies have no speed out of the steps, until an edit or another body wakes it.
-pub(crate) fn lull(scene: &mut Scene, cache: &mut PairCache, island: SleepingIsland<'_>) {
+pub(crate) fn lull(scene: &mut Scene, joints: &Joints, cache: &mut PairCache, island: SleepingIsland<'_>) {
     island.bodies.iter().for_each(|&slot| scene.set_asleep(slot, true));
-    island.near.iter().flat_map(NearPair::slots).for_each(|slot| scene.activity_mut().watch(slot));
+    let joined = island.bodies.iter().flat_map(|&slot| joints.joined_to(slot));
+    island.near.iter().flat_map(NearPair::slots).chain(joined).for_each(|slot| scene.activity_mut().watch(slot));
     cache.sleepers.push(island);
 }

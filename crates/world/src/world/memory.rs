@@ -21,8 +21,8 @@ impl World {
     pub(crate) fn woken(&self) -> Cow<'_, Self> {
         let mut world = Cow::Borrowed(self);
         if !self.scene.activity.disturbed().is_empty() {
-            let Self { scene, cache, .. } = world.to_mut();
-            Solver::default().wake(scene, cache);
+            let Self { scene, joints, cache, .. } = world.to_mut();
+            Solver::default().wake(scene, joints, cache);
         }
         world
     }

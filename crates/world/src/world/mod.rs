@@ -6,6 +6,7 @@ mod bulk;
 mod checksum;
 mod edit;
 mod forces;
+mod joints;
 mod journal;
 pub(crate) mod memory;
 mod motion;
@@ -21,6 +22,7 @@ use crate::base::{BodyId, Error, slot_of};
 use crate::bodies::{Body, BodyRef};
 use crate::broad::PairFinder;
 use crate::contacts::{Frame, PairCache};
+use crate::joints::Joints;
 use crate::query::Query;
 use crate::scene::Scene;
 use builder::Settings;
@@ -36,6 +38,7 @@ use step::StepScratch;
 pub struct World {
     settings: Settings,
     pub(crate) scene: Scene,
+    pub(crate) joints: Joints,
     pub(crate) cache: PairCache,
     /// That of the latest step that took any time, or 0 if none has.
     pub(crate) last_dt: f32,
@@ -43,7 +46,7 @@ pub struct World {
     stats: Stats,
     scratch: Scratch<StepScratch>,
 }
-clone_in_place!(World { settings, scene, cache, last_dt, finder, stats, scratch });
+clone_in_place!(World { settings, scene, joints, cache, last_dt, finder, stats, scratch });
 
 impl World {
     /// Returns an empty world with no gravity.
@@ -64,8 +67,11 @@ impl World {
 
     /// Takes a body out and returns it, or `None` if the id is stale. The next step ends its contacts.
     ///
-    /// Its children are detached, and stay where they are.
+    /// Its joints go with it. Its children are detached, and stay where they are.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
+        if !self.joints.is_empty() {
+            self.remove_joints_of(self.scene.find(id).ok()?);
+        }
         self.scene.remove(id)
     }
 
@@ -142,6 +148,7 @@ impl World {
     #[doc(hidden)]
     pub fn validate(&self) {
         self.scene.validate();
+        self.joints.validate(&self.scene);
         self.cache.validate(&self.scene);
         self.finder.validate(&step::request(&self.scene, &self.settings));
     }

@@ -1,12 +1,13 @@
 //! A step, stage by stage.
 
 use super::advance::{advance, halt};
+use super::joints::exclude_pairs;
 use super::journal::Journal;
 use super::stats::{Stage, Stats, Stopwatch};
 use super::{Settings, World};
 use crate::base::buffer::Scratch;
 use crate::base::error::check_not_negative;
-use crate::base::{BodyId, Error, HighWater, StepContext};
+use crate::base::{BodyId, Error, HighWater, JointId, StepContext};
 use crate::bodies::UndoLog;
 use crate::broad::Request;
 use crate::ccd::{Blocker, Sweeper};
@@ -28,6 +29,9 @@ pub(super) struct StepScratch {
     /// They are given back after a few seconds of a game, if they take more than about a megabyte.
     high_water: HighWater<256, 4096>,
     pub undo_log: UndoLog,
+    broken: Vec<JointId>,
+    /// The joints of a body that is being removed.
+    pub joint_ids: Vec<JointId>,
 }
 
 impl World {
@@ -37,20 +41,25 @@ impl World {
     /// have overlapping bounds, or if there are more than [`max_hits`](Self::max_hits) swept hits. Then nothing has changed.
     pub fn step(&mut self, dt: f32) -> Result<Frame, Error> {
         check_not_negative("dt", dt)?;
-        let Self { settings, scene, cache, last_dt, finder, .. } = self;
-        let StepScratch { journal, solver, out_of_range, sweeper, blocker, frames, mover, .. } = &mut self.scratch.0;
+        let Self { settings, scene, joints, cache, last_dt, finder, .. } = self;
+        let StepScratch { journal, solver, out_of_range, sweeper, blocker, frames, mover, broken, .. } =
+            &mut self.scratch.0;
         let context = StepContext::new([*last_dt, dt], settings.gravity, settings.iterations, settings.width);
         let mut watch = Stopwatch::start(settings.clock.clone());
-        solver.wake(scene, cache);
+        solver.wake(scene, joints, cache);
         journal.record(scene);
 
-        solver.solve(scene, cache, &context);
+        solver.solve(scene, joints, cache, &context);
+        solver.list_broken(joints, broken);
+        // Their bodies are a pair from this frame on.
+        exclude_pairs(scene, joints, broken, false);
         watch.finished(Stage::Respond);
 
         advance(scene, solver, dt, out_of_range);
         watch.finished(Stage::Move);
 
         if blocker.block(scene, sweeper, cache, &context, settings.max_hits).is_err() {
+            exclude_pairs(scene, joints, broken, true);
             journal.restore(scene);
             return Err(Error::TooManyHits { max_hits: settings.max_hits });
         }
@@ -59,6 +68,7 @@ impl World {
         watch.finished(Stage::Sweep);
 
         let Ok(pairs) = finder.find(&request(scene, settings)) else {
+            exclude_pairs(scene, joints, broken, true);
             journal.restore(scene);
             return Err(Error::TooManyPairs { max_pairs: settings.max_pairs });
         };
@@ -77,12 +87,14 @@ impl World {
             sweeper.copy_hits(&mut frame.hits);
             solver.copy_impulses(&mut frame.impulses);
             blocker.add_impulses(&mut frame.impulses);
+            frame.broken.clone_from(broken);
             journal.list_moved(scene, &mut frame.moved);
         });
         watch.finished(Stage::TestPairs);
 
         sweeper.note_arrivals(scene, &mut cache.arrivals);
-        solver.commit(scene, cache, (&finder.near_pairs(settings.width), frames.pair_buffer()), &context);
+        broken.iter().for_each(|&id| _ = joints.remove(id));
+        solver.commit(scene, joints, cache, (&finder.near_pairs(settings.width), frames.pair_buffer()), &context);
         watch.finished(Stage::Respond);
 
         finder.settle(&request(scene, settings));
@@ -93,7 +105,8 @@ impl World {
 
         let contacts = cache.frame.contacts().len();
         self.stats = Stats { bodies: scene.len(), active: finder.active(), pairs, contacts, times: watch.times };
-        if self.scratch.0.high_water.is_excessive(finder.active() + pairs + contacts + cache.frame.0.hits.len()) {
+        let load = finder.active() + pairs + contacts + cache.frame.0.hits.len() + solver.load();
+        if self.scratch.0.high_water.is_excessive(load) {
             self.scratch = Scratch::default();
             finder.release_scratch();
         }

@@ -12,6 +12,7 @@ mod families;
 mod frames;
 #[allow(dead_code, reason = "the trials use the rest")]
 mod heap;
+mod joints;
 mod kept;
 mod model;
 mod mover;

@@ -15,7 +15,7 @@ mod validate;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::base::{BitSet, BodyId};
+use crate::base::{BitSet, BodyId, JointId};
 use by_second::BySecond;
 pub use contact::{Contact, Pair};
 pub use hit::{Hits, SweptHit};
@@ -46,6 +46,7 @@ pub(crate) struct FrameData {
     pub hits: Vec<SweptHit>,
     pub impulses: Vec<StoredImpulse>,
     pub moved: BitSet,
+    pub broken: Vec<JointId>,
     by_second: BySecond,
 }
 
@@ -92,6 +93,11 @@ impl Frame {
     /// Yields, in order, the bodies that this step would have carried past ±1e9. Each stopped there, with no velocity.
     pub fn out_of_range(&self) -> impl ExactSizeIterator<Item = BodyId> + Clone + '_ {
         self.0.out_of_range.iter().copied()
+    }
+
+    /// Yields, in order, the joints that this step broke and removed.
+    pub fn broken(&self) -> impl ExactSizeIterator<Item = JointId> + Clone + '_ {
+        self.0.broken.iter().copied()
     }
 }
 

@@ -1,67 +1,75 @@
 //! Greedy graph coloring: puts constraints in batches, so that no two in a batch share a dynamic body.
 
 use crate::base::buffer::refill;
-use crate::solver::constraint::{Constraint, GROUND};
+use crate::solver::body::GROUND;
 
 /// The colors that a body's mask has room for. Past them, each constraint of the body opens a new one.
 const MASKED: u32 = u32::BITS;
+/// Marks a lane that holds no constraint.
+pub(in crate::solver) const EMPTY: u32 = u32::MAX;
+
+/// A constraint, as an edge of the graph of bodies.
+#[derive(Clone, Copy, Default)]
+pub(in crate::solver) struct Edge {
+    pub bodies: [u32; 2],
+    /// Those with two points are kept together, so that the other batches can skip the second.
+    pub is_double: bool,
+}
 
 #[derive(Default)]
-pub(super) struct Coloring {
+pub(in crate::solver) struct Coloring {
     /// By body: the colors that it has, and how many past the mask's are closed to it.
     taken: Vec<(u32, u32)>,
-    /// By color: how many constraints it has, and then its next place.
-    places: Vec<u32>,
+    /// By edge.
+    colors: Vec<u32>,
+    /// By color: how many single and double edges it has, and then the next place for each.
+    places: Vec<[u32; 2]>,
 }
 
 impl Coloring {
-    /// Gives each constraint a place, `batch * lanes + lane`, and returns the number of batches.
-    ///
-    /// The constraints against the ground come last, in the list and in the batches.
-    pub fn place(&mut self, bodies: usize, constraints: &[Constraint], lanes: u32, places: &mut Vec<u32>) -> usize {
-        places.clear();
-        if lanes == 1 {
-            places.extend(0..constraints.len() as u32);
-            return constraints.len();
+    /// Appends whole batches to `order`, which holds in each lane `first` plus the number of an edge, or [`EMPTY`].
+    pub fn place(&mut self, bodies: usize, edges: &[Edge], first: u32, lanes: usize, order: &mut Vec<u32>) {
+        if lanes == 1 || edges.is_empty() {
+            return order.extend(first..first + edges.len() as u32);
         }
-        let (dynamic, grounded) = constraints.split_at(constraints.partition_point(|each| !each.is_grounded()));
-        let mut end = 0;
-        for group in [dynamic, grounded] {
-            let first = places.len();
-            self.color(bodies, group, places);
-            for place in &mut self.places {
-                end += std::mem::replace(place, end).next_multiple_of(lanes);
-            }
-            for place in &mut places[first..] {
-                let next = &mut self.places[*place as usize];
-                *place = *next;
-                *next += 1;
-            }
+        self.color(bodies, edges);
+        let mut end = order.len() as u32;
+        for place in &mut self.places {
+            let [singles, doubles] = *place;
+            *place = [end, end + singles];
+            end += (singles + doubles).next_multiple_of(lanes as u32);
         }
-        (end / lanes) as usize
+        order.resize(end as usize, EMPTY);
+        for (number, (edge, &color)) in (first..).zip(edges.iter().zip(&self.colors)) {
+            let next = &mut self.places[color as usize][usize::from(edge.is_double)];
+            order[*next as usize] = number;
+            *next += 1;
+        }
     }
 
-    fn color(&mut self, bodies: usize, constraints: &[Constraint], colors: &mut Vec<u32>) {
+    fn color(&mut self, bodies: usize, edges: &[Edge]) {
         refill(&mut self.taken, bodies, (0, 0));
-        refill(&mut self.places, MASKED as usize, 0);
-        for constraint in constraints {
-            let [a, b] = constraint.bodies.map(|body| body as usize);
-            let mut color = (self.taken[a].0 | self.taken[b].0).trailing_ones();
+        refill(&mut self.places, MASKED as usize, [0; 2]);
+        refill(&mut self.colors, edges.len(), 0);
+        let taken = &mut self.taken[..];
+        for (edge, chosen) in edges.iter().zip(&mut self.colors) {
+            let [a, b] = [edge.bodies[0] as usize, edge.bodies[1] as usize];
+            let mut color = (taken[a].0 | taken[b].0).trailing_ones();
             if color < MASKED {
-                self.taken[a].0 |= 1 << color;
-                self.taken[b].0 |= 1 << color;
+                taken[a].0 |= 1 << color;
+                taken[b].0 |= 1 << color;
             } else {
-                let extra = self.taken[a].1.max(self.taken[b].1);
-                self.taken[a].1 = extra + 1;
-                self.taken[b].1 = extra + 1;
+                let extra = taken[a].1.max(taken[b].1);
+                taken[a].1 = extra + 1;
+                taken[b].1 = extra + 1;
                 color += extra;
                 if color as usize == self.places.len() {
-                    self.places.push(0);
+                    self.places.push([0; 2]);
                 }
             }
-            self.taken[GROUND as usize] = (0, 0);
-            self.places[color as usize] += 1;
-            colors.push(color);
+            taken[GROUND as usize] = (0, 0);
+            self.places[color as usize][usize::from(edge.is_double)] += 1;
+            *chosen = color;
         }
     }
 }
@@ -77,16 +85,18 @@ mod tests {
         let chain = (1..200).map(|body| [body, body + 1]);
         let hubs = (3..200).flat_map(|body| [[1, body], [body, 2]]);
         let ground = (1..200).flat_map(|body| [[GROUND, body], [body, GROUND]]);
-        let constraints: Vec<_> =
-            chain.chain(hubs).chain(ground).map(|bodies| Constraint { bodies, ..Constraint::default() }).collect();
-        let mut places = Vec::new();
-        let batches = Coloring::default().place(201, &constraints, 8, &mut places);
+        let edge = |bodies: [u32; 2]| Edge { bodies, is_double: bodies[0].is_multiple_of(3) };
+        let edges: Vec<_> = chain.chain(hubs).chain(ground).map(edge).collect();
+        let mut order = Vec::new();
+        Coloring::default().place(201, &edges, 0, 8, &mut order);
 
-        assert_eq!(places.iter().collect::<BTreeSet<_>>().len(), constraints.len());
-        let mut seen = BTreeSet::new();
-        for (constraint, place) in constraints.iter().zip(places) {
-            assert!((place as usize) < 8 * batches);
-            assert!(constraint.bodies.iter().all(|&body| body == GROUND || seen.insert((place / 8, body))));
+        let mut placed: Vec<_> = order.iter().copied().filter(|&number| number != EMPTY).collect();
+        placed.sort_unstable();
+        assert!(placed.into_iter().eq(0..edges.len() as u32) && order.len().is_multiple_of(8));
+        for batch in order.chunks(8) {
+            let mut seen = BTreeSet::new();
+            let bodies = batch.iter().filter_map(|&number| edges.get(number as usize)).flat_map(|edge| edge.bodies);
+            assert!(bodies.filter(|&body| body != GROUND).all(|body| seen.insert(body)));
         }
     }
 }

@@ -7,8 +7,9 @@ use jostle_narrow::{Shape, ShapeView};
 
 use super::memory::Tables;
 use super::{Settings, World};
-use crate::base::{Filter, Slot};
+use crate::base::{Filter, JointId, Slot};
 use crate::bodies::{Bodies, ColdData, Motion, Tuning};
+use crate::joints::{self, JointState, PlacedJoint};
 use hasher::{Checksum, Summand};
 
 impl World {
@@ -24,6 +25,8 @@ impl World {
         sum.add(world.last_dt);
         sum.add_all(bodies.sets.occupied.iter().map(|slot| Resident { bodies, slot }));
         sum.add_all(bodies.vacated().iter().copied());
+        sum.add_all(world.joints.iter().map(|(id, joint)| (id.to_bits(), joint)));
+        sum.add_all(world.joints.vacated().map(JointId::to_bits));
         let open_pairs = world.frame().contacts().map(|contact| contact.pair());
         sum.add_all(open_pairs.map(|pair| [[pair.a().to_bits(), pair.b().to_bits()], pair.tags(), pair.members()]));
         world.write_memory(&mut sum);
@@ -92,6 +95,21 @@ impl Summand for &Tuning {
         sum.add(center_of_mass);
         sum.add(damping);
         sum.add([gravity_scale, rolling_resistance, surface_speed]);
+    }
+}
+
+impl Summand for &PlacedJoint {
+    fn add_to(self, sum: &mut Checksum) {
+        let &PlacedJoint { kind, bodies, anchors, axis, rest_angles, rest_length, settings, state } = self;
+        let joints::Settings { limits, motor, spring, break_force, contacts } = settings;
+        let JointState { angle, force, torque, loads } = state;
+        sum.add([kind as u32, flags([contacts])]);
+        sum.add(bodies);
+        sum.add([anchors[0], anchors[1], axis, force]);
+        sum.add([limits, motor]);
+        sum.add([rest_angles, spring]);
+        sum.add([rest_length, break_force, angle, torque]);
+        sum.add(loads);
     }
 }
 
