@@ -16,6 +16,7 @@ const BACKGROUND: Color = Color::from_hex(0x14171c);
 const FIXED: Color = Color::from_hex(0x8d97a8);
 const DYNAMIC: Color = Color::from_hex(0x57d18a);
 const SENSOR: Color = Color::from_hex(0xffb340);
+const JOINT: Color = Color::from_hex(0xc49bff);
 const RAY: Color = Color::from_hex(0xffe866);
 
 /// A body of fewer pixels across is drawn as a dot.
@@ -28,6 +29,12 @@ pub fn scene(sandbox: &Sandbox) {
     for body in world.bodies() {
         let is_held = sandbox.grip.is_some_and(|grip| grip.body == body.id());
         self::body(camera, body, if is_held { TEXT } else { color(body) }, &mut points);
+    }
+    for ends @ [a, b] in world.joints().map(|joint| joint.points().map(|point| camera.screen(point))) {
+        if is_in_view(camera, a, a.distance(b)) {
+            line(a, b, 1.0, JOINT);
+            ends.into_iter().for_each(|end| dot(end, 3.0, JOINT));
+        }
     }
     if sandbox.shows_contacts {
         contacts(sandbox);

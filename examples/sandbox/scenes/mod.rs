@@ -4,6 +4,7 @@ mod classic;
 mod course;
 mod dynamic;
 mod generated;
+mod jointed;
 mod platformer;
 mod rigid;
 
@@ -21,6 +22,9 @@ pub enum Pick {
     Pile,
     Dominoes,
     Pool,
+    Bridge,
+    Ragdoll,
+    Car,
     Rigid(RigidKind),
     Generated(Kind),
 }
@@ -29,7 +33,8 @@ impl Pick {
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         let generated = Kind::ALL.iter().copied().map(Self::Generated);
         let own = [Self::Classic, Self::Platformer, Self::Bouncing, Self::Pile, Self::Dominoes, Self::Pool];
-        own.into_iter().chain(RigidKind::ALL.map(Self::Rigid)).chain(generated)
+        let jointed = [Self::Bridge, Self::Ragdoll, Self::Car].into_iter().chain(RigidKind::JOINTED.map(Self::Rigid));
+        own.into_iter().chain(RigidKind::ALL.map(Self::Rigid)).chain(jointed).chain(generated)
     }
 
     pub fn next(self) -> Self {
@@ -44,13 +49,16 @@ impl Pick {
             Self::Pile => "pile",
             Self::Dominoes => "dominoes",
             Self::Pool => "pool",
+            Self::Bridge => "bridge",
+            Self::Ragdoll => "ragdoll",
+            Self::Car => "car",
             Self::Rigid(kind) => kind.name(),
             Self::Generated(kind) => kind.name(),
         }
     }
 
     pub fn has_count(self) -> bool {
-        !matches!(self, Self::Classic | Self::Platformer | Self::Dominoes | Self::Pool)
+        matches!(self, Self::Bouncing | Self::Pile | Self::Rigid(_) | Self::Generated(_))
     }
 
     /// Fills an empty world.
@@ -62,6 +70,9 @@ impl Pick {
             Self::Pile => Box::new(dynamic::pile(world, count)?),
             Self::Dominoes => Box::new(rigid::dominoes(world)?),
             Self::Pool => Box::new(rigid::pool(world)?),
+            Self::Bridge => Box::new(jointed::bridge(world)?),
+            Self::Ragdoll => Box::new(jointed::ragdoll(world)?),
+            Self::Car => Box::new(jointed::Car::new(world)?),
             Self::Rigid(kind) => Box::new(rigid::Raced::new(world, kind, count)?),
             Self::Generated(kind) => Box::new(generated::Generated::new(world, kind, count)?),
         })
