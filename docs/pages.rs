@@ -22,6 +22,7 @@ pages! {
     games "docs/games.md",
     getting_started "docs/getting-started.md",
     guarantees "docs/guarantees.md",
+    joints "docs/joints.md",
     migrating "docs/migrating.md",
     motion "docs/motion.md",
     performance "docs/performance.md",
