@@ -3,12 +3,29 @@
 use super::TooManyHits;
 use super::cast::{TimeOfImpact, overlapped_at_start, time_of_impact};
 use super::path::Path;
-use super::{Run, Sweeper, SweptHit};
-use crate::base::Slot;
+use super::{Run, Sweeper, SweptHit, is_news};
+use crate::base::{BodyId, Slot};
 use crate::bvh::Flight;
 use crate::scene::Scene;
 
 impl Sweeper {
+    /// Gives each swept body that stopped another its own side of that hit, and keeps the hits sorted.
+    ///
+    /// One that turns may have met the other far from its own path, where its search does not look.
+    pub(super) fn mirror_stops(&mut self, scene: &Scene, arrivals: &[[BodyId; 2]]) {
+        let known = self.hits.len();
+        for at in 0..self.runs.len() {
+            let Run { path, stop } = self.runs[at];
+            let Some(solid) = stop.filter(|stop| stop.is_hit).and_then(|stop| self.run(stop.target)) else { continue };
+            let hit = self.test(scene, solid, path.slot).map(|met| met.hit(scene, solid.path.slot, path.slot));
+            let hit = hit.filter(|hit| is_news(hit, arrivals) && !is_listed(&self.hits[..known], hit.ids));
+            self.hits.extend(hit);
+        }
+        if self.hits.len() > known {
+            self.hits.sort_unstable_by_key(SweptHit::order);
+        }
+    }
+
     /// Adds the hits between each stopped body and the swept bodies that moved for longer, and sorts all hits again.
     pub(super) fn list_late_hits(&mut self, scene: &Scene, limit: usize) -> Result<(), TooManyHits> {
         let resting = |slot| Path { slot, from: scene.position(slot), to: scene.position(slot) };
@@ -27,7 +44,7 @@ impl Sweeper {
                     return;
                 };
                 let hit = met.hit(scene, slot, target);
-                if SweptHit::of_pair(&hits[..early], hit.ids).next().is_none() {
+                if !is_listed(&hits[..early], hit.ids) && !is_listed(&hits[..early], [hit.target(), hit.body()]) {
                     hits.extend([hit, met.turned().hit(scene, target, slot)]);
                 }
             };
@@ -44,6 +61,10 @@ impl Sweeper {
         self.hits = hits;
         Ok(())
     }
+}
+
+fn is_listed(hits: &[SweptHit], ids: [BodyId; 2]) -> bool {
+    SweptHit::of_pair(hits, ids).next().is_some()
 }
 
 /// Returns where `run` enters `other` once that has come to rest, if they were apart when the step began.

@@ -118,7 +118,7 @@ impl Sweeper {
             let first = hits.len();
             self.targets.each(scene, &run.path, 0.0, |target| {
                 let hit = self.test(scene, run, target).map(|met| met.hit(scene, run.path.slot, target));
-                hits.extend(hit.filter(|hit| hit.fraction() > 0.0 || arrivals.binary_search(&hit.ids).is_err()));
+                hits.extend(hit.filter(|hit| is_news(hit, arrivals)));
             });
             if let Some(Stop { target, fraction, point, normal, parts, is_hit: true, .. }) = run.stop {
                 hits.push(TimeOfImpact { fraction, point, normal, parts }.hit(scene, run.path.slot, target));
@@ -130,6 +130,7 @@ impl Sweeper {
         }
         self.hits = hits;
         if self.any_stopped {
+            self.mirror_stops(scene, arrivals);
             self.list_late_hits(scene, limit)?;
         }
         // Tags are seldom in the cache, and in a loop of their own the waits overlap.
@@ -180,6 +181,11 @@ impl Sweeper {
         time_of_impact(scene, &run.path, &other.path)
             .filter(|met| met.fraction <= run.last_fraction() && met.fraction <= other.last_fraction())
     }
+}
+
+/// Returns whether a hit is more than the going in of a body that has already arrived.
+fn is_news(hit: &SweptHit, arrivals: &[[BodyId; 2]]) -> bool {
+    hit.fraction() > 0.0 || arrivals.binary_search(&hit.ids).is_err()
 }
 
 /// Returns whether a swept body has paused on its target's surface, or if it is dynamic, is still on it: to within the gap at which it may have stopped.

@@ -159,3 +159,17 @@ fn a_fast_wall_sweeps_a_sleeper_along_and_a_refused_step_lets_it_sleep() {
         assert!(position(&world, id).x > position(&world, wall).x && (velocity(&world, id).x - 300.0).abs() < 0.01);
     }
 }
+
+#[test]
+fn a_swept_blade_and_the_body_that_it_stops_each_list_their_hit_once() {
+    let mut struck = 0;
+    for (spin, place) in [30.0, -60.0, 120.0].into_iter().flat_map(|spin| (0..144).map(move |place| (spin, place))) {
+        let mut world = World::new();
+        let block = rect((place % 12) as f32 - 5.5, (place / 12) as f32 - 5.5, 0.5, 0.5).dynamic(1.0);
+        add(&mut world, [rect(0.0, 0.0, 20.0, 0.2).with_spin(spin).swept(), block.swept()]);
+        let hits: Vec<_> = run(&mut world, 1).hits().map(|hit| (hit.fraction(), hit.point())).collect();
+        assert!(hits.is_empty() || (hits.len() == 2 && hits[0] == hits[1]), "spin {spin}, place {place}: {hits:?}");
+        struck += hits.len() / 2;
+    }
+    assert!(struck > 100, "{struck}");
+}
