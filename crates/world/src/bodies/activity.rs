@@ -35,6 +35,11 @@ impl Activity {
         self.loads.get(slot as usize).copied().unwrap_or_default()
     }
 
+    /// Returns false if no body has a load.
+    pub fn has_loads(&self) -> bool {
+        !self.loads.is_empty()
+    }
+
     pub fn set_load(&mut self, slot: Slot, load: Load) {
         if load != self.load(slot) {
             self.loads.resize(self.loads.len().max(slot as usize + 1), Load::default());

@@ -15,6 +15,7 @@ pub(crate) struct BodySets {
     /// Each dynamic body is in one of these two.
     pub awake: BitSet,
     pub asleep: BitSet,
+    pub damped: BitSet,
     pub swept: SparseSet,
     pub sensor: BitSet,
     pub one_way: BitSet,
@@ -36,6 +37,7 @@ clone_in_place!(BodySets {
     dynamic,
     awake,
     asleep,
+    damped,
     swept,
     sensor,
     one_way,
@@ -69,6 +71,7 @@ impl BodySets {
         self.update_driven(slot, cold, filter, motion);
         self.dynamic.set(slot, cold.mass.is_some());
         self.awake.set(slot, cold.mass.is_some());
+        self.damped.set(slot, cold.tuning().damping != [0.0; 2]);
         self.swept.set(slot, cold.swept);
         self.sensor.set(slot, cold.sensor);
         self.one_way.set(slot, cold.one_way.is_some());
@@ -79,7 +82,7 @@ impl BodySets {
         for set in [&mut self.driven, &mut self.dynamic, &mut self.swept] {
             set.set(slot, false);
         }
-        for set in [&mut self.awake, &mut self.asleep, &mut self.sensor, &mut self.one_way] {
+        for set in [&mut self.awake, &mut self.asleep, &mut self.damped, &mut self.sensor, &mut self.one_way] {
             set.set(slot, false);
         }
         self.occupied.set(slot, false);

@@ -31,6 +31,7 @@ impl Bodies {
             assert_eq!(sets.swept.contains(slot), is_enabled && cold.swept, "{id:?}");
             assert_eq!(sets.sensor.contains(slot), is_enabled && cold.sensor, "{id:?}");
             assert_eq!(sets.one_way.contains(slot), is_enabled && cold.one_way.is_some(), "{id:?}");
+            assert_eq!(sets.damped.contains(slot), is_enabled && cold.tuning().damping != [0.0; 2], "{id:?}");
             assert!(Dynamics::of(cold).is_none_or(|dynamics| dynamics == *self.dynamics(slot)), "{id:?}");
             let is_awake = sets.awake.contains(slot);
             assert_eq!(u8::from(is_awake) + u8::from(self.is_asleep(slot)), u8::from(is_dynamic), "{id:?}");

@@ -27,29 +27,54 @@ pub(crate) struct PairBuffer {
     sorter: PairSorter,
     due: [Vec<Slot>; 2],
     merged: [Vec<Slot>; 2],
+    /// The page that it holds, where, and how many pairs that has.
+    held: Option<(usize, Place, usize)>,
 }
 
-impl<'a> NearPairs<'a> {
+#[derive(Clone, Copy)]
+enum Place {
+    Sorter,
+    Due,
+    Merged,
+}
+
+impl PairBuffer {
+    /// Must come whenever the candidates have changed.
+    pub fn forget(&mut self) {
+        self.held = None;
+    }
+}
+
+impl NearPairs<'_> {
     /// Returns the lower and the higher slot of each pair on a page: each pair once, sorted.
-    pub fn page<'b>(&self, number: usize, buffer: &'b mut PairBuffer) -> [&'b [Slot]; 2]
-    where
-        'a: 'b,
-    {
+    pub fn page<'b>(&self, number: usize, buffer: &'b mut PairBuffer) -> [&'b [Slot]; 2] {
+        let (place, len) = match buffer.held {
+            Some((held, place, len)) if held == number => (place, len),
+            _ => self.fill(number, buffer),
+        };
+        buffer.held = Some((number, place, len));
+        match place {
+            Place::Sorter => buffer.sorter.sorted(),
+            Place::Due => buffer.due.each_ref().map(|slots| &slots[..len]),
+            Place::Merged => buffer.merged.each_ref().map(|slots| &slots[..len]),
+        }
+    }
+
+    fn fill(&self, number: usize, buffer: &mut PairBuffer) -> (Place, usize) {
         let width = self.width;
         let fresh = buffer.sorter.sort(width, self.fresh, number);
-        let Some(kept) = self.kept.get(number) else { return fresh };
+        let Some(kept) = self.kept.get(number) else { return (Place::Sorter, fresh[0].len()) };
         let [a, b] = buffer.due.each_mut().map(|slots| first(slots, kept.len() + MAX_LANES));
         let len = dispatch!(width.0, simd => kept.copy_due(simd, self.age, [a, b]));
         if fresh[0].is_empty() {
-            return [&a[..len], &b[..len]];
+            return (Place::Due, len);
         }
         let due = [a, b].map(|slots| {
             slots[len..][..MAX_LANES].fill(Slot::MAX);
             &slots[..len + MAX_LANES]
         });
         let [a, b] = buffer.merged.each_mut().map(|slots| first(slots, len + fresh[0].len() + MAX_LANES));
-        let len = dispatch!(width.0, simd => merge(simd, due, fresh, [a, b]));
-        [&a[..len], &b[..len]]
+        (Place::Merged, dispatch!(width.0, simd => merge(simd, due, fresh, [a, b])))
     }
 }
 

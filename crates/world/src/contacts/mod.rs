@@ -52,7 +52,7 @@ pub(crate) struct Sources<'a> {
 }
 
 impl FrameMaker {
-    /// Lends out the room for a page of pairs, between frames.
+    /// Lends out the room for a page of pairs, between frames. It may still hold one of the last frame's.
     pub fn pair_buffer(&mut self) -> &mut PairBuffer {
         &mut exactly(&mut self.threads, 1)[0].pairs
     }
@@ -65,6 +65,7 @@ impl FrameMaker {
         let Self { threads, frames, reused } = self;
         let before = &*cache.frame.0;
         frames.release_labels();
+        threads.iter_mut().for_each(|thread| thread.pairs.forget());
         let labels = cache.labels.publish(bodies, before.labels(), reused);
         let no_contacts = ContactList::default();
         let fill_page = |thread: &mut ThreadScratch, (number, page): (usize, &mut Page)| {

@@ -13,12 +13,15 @@ const NEGLIGIBLE: f64 = 1.0 / (1 << 16) as f64;
 
 pub(super) fn accelerate(scene: &mut Scene, awake: &[Slot], step: &StepContext) {
     let fall = step.gravity * step.kick_time;
+    if fall == DVec2::ZERO && scene.sets.damped.is_empty() && !scene.activity.has_loads() {
+        return;
+    }
     for &slot in awake {
-        let dynamics = scene.dynamics(slot);
         let load = scene.activity.load(slot);
-        if fall == DVec2::ZERO && dynamics.damping == [0.0; 2] && load == [0.0; 3] {
+        if fall == DVec2::ZERO && !scene.sets.damped.contains(slot) && load == [0.0; 3] {
             continue;
         }
+        let dynamics = scene.dynamics(slot);
         let motion = scene.motion(slot);
         let mut velocity = motion.velocity.as_dvec2();
         let mut spin = f64::from(motion.spin);

@@ -11,7 +11,7 @@ use super::kernel::Edge;
 use super::manifold::Manifold;
 use super::partition::Partition;
 use crate::base::buffer::{fit, refill};
-use crate::base::{Slot, StepContext, counting_sort, parallel_for};
+use crate::base::{BitSet, Slot, StepContext, counting_sort, parallel_for};
 use crate::bodies::Bodies;
 use crate::joints::Joints;
 
@@ -38,6 +38,8 @@ pub(super) struct Islands {
     numbers: Vec<u32>,
     /// The ground, and then each slot that has a constraint, in order of its first. Later, each one's number in its island.
     members: Vec<Slot>,
+    /// The slots whose bodies have a correction.
+    corrected: BitSet,
     partition: Partition,
     /// Where each island starts in `bodies` and in `joints`, and where the last ends.
     body_starts: Vec<u32>,
@@ -69,6 +71,7 @@ impl<'a> Share<'a> {
 impl Islands {
     pub fn clear(&mut self) {
         self.bodies.drain(..).filter(|body| body.slot != 0).for_each(|body| self.numbers[body.slot as usize] = NONE);
+        self.corrected.clear();
         self.unsorted.clear();
         self.joints.clear();
     }
@@ -85,7 +88,8 @@ impl Islands {
 
     #[inline]
     pub fn correction(&self, slot: Slot) -> DVec3 {
-        self.body(slot).map_or(DVec3::ZERO, |body| body.correction)
+        let body = if self.corrected.contains(slot) { self.body(slot) } else { None };
+        body.map_or(DVec3::ZERO, |body| body.correction)
     }
 
     /// Yields each live manifold's outcome.
@@ -138,6 +142,11 @@ impl Islands {
                 };
                 let Share { bodies, outcomes, joints } = share.split_off(sizes(island, island + 1));
                 scratch.solve(&mut Problem { scene, step, members, bodies, outcomes, joint_outcomes: joints });
+            }
+        });
+        self.corrected.edit_words(self.numbers.len().div_ceil(64), |words| {
+            for SolverBody { slot, correction, .. } in &self.bodies {
+                words[*slot as usize / 64] |= u64::from(*slot != 0 && *correction != DVec3::ZERO) << (slot % 64);
             }
         });
     }

@@ -139,7 +139,7 @@ impl Solver {
         self.sleep.wake_disturbed(scene, joints, cache);
         self.near.renew(scene, candidates, &mut self.collider.ground.buffer, &mut cache.awake.near);
         self.sleep.wake_approached(scene, cache);
-        self.sleep.count_calm_steps(scene, &self.awake, &self.islands, step.gravity.as_vec2());
+        self.sleep.count_calm_steps(scene, &self.awake, &self.islands, step);
         self.sleep.put_to_sleep(scene, joints, cache);
     }
 }

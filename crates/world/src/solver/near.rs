@@ -1,16 +1,23 @@
 //! Keeps the list of near pairs, from which the next step makes its manifolds.
 //!
-//! The broad phase's candidates vary with its caches, so an exact rule picks from them: the grown bounds meet.
+//! The broad phase's candidates vary with its caches, so an exact rule picks from them: the grown bounds meet, or for
+//! two dynamic discs the grown discs do.
 
+use glam::Vec2;
+use jostle_narrow::internal::offset;
 use jostle_narrow::overlaps;
 
 use super::one_way::passes;
 use crate::base::buffer::hand_over;
 use crate::base::{PAGE_BITS, Slot, aabb};
+use crate::bodies::Dynamics;
 use crate::broad::{NearPairs, PairBuffer};
 use crate::contacts::{NearPair, Verdict, pair_order};
 use crate::scene::Scene;
 use crate::surface::{SurfaceBuffer, one_way};
+
+/// A disc's extent is twice its radius.
+const GROWN_RADIUS: f64 = 1.0 + 2.0 * Dynamics::MARGIN as f64;
 
 #[derive(Default)]
 pub(super) struct NearList {
@@ -66,9 +73,21 @@ impl NearList {
 #[inline(always)]
 fn is_near(scene: &Scene, [a, b]: [Slot; 2]) -> bool {
     let sensors = &scene.sets.sensor;
-    (scene.is_dynamic(a) || scene.is_dynamic(b))
-        && aabb::overlap(scene.grown_proxies().bounds(a), scene.grown_proxies().bounds(b))
-        && (sensors.is_empty() || !sensors.contains(a) && !sensors.contains(b))
+    let dynamic = [scene.is_dynamic(a), scene.is_dynamic(b)];
+    if dynamic == [false; 2] || !sensors.is_empty() && (sensors.contains(a) || sensors.contains(b)) {
+        return false;
+    }
+    let proxies = scene.grown_proxies();
+    let [[xa, ya, radius_a, _], [xb, yb, radius_b, _]] =
+        [a, b].map(|slot| scene.records()[slot as usize].map(f32::from_bits));
+    // Any other shape has a negative marker for its radius.
+    if dynamic == [true; 2] && radius_a >= 0.0 && radius_b >= 0.0 {
+        let reach = (f64::from(radius_a) + f64::from(radius_b)) * GROWN_RADIUS;
+        if offset(Vec2::new(xa, ya), Vec2::new(xb, yb)).length_squared() > reach * reach {
+            return false;
+        }
+    }
+    aabb::overlap(proxies.bounds(a), proxies.bounds(b))
 }
 
 #[inline(always)]

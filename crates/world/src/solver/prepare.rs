@@ -1,5 +1,7 @@
 //! Makes an island's batches of contacts from its manifolds, a vector of them at a time.
 
+use std::hint::black_box;
+
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::least;
 
@@ -18,6 +20,9 @@ use crate::surface::{RESTING_FALLS, held_within, skin};
 const DEEPEST_REST: f64 = 1.0 / 8.0;
 /// The root of a friction that nothing can make slip, and whose product with an impulse is still a number.
 const MOST_GRIP: f64 = 1024.0;
+
+/// A color's manifolds lie far apart. Reading those of this many batches at once lets the waits for memory overlap.
+const FETCHED_BATCHES: usize = 16;
 
 /// What a contact needs to know of each of its two bodies, in records that each load as one vector.
 #[derive(Clone, Copy, Default)]
@@ -125,6 +130,10 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         vectorized!(zero, {
             let mut ground = [Side::default(); 8];
             for (number, ((batch, contacts), lanes)) in batches.enumerate() {
+                if T::LANES > 1 && number % FETCHED_BATCHES == 0 {
+                    let ahead = order[number * T::LANES..].iter().take(FETCHED_BATCHES * T::LANES);
+                    black_box(ahead.filter(|&&at| at != EMPTY).fold(0, |sum, &at| sum ^ members.manifold(at).slots[0]));
+                }
                 let mut manifolds = [&Manifold::NONE; 8];
                 let mut pair = [[&nobody; 8]; 2];
                 let own;

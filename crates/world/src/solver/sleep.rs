@@ -3,13 +3,13 @@
 //! Bodies sleep and wake together with all the dynamic bodies that they are near or joined to, so no constraint
 //! ever has a sleeper.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::body::Unrest;
 use super::islands::Islands;
 use super::partition::Partition;
 use crate::base::buffer::refill;
-use crate::base::{Slot, counting_sort, merge_tail, slot_of};
+use crate::base::{Slot, StepContext, counting_sort, merge_tail, slot_of};
 use crate::bodies::Calm;
 use crate::contacts::{AwakePairs, CachedContact, NearPair, PairCache, SleepingIsland};
 use crate::joints::Joints;
@@ -95,12 +95,16 @@ impl Sleep {
     }
 
     /// Counts another step for each body that is still calm, and lists those that are ready to sleep.
-    pub fn count_calm_steps(&mut self, scene: &mut Scene, awake: &[Slot], islands: &Islands, gravity: Vec2) {
+    pub fn count_calm_steps(&mut self, scene: &mut Scene, awake: &[Slot], islands: &Islands, step: &StepContext) {
         self.drowsy.clear();
         for &slot in awake {
             let dynamics = scene.dynamics(slot);
             let motion = scene.motion(slot);
-            let is_still = || !motion.is_moving() && (gravity == Vec2::ZERO || dynamics.gravity_scale == 0.0);
+            if f64::from(motion.velocity.x.abs() + motion.velocity.y.abs()) > step.fall_speed {
+                scene.activity_mut().set_calm(slot, Calm::default());
+                continue;
+            }
+            let is_still = || !motion.is_moving() && (step.gravity == DVec2::ZERO || dynamics.gravity_scale == 0.0);
             let free = || if is_still() { Unrest::Calm } else { Unrest::Moving };
             let unrest = islands.body(slot).map_or_else(free, |body| body.unrest);
             let spins_by_itself = || motion.spin != 0.0 && !dynamics.turns();

@@ -31,9 +31,13 @@ impl Journal {
     /// Notes the bodies that are no longer where they were.
     pub fn list_moved(&self, scene: &Scene, moved: &mut BitSet) {
         moved.clear();
-        for &(slot, position, motion) in &self.0 {
-            moved.set(slot, scene.position(slot) != position || scene.motion(slot).angle != motion.angle);
-        }
+        let slot_count = self.0.iter().map(|&(slot, ..)| slot as usize + 1).max().unwrap_or(0);
+        moved.edit_words(slot_count.div_ceil(64), |words| {
+            for &(slot, position, motion) in &self.0 {
+                let has_moved = (scene.position(slot) != position) | (scene.motion(slot).angle != motion.angle);
+                words[slot as usize / 64] |= u64::from(has_moved) << (slot % 64);
+            }
+        });
         moved.remove_all(&scene.sets.disabled);
     }
 

@@ -18,7 +18,7 @@ pub(crate) enum Verdict {
     Passes,
 }
 
-/// Two solid bodies, at least one of them dynamic, whose grown bounds met after the last step.
+/// Two solid bodies, at least one of them dynamic, that were near after the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct NearPair {
     /// The lower first. Either may have been removed since.

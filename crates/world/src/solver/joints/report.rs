@@ -10,6 +10,9 @@ use crate::surface::held_within;
 
 impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     pub(in crate::solver) fn report_joints(&mut self) {
+        if self.kernel.joints.is_empty() {
+            return;
+        }
         let zero = self.zero;
         let per_impulse = self.unit_mass / self.step.kick_time;
         let rounded = |value: f64| held_within(value, f32::MAX.into()) as f32;
