@@ -53,7 +53,7 @@ pub mod internal {
         parts_hit, parts_near,
     };
     pub use crate::shape::{
-        Basic, PaddedHull, basic, bounding_radius, has_area, hull_bounds, is_convex, local_bounds, padded_hull,
-        rect_bounds, smallest_extent, tiles_digest, tiles_mut,
+        Basic, PaddedHull, basic, bounding_radius, has_area, hull_bounds, is_convex, is_seam, local_bounds,
+        padded_hull, rect_bounds, smallest_extent, tiles_digest, tiles_mut,
     };
 }

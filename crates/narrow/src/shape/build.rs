@@ -82,7 +82,7 @@ impl Shape {
         if given.is_empty() {
             return Err(Error::TooFew { shape: "compound", items: "parts", count: 0, needed: 1 });
         }
-        Ok(Self(Kind::Compound(Built::new(given, mesh.finished(), depth))))
+        Ok(Self(Kind::Compound(Built::new(given, mesh.with_seams().finished(), depth))))
     }
 }
 

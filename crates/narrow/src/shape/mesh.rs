@@ -14,6 +14,8 @@ pub struct Mesh {
     pub(super) corners: Vec<Vec2>,
     /// For each corner, whether the edge that leaves it is a cut.
     pub(super) cuts: Vec<bool>,
+    /// The same for seams. Only a compound has any.
+    pub(super) seams: Vec<bool>,
     pub(super) parts: Vec<StoredPart>,
     pub tree: Tree,
     pub aabb: DAabb,
@@ -37,8 +39,8 @@ pub(super) struct StoredPart {
 
 impl Mesh {
     pub fn new() -> Self {
-        let (corners, cuts, parts, tree) = Default::default();
-        Self { corners, cuts, parts, tree, aabb: DAabb::EMPTY, radius: 0.0, widest_part: 0.0 }
+        let (corners, cuts, seams, parts, tree) = Default::default();
+        Self { corners, cuts, seams, parts, tree, aabb: DAabb::EMPTY, radius: 0.0, widest_part: 0.0 }
     }
 
     /// Adds a copy of a part. All parts with cuts and the same `outline` make up one concave polygon.

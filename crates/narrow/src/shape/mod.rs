@@ -7,6 +7,7 @@ mod measure;
 mod mesh;
 mod outline;
 mod scale;
+mod seams;
 mod tiles;
 mod tree;
 mod validate;
@@ -26,6 +27,7 @@ pub use measure::{
     rect_bounds, smallest_extent,
 };
 use mesh::Mesh;
+pub use seams::is_seam;
 pub use tiles::{Tiles, tiles_digest, tiles_mut};
 
 /// A valid shape about its own origin. Cloning one is cheap.

@@ -31,15 +31,21 @@ impl Surface<'_> {
 
     /// Is [`cast`](Self::cast) against the parts whose slot and distance pass `keep`. The others still hide faces.
     pub fn cast_if(&self, body: &Part, translation: Vec2, keep: impl Fn(u32, f32) -> bool) -> Option<(f32, Touch)> {
-        let (path, mut first) = (aabb::swept(body.bounds(), translation), None::<(f32, Touch)>);
-        let start = LazyCell::new(|| Seams::new(self, body));
-        for piece in self.pieces.iter().filter(|piece| aabb::overlap(piece.bounds, path)) {
+        let path = aabb::swept(body.bounds(), translation);
+        let mut hits = self.hits.take();
+        hits.clear();
+        for (at, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| aabb::overlap(piece.bounds, path)) {
             work::count(|work| work.parts_tested += 1);
-            let Some(hit) = part_cast(body, translation, &piece.part) else { continue };
-            if first.is_none_or(|(distance, _)| hit.distance() < distance) && keep(piece.slot, hit.distance()) {
-                first = self.stop(&start, translation, piece, hit).map(|touch| (hit.distance(), touch)).or(first);
-            }
+            let hit = part_cast(body, translation, &piece.part).filter(|hit| keep(piece.slot, hit.distance()));
+            hits.extend(hit.map(|hit| (hit, at)));
         }
+        // Judging costs more than casting, so nothing behind the first stop is judged. Distances sort as their bits do.
+        hits.sort_unstable_by_key(|&(hit, at)| (hit.distance().abs().to_bits(), at));
+        let start = LazyCell::new(|| Seams::new(self, body, 0.0));
+        let stop =
+            |&(hit, at): &(Hit, usize)| Some((hit.distance(), self.stop(&start, translation, &self.pieces[at], hit)?));
+        let first = hits.iter().find_map(stop);
+        self.hits.set(hits);
         first
     }
 
@@ -55,7 +61,11 @@ impl Surface<'_> {
         self.entries(point, translation, &keep).any(|(distance, touch)| {
             // The first finds a narrow gap. In a wall's corner it lies on the other face, and the second is needed.
             let back = [touch.normal.as_dvec2() * skin, -heading * least(LOOK_BACK * skin, distance.into())];
-            back.into_iter().any(|back| !self.solids_at(&Part::point(touch.point.as_dvec2() + back)).any(&keep))
+            back.into_iter().any(|back| {
+                let place = Part::point(touch.point.as_dvec2() + back);
+                let is_ground = |at: usize| keep(self.pieces[at].slot) && self.is_solid_at(&self.pieces[at], &place);
+                !self.index.any_in(&self.pieces, aabb::grown(place.bounds(), self.skin), is_ground)
+            })
         })
     }
 
@@ -92,8 +102,8 @@ impl Surface<'_> {
         };
         let raw = piece.touch(hit.normal(), gap, point);
         let judge = |seams: &Seams| seams.judge(piece, raw.normal, gap, point);
-        // A body deep in the ground meets many parts at distance 0, and they share one view's memos.
-        let verdict = if hit.distance() == 0.0 { judge(start) } else { judge(&Seams::new(self, &body)) };
+        // A body deep in the ground meets many parts at distance 0, and they share one view's ranking.
+        let verdict = if hit.distance() == 0.0 { judge(start) } else { judge(&Seams::new(self, &body, 0.0)) };
         let touch = match verdict {
             Verdict::Open(normal) => Touch { normal, ..raw },
             Verdict::Corrected(plane) => {

@@ -17,45 +17,56 @@
 
 mod cast;
 mod half_planes;
+mod index;
 mod material;
-mod memo;
 pub(crate) mod one_way;
 mod piece;
 mod seams;
 mod skin;
 #[cfg(test)]
 mod tests;
+mod way_out;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, part_separation, parts_near};
-use jostle_narrow::{Pose, Shape};
+use jostle_narrow::{Hit, Pose, Shape};
 
 use crate::base::{Aabb, Filter, Slot, aabb, work};
 use crate::scene::{Scene, Tier};
 pub(crate) use cast::{PARALLEL, RESTING_DEPTH};
 pub(crate) use half_planes::{HalfPlane, nearest_allowed};
+use index::{Index, PieceTree};
 pub(crate) use material::{Material, RESTING_FALLS, held_within, rebound, responds, unit};
 use piece::Piece;
 pub(crate) use piece::SAME_DIRECTION;
 use seams::{Seams, Verdict};
 pub(crate) use skin::{SINKING, skin};
+use way_out::Ranking;
 
 /// How many skins beyond a box the seam filter looks for neighbors: its probes go 2 along a face and 1 out from it.
 const SEAM_REACH: f32 = 4.0;
 
 /// The storage of a [`Surface`], between uses.
 #[derive(Default)]
-pub(crate) struct SurfaceBuffer(Vec<Piece<'static>>);
+pub(crate) struct SurfaceBuffer {
+    pieces: Vec<Piece<'static>>,
+    tree: Option<Box<PieceTree>>,
+    rankings: Vec<Ranking>,
+    hits: Vec<(Hit, usize)>,
+}
 
 /// The solid parts near one body.
 pub(crate) struct Surface<'a> {
     pieces: Vec<Piece<'a>>,
     origin: Vec2,
     skin: f32,
-    /// How many [`Seams`] have been made of it.
-    views: Cell<u32>,
+    index: Index,
+    /// Storage for the views that need it, of which several may be open at once.
+    rankings: RefCell<Vec<Ranking>>,
+    /// Storage for a cast's hits, each with the place of its piece.
+    hits: Cell<Vec<(Hit, usize)>>,
 }
 
 /// How a body takes part in a surface.
@@ -99,19 +110,27 @@ impl Touch {
 impl<'a> Surface<'a> {
     /// Returns an empty surface for a body with this [`skin()`]. Gaps and steps under half of it count as seams.
     pub fn new(buffer: SurfaceBuffer, origin: Vec2, skin: f32) -> Self {
-        Self { pieces: buffer.0, origin, skin, views: Cell::new(0) }
+        let SurfaceBuffer { pieces, tree, rankings, hits } = buffer;
+        Self { pieces, origin, skin, index: Index::new(tree), rankings: rankings.into(), hits: hits.into() }
     }
 
     /// Returns the storage, for the next surface.
     #[allow(clippy::unnecessary_filter_map, reason = "a filter would keep the lifetime")]
     pub fn into_buffer(self) -> SurfaceBuffer {
         // Collecting into elements of the same layout keeps the allocation, and ends the borrow.
-        SurfaceBuffer(self.pieces.into_iter().filter_map(|_| None).collect())
+        let pieces = self.pieces.into_iter().filter_map(|_| None).collect();
+        SurfaceBuffer {
+            pieces,
+            tree: self.index.into_storage(),
+            rankings: self.rankings.into_inner(),
+            hits: self.hits.into_inner(),
+        }
     }
 
     /// Empties the surface, for another body or another place.
     pub fn restart(&mut self, origin: Vec2, skin: f32) {
         self.pieces.clear();
+        self.index.reset();
         (self.origin, self.skin) = (origin, skin);
     }
 
@@ -137,11 +156,20 @@ impl<'a> Surface<'a> {
     /// Yields the slot of each solid part that `body` overlaps, or is a mere seam away from.
     pub fn solids_at<'s>(&'s self, body: &'s Part<'s>) -> impl Iterator<Item = u32> {
         let near = aabb::grown(body.bounds(), self.skin);
-        let solids =
-            self.pieces.iter().filter(move |piece| piece.one_way.is_none() && aabb::overlap(piece.bounds, near));
-        solids
-            .filter(move |piece| part_separation(&piece.part, body).distance() <= self.skin / 2.0)
-            .map(|piece| piece.slot)
+        let is_at = move |piece: &&Piece| aabb::overlap(piece.bounds, near) && self.is_solid_at(piece, body);
+        self.pieces.iter().filter(is_at).map(|piece| piece.slot)
+    }
+
+    fn is_solid_at(&self, piece: &Piece, body: &Part) -> bool {
+        piece.one_way.is_none() && part_separation(&piece.part, body).distance() <= self.skin / 2.0
+    }
+
+    /// Visits, in any order, each piece whose box meets `bounds`, and its place.
+    fn each_in(&self, bounds: Aabb, mut visit: impl FnMut(usize, &Piece)) {
+        self.index.any_in(&self.pieces, bounds, |at| {
+            visit(at, &self.pieces[at]);
+            false
+        });
     }
 
     /// Returns a part that is placed in the world as the surface sees it.
@@ -173,9 +201,12 @@ impl<'a> Surface<'a> {
     /// Ties go to the first part added, so add bodies in a fixed order or [`sort`](Self::sort) afterwards.
     pub fn add(&mut self, slot: Slot, shape: &'a Shape, pose: Pose, role: Role, near: Aabb) {
         let near = aabb::grown(near, SEAM_REACH * self.skin);
+        let local = aabb::moved(near, -self.origin);
+        self.index.reset();
         parts_near(shape, pose, near, |part| {
-            if aabb::overlap(part.bounds(), near) {
-                self.pieces.push(Piece::new(slot, self.local(part), role));
+            let piece = Piece::new(slot, shape, self.local(part), role);
+            if aabb::overlap(piece.bounds, local) {
+                self.pieces.push(piece);
             }
         });
     }
@@ -183,6 +214,7 @@ impl<'a> Surface<'a> {
     /// Puts the parts in order of slot and number, so that no result depends on the shape of a tree.
     pub fn sort(&mut self) {
         self.pieces.sort_unstable_by_key(|piece| (piece.slot, piece.part.index()));
+        self.index.reset();
     }
 
     /// Returns the part that was touched.
@@ -196,7 +228,8 @@ impl<'a> Surface<'a> {
     /// Where the nearest face or corner is internal, the touch is measured from the open surface next to it instead. It
     /// is left out if that says nothing true, which happens only across a gap, where a neighbor is nearer.
     pub fn touches<'s>(&'s self, body: &'s Part<'s>, margin: f32) -> impl Iterator<Item = Touch> {
-        let (near, seams) = (aabb::grown(body.bounds(), margin), Seams::new(self, body));
+        let seams = Seams::new(self, body, margin);
+        let near = aabb::grown(seams.bounds, margin);
         self.pieces.iter().filter(move |piece| aabb::overlap(piece.bounds, near)).filter_map(move |piece| {
             work::count(|work| work.parts_tested += 1);
             let nearest = part_separation(&piece.part, body);

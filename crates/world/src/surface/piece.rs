@@ -1,9 +1,9 @@
 //! One convex part of a surface, and its faces.
 
 use glam::{DVec2, Vec2};
-use jostle_narrow::internal::{Part, Planar};
+use jostle_narrow::Shape;
+use jostle_narrow::internal::{Part, Planar, is_seam};
 
-use super::memo::Memo;
 use super::{Role, Touch, one_way};
 use crate::base::{Aabb, Slot};
 
@@ -20,12 +20,13 @@ pub(super) struct Piece<'a> {
     pub slot: Slot,
     pub one_way: Option<Vec2>,
     pub moves: bool,
-    pub openings: Memo,
+    /// What the part is of.
+    shape: &'a Shape,
 }
 
 impl<'a> Piece<'a> {
-    pub fn new(slot: Slot, part: Part<'a>, Role { one_way, moves }: Role) -> Self {
-        Self { part, bounds: part.bounds(), slot, one_way, moves, openings: Memo::default() }
+    pub fn new(slot: Slot, shape: &'a Shape, part: Part<'a>, Role { one_way, moves }: Role) -> Self {
+        Self { part, bounds: part.bounds(), slot, one_way, moves, shape }
     }
 
     pub fn touch(&self, normal: Vec2, gap: f32, point: Vec2) -> Touch {
@@ -42,6 +43,11 @@ impl<'a> Piece<'a> {
         }
     }
 
+    /// Returns whether its shape knows an edge to be internal, so that there is no need to probe.
+    pub fn is_seam(&self, edge: usize) -> bool {
+        is_seam(self.shape, &self.part, edge)
+    }
+
     /// Returns whether this piece can hide a face of `other`. What the body may be passing through hides no solid,
     /// and what moves hides nothing that does not: it could press the body through it.
     pub fn can_hide(&self, other: &Self) -> bool {
@@ -52,16 +58,17 @@ impl<'a> Piece<'a> {
 /// A flat stretch of a part's boundary.
 #[derive(Clone, Copy)]
 pub(super) struct Face {
+    pub edge: usize,
     pub from: DVec2,
     pub span: DVec2,
     pub normal: DVec2,
 }
 
 impl Face {
-    fn of(part: &Part, edge: usize) -> Self {
+    pub fn of(part: &Part, edge: usize) -> Self {
         let span = part.span(edge);
         let normal = span.right().direction();
-        Self { from: part.at(edge) + normal * f64::from(part.radius()), span, normal }
+        Self { edge, from: part.at(edge) + normal * f64::from(part.radius()), span, normal }
     }
 }
 
@@ -69,9 +76,9 @@ fn edges(part: &Part) -> impl Iterator<Item = usize> {
     (0..if part.corner_count() > 1 { part.corner_count() } else { 0 }).filter(|&edge| !part.is_cut(edge))
 }
 
-/// Yields the faces, without the cuts inside a concave polygon.
-pub(super) fn faces(part: &Part) -> impl Iterator<Item = Face> {
-    edges(part).map(|edge| Face::of(part, edge))
+/// Yields the faces, without the cuts inside a concave polygon and the seams that the shape knows of.
+pub(super) fn faces(piece: &Piece) -> impl Iterator<Item = Face> {
+    edges(&piece.part).filter(|&edge| !piece.is_seam(edge)).map(|edge| Face::of(&piece.part, edge))
 }
 
 /// Returns the face with this unit normal, if there is one.

@@ -132,7 +132,7 @@ fn a_point_cannot_leave_through_a_corner() {
 fn the_buffer_keeps_its_storage() {
     let (shape, mut surface) = (Shape::point(), Surface::new(SurfaceBuffer::default(), Vec2::ZERO, 1.0));
     surface.add(0, &shape, Pose::IDENTITY, Role::default(), aabb::EVERYWHERE);
-    assert!(surface.into_buffer().0.capacity() > 0);
+    assert!(surface.into_buffer().pieces.capacity() > 0);
 }
 
 #[test]
@@ -147,12 +147,16 @@ fn what_is_remembered_of_a_deep_body_changes_no_verdict() {
     for shape in [Shape::rect([6.0, 5.0]).unwrap(), Shape::circle(3.0).unwrap()] {
         for step in 0..20 {
             with(&ground, &shape, Vec2::new(0.3, 0.67) * step as f32, (Vec2::ZERO, 0.0), |surface, body| {
-                let shared = Seams::new(surface, body);
+                let shared = Seams::new(surface, body, f32::INFINITY);
                 for piece in &surface.pieces {
                     let near = part_separation(&piece.part, body);
                     let judge =
                         |seams: &Seams| plain(seams.judge(piece, near.normal(), near.distance(), near.points()[0]));
-                    assert_eq!(judge(&shared), judge(&Seams::new(surface, body)), "{shape:?} at step {step}");
+                    assert_eq!(
+                        judge(&shared),
+                        judge(&Seams::new(surface, body, f32::INFINITY)),
+                        "{shape:?} at step {step}"
+                    );
                 }
             });
         }

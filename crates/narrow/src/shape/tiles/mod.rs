@@ -19,7 +19,7 @@ use crate::convex::Part;
 use crate::error::{Error, MAX_LENGTH};
 use crate::math::{DAabb, Transform};
 use chunk::SIDE;
-use palette::Palette;
+use palette::{Border, Palette};
 use quadtree::{Extent, Node};
 
 /// A column and a row.
@@ -206,6 +206,19 @@ impl Tiles {
     pub(crate) fn outline_of(&self, index: u32) -> Option<u32> {
         let (_, tile, nth) = self.locate(index)?;
         Some(index - nth + self.layout.palette.mesh(tile).outline_of(nth)?)
+    }
+
+    /// Returns whether an edge is a seam within its tile, or with the tile in the next cell.
+    pub(crate) fn is_seam(&self, index: u32, edge: usize) -> bool {
+        let Some((cell, tile, nth)) = self.locate(index) else { return false };
+        let palette = &self.layout.palette;
+        let Ok(at) = palette.borders(tile).binary_search_by_key(&(nth, edge), |border| border.edge) else {
+            return palette.mesh(tile).is_seam(nth, edge);
+        };
+        let Border { outward, ends: [from, to], .. } = palette.borders(tile)[at];
+        let meets = |other: &Border| other.outward == outward.map(|step| -step) && other.ends == [to, from];
+        let next = [0, 1].map(|axis| cell[axis].wrapping_add_signed(outward[axis]));
+        self.get(next).is_some_and(|other| palette.borders(other).iter().any(meets))
     }
 
     pub(crate) fn each_part<'a>(&'a self, transform: Transform, mut visit: impl FnMut(Part<'a>)) {
