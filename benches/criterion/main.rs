@@ -4,6 +4,7 @@ mod narrow;
 mod queries;
 mod rollback;
 mod step;
+mod tiles;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use jostle::{BroadPhase, World};
@@ -45,6 +46,7 @@ criterion_group! {
     name = benches;
     // Shorter than criterion's default, so that all of them take about two minutes.
     config = Criterion::default().warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1)).sample_size(20);
-    targets = narrow::pairs, step::scaling, step::fixed_tiles, step::many_parts, queries::ray_length, rollback::clone_from
+    targets = narrow::pairs, step::scaling, step::fixed_tiles, step::many_parts, queries::ray_length, rollback::clone_from,
+        tiles::editing, tiles::asking
 }
 criterion_main!(benches);

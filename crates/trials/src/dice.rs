@@ -1,6 +1,6 @@
 //! Turns bytes into values, so that a small change to the bytes is a small change to the values.
 
-use jostle::{Pose, Shape, Vec2, narrow};
+use jostle::{Pose, Shape, Tiles, Vec2, narrow};
 use jostle_scenes::Random;
 
 /// The values at which a check or a format changes its mind.
@@ -131,6 +131,28 @@ impl<'a> Dice<'a> {
     /// Calls any one of the constructors, for a shape about `reach` in radius.
     pub fn shape(&mut self, reach: f32) -> Result<Shape, narrow::Error> {
         self.nested_shape(reach, 3)
+    }
+
+    /// Makes a tile grid whose filled cells mostly lie within `reach` of its origin.
+    pub fn tiles(&mut self, reach: f32) -> Result<Tiles, narrow::Error> {
+        let cell =
+            if self.one_in(2) { Vec2::new(self.size(reach), self.size(reach)) } else { Vec2::splat(reach) } / 4.0;
+        let size = [(); 2].map(|()| self.pick(&[4, 4, 6, 33, 70, 1, 0, 60_000]));
+        let slope = Shape::polygon([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]])?.scaled(cell)?;
+        let any = self.shape(cell.min_element() / 4.0).ok();
+        let fits = |shape: &Shape| Tiles::new(cell, [1, 1], [shape.clone()]).is_ok();
+        let mut tiles = Tiles::new(cell, size, [Shape::rect(cell)?, slope].into_iter().chain(any.filter(fits)))?;
+        for _ in 0..self.below(16) {
+            let (cell, tile) = self.tile();
+            _ = tiles.set(cell, tile);
+        }
+        Ok(tiles)
+    }
+
+    /// Returns a cell and what to put in it, which a grid may refuse.
+    pub fn tile(&mut self) -> ([u32; 2], Option<u16>) {
+        let cell = [(); 2].map(|()| self.pick(&[0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 32, 59_999, u32::MAX]));
+        (cell, self.pick(&[Some(0), Some(0), Some(0), Some(0), Some(1), Some(2), None, None]))
     }
 
     fn nested_shape(&mut self, reach: f32, levels: usize) -> Result<Shape, narrow::Error> {

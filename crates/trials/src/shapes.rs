@@ -25,17 +25,33 @@ pub fn check(bytes: &[u8]) -> bool {
     let Some((&wildness, bytes)) = bytes.split_first() else { return false };
     let dice = &mut Dice::new(bytes, wildness);
     let (pose_a, pose_b, by) = (dice.pose(4.0), dice.pose(4.0), dice.vector(16.0));
-    let (Ok(a), Ok(b)) = (dice.shape(4.0), dice.shape(4.0)) else { return false };
+    let (Ok(a), Ok(b)) = (any_shape(dice), any_shape(dice)) else { return false };
+    let has_nothing = is_empty(&a) || is_empty(&b);
     let case = Case { a, pose_a, b, pose_b, by };
     let saved = postcard::to_allocvec(&case.a).unwrap();
     assert_eq!(postcard::from_bytes::<Shape>(&saved).as_ref(), Ok(&case.a));
-    if !(pose_a.is_finite() && pose_b.is_finite()) {
+    if has_nothing || !(pose_a.is_finite() && pose_b.is_finite()) {
         case.finds_nothing();
         return false;
     }
     case.check_rays();
     case.check_cast();
     case.check_pair()
+}
+
+/// Also draws the shapes that a compound cannot hold, or that are made from others.
+fn any_shape(dice: &mut Dice<'_>) -> Result<Shape, narrow::Error> {
+    let shape = match dice.below(10) {
+        8 => Shape::tiles(dice.tiles(4.0)?),
+        9 => Shape::convex_hull((0..dice.below(12)).map(|_| dice.vector(4.0)))?,
+        _ => dice.shape(4.0)?,
+    };
+    Ok(if dice.one_in(8) { shape.scaled(dice.vector(2.0)).unwrap_or(shape) } else { shape })
+}
+
+/// Returns whether a shape is a tile grid with no tiles, which nothing meets.
+pub fn is_empty(shape: &Shape) -> bool {
+    matches!(shape.view(), ShapeView::Tiles { tiles } if tiles.is_empty())
 }
 
 /// Returns whether a normal's length is 1, to within rounding.

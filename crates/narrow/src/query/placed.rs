@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use crate::convex::Part;
 use crate::math::{DAabb, NOISE, Planar, Transform, least, most, unit_clamp};
-use crate::shape::is_convex;
+use crate::shape::{Region, is_convex};
 use crate::{Pose, Shape};
 
 /// 2^-20. A pose's cosine and sine are `f32`s, so turning there and back is off by a few parts in 2^24.
@@ -69,21 +69,22 @@ impl<'a> Placed<'a> {
         match cost {
             Cost::Overlap => {
                 let within = other.grown(most(limit.get(), 0.0));
-                self.search_by(Some(within), &|aabb| gap_on_axes(moves(aabb)), limit, &mut visit);
+                self.search_by(Region::Within(within), &|aabb| gap_on_axes(moves(aabb)), limit, &mut visit);
             }
-            Cost::Distance => self.search_by(None, &|aabb| distance_to(moves(aabb)), limit, &mut visit),
+            Cost::Distance => self.search_by(Region::Anywhere, &|aabb| distance_to(moves(aabb)), limit, &mut visit),
             Cost::Steps(step) => {
-                let slabs = SlabTest::new(&other, step.unturned(rotation));
-                self.search_by(None, &|aabb| slabs.steps_to(aabb), limit, &mut visit);
+                let step = step.unturned(rotation);
+                let slabs = SlabTest::new(&other, step);
+                self.search_by(Region::Along(other, step), &|aabb| slabs.steps_to(aabb), limit, &mut visit);
             }
         }
     }
 
-    /// Searches a shape of several parts. All that cost at most `limit` meet the box `within`, if there is one.
+    /// Searches a shape of several parts.
     #[inline(always)]
     fn search_by(
         &self,
-        within: Option<DAabb>,
+        region: Region,
         cost: &impl Fn(&DAabb) -> f64,
         limit: &Cell<f64>,
         visit: &mut impl FnMut(Part<'a>, DAabb),
@@ -91,7 +92,7 @@ impl<'a> Placed<'a> {
         if let Some(mesh) = self.shape.mesh() {
             mesh.tree.search(cost, limit, &mut |index, aabb| visit(mesh.part(index, self.transform), aabb));
         } else if let Some(tiles) = self.shape.as_tiles() {
-            tiles.search(self.transform, within, cost, limit, visit);
+            tiles.search(self.transform, region, cost, limit, visit);
         }
     }
 

@@ -28,6 +28,7 @@ pub use measure::{
 };
 use mesh::Mesh;
 pub use seams::is_seam;
+pub(crate) use tiles::Region;
 pub use tiles::{Tiles, tiles_digest, tiles_mut};
 
 /// A valid shape about its own origin. Cloning one is cheap.

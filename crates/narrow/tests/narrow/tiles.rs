@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jostle_narrow::internal::{distance_to_point, local_bounds, smallest_extent, tiles_digest};
+use jostle_narrow::internal::{distance_to_point, is_seam, local_bounds, parts_near, smallest_extent, tiles_digest};
 use jostle_narrow::{self as narrow, Contact, Error, Hit, Pose, Ray, Shape, ShapeView, Tiles, Vec2};
 
 use crate::kit::{Dice, Thing, at, disc, rounds};
@@ -60,13 +60,38 @@ fn a_grid_answers_as_a_compound_of_its_tiles_through_edits() {
             assert_eq!(grid.0.bounds(pose), compound.0.bounds(pose));
             assert_eq!(local_bounds(&grid.0, Vec2::X), local_bounds(&compound.0, Vec2::X));
             assert_eq!(smallest_extent(&grid.0), smallest_extent(&compound.0));
+            assert_eq!(seams(&grid.0), seams(&compound.0));
             for _ in 0..20 {
-                let other = dice.thing().moved(pose.transform_point(dice.vector(10.0) + 64.0));
-                hits += compare(&grid, &compound, &cells, &other, dice.vector(30.0));
+                let reach = [10.0, 10.0, 10.0, 90.0][dice.below(4)];
+                let other = dice.thing().moved(pose.transform_point(dice.vector(reach) + 64.0));
+                hits += compare(
+                    &grid,
+                    &compound,
+                    &cells,
+                    &other,
+                    dice.vector(3.0 * reach) * Vec2::new(dice.below(5).min(1) as f32, 1.0),
+                );
             }
         }
     });
-    assert!(hits > 10_000, "{hits}");
+    assert!(hits > 5000, "{hits}");
+}
+
+/// Returns, for each edge of each part in order, whether it is a seam. Holds that against a loop over all edges.
+fn seams(shape: &Shape) -> Vec<bool> {
+    let mut parts = Vec::new();
+    parts_near(shape, Pose::IDENTITY, [-1e9, -1e9, 1e9, 1e9], |part| parts.push(part));
+    parts.sort_by_key(|part| part.index());
+    let mut edges = Vec::new();
+    for part in parts.iter().filter(|part| part.corner_count() > 2) {
+        for edge in (0..part.corner_count()).filter(|&edge| !part.is_cut(edge)) {
+            edges.push((part.at(edge), part.at((edge + 1) % part.corner_count()), is_seam(shape, part, edge)));
+        }
+    }
+    for &(from, to, is_seam) in &edges {
+        assert_eq!(is_seam, edges.iter().any(|other| (other.1, other.0) == (from, to)), "{from} to {to}");
+    }
+    edges.iter().map(|edge| edge.2).collect()
 }
 
 /// Returns how many of the questions found something. `cells` has the cell of each part of the compound.

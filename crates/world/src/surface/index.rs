@@ -36,7 +36,7 @@ impl Index {
         self.tree.into_inner()
     }
 
-    pub fn reset(&mut self) {
+    pub fn reset(&self) {
         self.scans.set(0);
     }
 

@@ -136,7 +136,7 @@ fn the_buffer_keeps_its_storage() {
 }
 
 #[test]
-fn what_is_remembered_of_a_deep_body_changes_no_verdict() {
+fn the_ranking_and_the_tree_change_no_verdict() {
     let filled = (0..144).filter(|i| i % 7 != 3).map(|i| Vec2::new((i % 12) as f32, (i / 12) as f32));
     let ground: Ground = filled.map(|at| (Shape::rect([1.0, 1.0]).unwrap(), at)).collect();
     let plain = |verdict| match verdict {
@@ -148,15 +148,15 @@ fn what_is_remembered_of_a_deep_body_changes_no_verdict() {
         for step in 0..20 {
             with(&ground, &shape, Vec2::new(0.3, 0.67) * step as f32, (Vec2::ZERO, 0.0), |surface, body| {
                 let shared = Seams::new(surface, body, f32::INFINITY);
-                for piece in &surface.pieces {
+                let judge = |seams: &Seams, piece: &Piece| {
                     let near = part_separation(&piece.part, body);
-                    let judge =
-                        |seams: &Seams| plain(seams.judge(piece, near.normal(), near.distance(), near.points()[0]));
-                    assert_eq!(
-                        judge(&shared),
-                        judge(&Seams::new(surface, body, f32::INFINITY)),
-                        "{shape:?} at step {step}"
-                    );
+                    plain(seams.judge(piece, near.normal(), near.distance(), near.points()[0]))
+                };
+                let verdicts: Vec<_> = surface.pieces.iter().map(|piece| judge(&shared, piece)).collect();
+                for (piece, verdict) in surface.pieces.iter().zip(verdicts) {
+                    surface.index.reset();
+                    let fresh = Seams::new(surface, body, f32::INFINITY);
+                    assert_eq!(verdict, judge(&fresh, piece), "{shape:?} at step {step}");
                 }
             });
         }

@@ -1,6 +1,7 @@
 //! A square of cells: a bit for each, and two bytes for each that is filled.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::Cell;
 
@@ -20,10 +21,20 @@ pub struct Chunk {
     tiles: Vec<u16>,
 }
 
-/// Returns the bits from `first` to `last`, inclusive.
+/// Returns a bit for each of a range of columns or rows.
 #[inline]
-pub fn columns(first: u32, last: u32) -> u32 {
-    u32::MAX << first & u32::MAX >> (SIDE - 1 - last)
+pub fn run_of(range: Range<u32>) -> u32 {
+    (u64::MAX << range.start & !(u64::MAX << range.end)) as u32
+}
+
+/// Yields the places of the set bits, from the highest if `heading` is negative and otherwise from the lowest.
+#[inline]
+pub fn in_order(mut bits: u32, heading: f64) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let place = (bits != 0).then(|| if heading < 0.0 { bits.ilog2() } else { bits.trailing_zeros() })?;
+        bits ^= 1 << place;
+        Some(place)
+    })
 }
 
 impl Chunk {
@@ -66,8 +77,10 @@ impl Chunk {
         usize::from(self.starts[row as usize]) + before.count_ones() as usize
     }
 
-    pub fn filled_rows(&self) -> impl Iterator<Item = u32> {
-        (0..SIDE).filter(|&row| self.rows[row as usize] != 0)
+    /// Returns a bit for each row that has a filled cell.
+    #[inline]
+    pub fn filled_rows(&self) -> u32 {
+        (0..SIDE).fold(0, |all, row| all | u32::from(self.rows[row as usize] != 0) << row)
     }
 
     /// Returns the columns that are filled in any of `count` rows.
@@ -76,7 +89,7 @@ impl Chunk {
         self.rows[first_row as usize..][..count as usize].iter().fold(0, |all, row| all | row)
     }
 
-    /// Yields the column and the tile of each filled cell of a row, among one run of [`columns`].
+    /// Yields the column and the tile of each filled cell of a row, among one [`run_of`] columns.
     #[inline]
     pub fn in_row(&self, row: u32, run: u32) -> impl Iterator<Item = (u32, u16)> + use<'_> {
         let mut left = self.rows[row as usize] & run;

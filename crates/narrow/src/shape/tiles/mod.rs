@@ -7,6 +7,7 @@ mod chunk;
 mod palette;
 mod quadtree;
 mod search;
+mod sweep;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -18,9 +19,10 @@ use super::{Kind, Shape};
 use crate::convex::Part;
 use crate::error::{Error, MAX_LENGTH};
 use crate::math::{DAabb, Transform};
-use chunk::SIDE;
+use chunk::{SIDE, in_order};
 use palette::{Border, Palette};
 use quadtree::{Extent, Node};
+pub(crate) use search::Region;
 
 /// A column and a row.
 type Cell = [u32; 2];
@@ -145,7 +147,7 @@ impl Tiles {
     pub fn iter(&self) -> impl Iterator<Item = ([u32; 2], u16)> {
         let mut rows = Vec::new();
         self.each_chunk([0; 2], [u32::MAX; 2], |[left, bottom], chunk| {
-            rows.extend(chunk.filled_rows().map(|row| (bottom + row, left, chunk)));
+            rows.extend(in_order(chunk.filled_rows(), 1.0).map(|row| (bottom + row, left, chunk)));
             true
         });
         rows.sort_unstable_by_key(|&(row, left, _)| (row, left));

@@ -98,7 +98,7 @@ impl Node {
 
 fn measure(chunk: &Chunk, [left, bottom]: Cell, layout: &Layout) -> Extent {
     let mut extent = Extent::default();
-    for row in chunk.filled_rows() {
+    for row in 0..SIDE {
         for (column, tile) in chunk.in_row(row, u32::MAX) {
             extent = extent.join(layout.extent([left + column, bottom + row], tile));
         }

@@ -1,21 +1,32 @@
-//! Finds a grid's parts: those in a box by their columns and rows, and those along a path or nearest to a place by
-//! descending the quadtree, which goes on through each chunk's bits down to single cells.
+//! Finds a grid's parts. Those in a box are found by their columns and rows. Other searches descend the quadtree, and
+//! then walk each chunk's cells along a path, or go on halving it to find the nearest.
 
 use core::cell::Cell as Limit;
 
 use glam::DVec2;
 
-use super::chunk::{Chunk, SIDE, columns};
+use super::chunk::{Chunk, SIDE, in_order, run_of};
 use super::quadtree::{Node, corner_of};
+use super::sweep::{Sweep, round_up};
 use super::{Cell, Layout, Tiles};
 use crate::convex::Part;
-use crate::math::{DAabb, Transform};
+use crate::math::{DAabb, Transform, least};
 use crate::shape::tree::cheapest_first;
+
+/// Where the boxes lie that a search's cost allows, in the grid's frame.
+#[derive(Clone, Copy)]
+pub enum Region {
+    Within(DAabb),
+    /// On the path of a box, whose steps are the cost.
+    Along(DAabb, DVec2),
+    Anywhere,
+}
 
 /// The arguments of [`Tree::search`](crate::shape::tree::Tree::search), for one grid.
 struct Search<'a, 'b, C> {
     layout: &'a Layout,
     transform: Transform,
+    sweep: Option<Sweep>,
     cost: &'b C,
     limit: &'b Limit<f64>,
     visit: &'b mut dyn FnMut(Part<'a>, DAabb),
@@ -23,26 +34,27 @@ struct Search<'a, 'b, C> {
 
 impl Tiles {
     /// Visits each part, with its box in the grid's frame, that costs at most `limit`.
-    ///
-    /// If those all meet the box `within`, they are visited in any order. Otherwise cheap regions come first.
     pub(crate) fn search<'a>(
         &'a self,
         transform: Transform,
-        within: Option<DAabb>,
+        region: Region,
         cost: &impl Fn(&DAabb) -> f64,
         limit: &Limit<f64>,
         visit: &mut dyn FnMut(Part<'a>, DAabb),
     ) {
         let Some(root) = &self.root else { return };
         let layout = &*self.layout;
-        let mut search = Search { layout, transform, cost, limit, visit };
-        let Some(DAabb { min, max }) = within else { return search.node(root, [0; 2], layout.root_bits) };
-        let in_cells = |point: DVec2| point / layout.cell_size.as_dvec2() - 0.5;
-        let first = in_cells(min - layout.palette.aabb.max);
-        let last = in_cells(max - layout.palette.aabb.min);
-        // The casts round down, and saturate.
-        let round_up = |place: f64| (place as u32).saturating_add(u32::from(f64::from(place as u32) < place));
-        self.each_in(first.to_array().map(round_up), last.to_array().map(|place| place as u32), |cell, tile| {
+        let mut search = Search { layout, transform, sweep: None, cost, limit, visit };
+        let DAabb { min, max } = match region {
+            Region::Within(aabb) => Sweep::new(aabb, DVec2::ZERO, layout).aabb,
+            Region::Along(aabb, step) => {
+                search.sweep = Some(Sweep::new(aabb, step, layout));
+                return search.node(root, [0; 2], layout.root_bits);
+            }
+            Region::Anywhere => return search.node(root, [0; 2], layout.root_bits),
+        };
+        // The cast rounds down, and saturates.
+        self.each_in(min.to_array().map(round_up), max.to_array().map(|place| place as u32), |cell, tile| {
             search.tile(cell, tile);
             limit.get() > f64::NEG_INFINITY
         });
@@ -54,7 +66,7 @@ impl Tiles {
         self.each_chunk(first, last, |corner @ [left, bottom], chunk| {
             let clamped = |cell: Cell| [0, 1].map(|axis| cell[axis].saturating_sub(corner[axis]).min(SIDE - 1));
             let [[first_column, first_row], [last_column, last_row]] = [first, last].map(clamped);
-            let run = columns(first_column, last_column);
+            let run = run_of(first_column..last_column + 1);
             (first_row..last_row + 1)
                 .all(|row| chunk.in_row(row, run).all(|(column, tile)| visit([left + column, bottom + row], tile)))
         });
@@ -94,7 +106,12 @@ impl<C: Fn(&DAabb) -> f64> Search<'_, '_, C> {
     fn node(&mut self, node: &Node, corner: Cell, bits: u32) {
         let quarters = match node {
             Node::Branch(branch) => &branch.1,
-            Node::Leaf(leaf) => return self.block(&leaf.1, corner, bits),
+            Node::Leaf(leaf) => {
+                return match self.sweep {
+                    Some(sweep) => self.walk(&leaf.1, corner, &sweep),
+                    None => self.block(&leaf.1, corner, bits),
+                };
+            }
         };
         let cost = |node: &Option<Node>| node.as_ref().map_or(f64::INFINITY, |node| (self.cost)(&node.extent().aabb));
         cheapest_first(quarters.each_ref().map(cost), self.limit, |quarter| {
@@ -102,6 +119,25 @@ impl<C: Fn(&DAabb) -> f64> Search<'_, '_, C> {
                 self.node(node, corner_of(quarter, corner, bits), bits - 1);
             }
         });
+    }
+
+    /// Visits a chunk's filled cells on a path: row by row, and each row in the direction of travel.
+    fn walk(&mut self, chunk: &Chunk, [left, bottom]: Cell, sweep: &Sweep) {
+        let Some(span) = sweep.when(0, left, SIDE, [0.0, self.limit.get()]) else { return };
+        let rows = sweep.covered(1, bottom, span);
+        for row in in_order(run_of(rows) & chunk.filled_rows(), sweep.step.y) {
+            let Some([enter, leave]) = sweep.when(1, bottom + row, 1, span) else { continue };
+            if enter > self.limit.get() {
+                return;
+            }
+            let columns = sweep.covered(0, left, [enter, least(leave, self.limit.get())]);
+            for column in in_order(run_of(columns) & chunk.filled_columns(row, 1), sweep.step.x) {
+                if sweep.when(0, left + column, 1, span).is_some_and(|[enter, _]| enter > self.limit.get()) {
+                    break;
+                }
+                chunk.get([column, row]).into_iter().for_each(|tile| self.tile([left + column, bottom + row], tile));
+            }
+        }
     }
 
     /// Searches a square within a chunk.

@@ -1,5 +1,6 @@
 //! Tile grids in a world, and the numbers of parts in its results.
 
+mod cost;
 mod edits;
 mod parts;
 mod twin;
