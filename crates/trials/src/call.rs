@@ -20,6 +20,8 @@ pub enum Call {
     InsertChild(usize, Box<Body>, Pose),
     SetPositions(Vec<(usize, Vec2)>),
     Ask(Box<Question>),
+    /// The number picks one of the tile grids, if there are any.
+    SetTile(usize, [u32; 2], Option<u16>),
     SetGravity(Vec2),
     SetMaxPairs(usize),
     SetMaxHits(usize),
@@ -94,7 +96,13 @@ impl Call {
             0..14 => Self::Step(1.0 / 60.0),
             14..18 => Self::Step(dice.size(0.5)),
             18..28 => Self::Insert(vec![body(dice, FIELD)]),
-            28..30 => Self::Insert(tiles(dice)),
+            28 => Self::Insert(tiles(dice)),
+            29 if dice.one_in(3) => Self::Insert(tiles(dice)),
+            29 => Self::Insert(vec![grid(dice)]),
+            62..64 => {
+                let (cell, tile) = dice.tile();
+                Self::SetTile(dice.below(4), cell, tile)
+            }
             30 => Self::Insert(crowd(dice)),
             31..36 => Self::Ask(Box::new(Question::draw(dice))),
             36 => Self::SetGravity(dice.vector(16.0)),
@@ -230,6 +238,18 @@ fn tiles(dice: &mut Dice<'_>) -> Vec<Body> {
     let tile = Body::new(Shape::rect(Vec2::ONE).unwrap()).fixed();
     let tile = if one_way { tile.with_one_way(along.perp()) } else { tile };
     (0..2 + dice.below(10)).map(|at| tile.clone().at(start + along * (at as f32 - 4.0))).collect()
+}
+
+/// A tile grid, which is mostly fixed.
+fn grid(dice: &mut Dice<'_>) -> Body {
+    let shape = dice.tiles(FIELD).map_or(Shape::point(), Shape::tiles);
+    let body = Body::new(shape).at(dice.vector(FIELD / 2.0) - FIELD / 2.0).with_angle(dice.angle());
+    match dice.below(8) {
+        0 => body.rigid(4.0),
+        1 => body.swept().with_velocity(dice.vector(16.0)),
+        2 => body.fixed().with_one_way(Vec2::Y),
+        _ => body.fixed(),
+    }
 }
 
 /// Enough bodies for the broad phases to leave their paths for small worlds, from a few bytes.

@@ -1,6 +1,6 @@
 //! Makes calls on a world, and records all that comes back.
 
-use jostle::{BodyId, Error, Query, Vec2, World};
+use jostle::{BodyId, Error, Query, ShapeView, Vec2, World};
 
 use crate::call::{Call, Edit, Question};
 use crate::record::Record;
@@ -73,6 +73,11 @@ impl Game {
             Call::Ask(question) => {
                 let answers = answers(&self.query(question), question);
                 self.record.note(answers.0);
+            }
+            Call::SetTile(number, cell, tile) => {
+                let grids = self.world.bodies().filter(|body| matches!(body.shape().view(), ShapeView::Tiles { .. }));
+                let id = grids.cycle().nth(*number).map_or(self.id(*number), |grid| grid.id());
+                self.world.set_tile(id, *cell, *tile)?;
             }
             Call::SetGravity(gravity) => self.world.set_gravity(*gravity)?,
             Call::Joint(call) => call.make(self)?,

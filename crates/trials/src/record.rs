@@ -69,18 +69,19 @@ macro_rules! bits {
 
 bits! {
     bool => |it| u64::from(it);
+    u32 => |it| u64::from(it);
     f32 => |it| u64::from(it.to_bits());
     Vec2 => |it| it.x, it.y;
     BodyId => |it| it.data().as_ffi();
-    narrow::Contact => |it| it.normal(), it.depth(), it.point();
+    narrow::Contact => |it| it.normal(), it.depth(), it.point(), it.parts();
     Separation => |it| it.distance(), it.normal(), it.points();
-    Hit => |it| it.distance(), it.point(), it.normal(), it.started_inside();
+    Hit => |it| it.distance(), it.point(), it.normal(), it.started_inside(), it.part();
     Pair => |it| it.a(), it.b(), it.tags();
-    Contact => |it| it.a(), it.b(), it.tags(), it.normal(), it.depth(), it.point();
-    SweptHit => |it| it.body(), it.target(), it.tags(), it.fraction(), it.point(), it.normal();
-    CastHit => |it| it.body(), it.tag(), it.distance(), it.point(), it.normal(), it.started_inside();
+    Contact => |it| it.a(), it.b(), it.tags(), it.normal(), it.depth(), it.point(), it.parts();
+    SweptHit => |it| it.body(), it.target(), it.tags(), it.fraction(), it.point(), it.normal(), it.part();
+    CastHit => |it| it.body(), it.tag(), it.distance(), it.point(), it.normal(), it.started_inside(), it.part();
     Nearby => |it| it.body(), it.tag(), it.distance();
-    SlideHit => |it| it.body(), it.tag(), it.point(), it.normal(), it.is_floor(), it.is_ceiling();
+    SlideHit => |it| it.body(), it.tag(), it.point(), it.normal(), it.is_floor(), it.is_ceiling(), it.part();
     BodyRef<'_> => |it| it.id(), it.position(), it.angle(), it.pose().rotation(), it.velocity(), it.spin();
 }
 
@@ -110,6 +111,7 @@ impl Bits for &Frame {
         record.note_all(self.ended().between(1, 2));
         record.note_all(self.contacts().take(1).flat_map(|first| self.contacts_of(first.b())));
         record.note_all(self.hits());
+        record.note_all(self.hits().between(1, 3));
         record.note_all(self.first_hits());
         record.note_all(self.out_of_range());
         record.note_all(self.moved());

@@ -10,7 +10,7 @@ use jostle::{BodyId, BodyRef, CastHit, Frame, JointRef, Pose, Vec2, World};
 use crate::call::Question;
 use crate::game::Game;
 use crate::record::Record;
-use crate::shapes::{is_unit, rounding};
+use crate::shapes::{is_empty, is_unit, rounding};
 
 /// Where each body's path began.
 pub type Starts = BTreeMap<BodyId, Pose>;
@@ -80,7 +80,11 @@ pub fn check_frame(world: &World, before: &Frame) {
             expected.extend(contact.map(|contact| ([a.id(), b.id()], [a.tag(), b.tag()], Record::of(contact))));
         }
     }
-    let values = |c: jostle::Contact| Record::of([c.normal().x, c.normal().y, c.depth(), c.point().x, c.point().y]);
+    let values = |c: jostle::Contact| {
+        let mut record = Record::of([c.normal().x, c.normal().y, c.depth(), c.point().x, c.point().y]);
+        record.note(c.parts());
+        record
+    };
     let found: Vec<_> = frame.contacts().map(|contact| (ids(contact), contact.tags(), values(contact))).collect();
     assert_eq!(found, expected, "contacts");
     assert!(frame.moved().all(|id| world.body(id).is_some_and(|body| body.is_enabled())), "moved");
@@ -156,7 +160,8 @@ pub fn check_answers(game: &Game, question: &Question) {
     assert!(query.overlapping(shape, pose).eq(overlapping.map(BodyRef::id)), "overlapping");
 
     let distance = |body: &BodyRef<'_>| (distance_to_point(body.shape(), body.pose(), point), body.id());
-    let mut nearest: Vec<_> = bodies.iter().filter(|_| point.is_finite()).map(distance).collect();
+    let mut nearest: Vec<_> =
+        bodies.iter().filter(|body| point.is_finite() && !is_empty(body.shape())).map(distance).collect();
     nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
     nearest.truncate(count);
     assert_eq!(query.nearest(point, count).map(|it| (it.distance(), it.body())).collect::<Vec<_>>(), nearest);
@@ -164,16 +169,18 @@ pub fn check_answers(game: &Game, question: &Question) {
     // Which side of a one-way body blocks has tests of its own.
     let is_plain = |body: BodyRef<'_>| !question.solid || body.one_way().is_none();
     let query = query.filter(is_plain);
-    let row = |hit: CastHit| (hit.distance(), hit.body(), hit.point(), hit.normal(), hit.started_inside());
+    let row = |hit: CastHit| (hit.distance(), hit.body(), hit.point(), hit.normal(), hit.started_inside(), hit.part());
     let all_hits = |cast: &dyn Fn(&BodyRef<'_>) -> Option<Hit>| {
         let hits = bodies.iter().filter(|body| is_plain(**body)).filter_map(|body| Some((cast(body)?, body.id())));
-        let mut rows: Vec<_> =
-            hits.map(|(hit, id)| (hit.distance(), id, hit.point(), hit.normal(), hit.started_inside())).collect();
+        let mut rows: Vec<_> = hits
+            .map(|(hit, id)| (hit.distance(), id, hit.point(), hit.normal(), hit.started_inside(), hit.part()))
+            .collect();
         rows.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
         rows
     };
     let casts = all_hits(&|body| narrow::cast_shape(shape, pose, translation, body.shape(), body.pose()));
     assert_eq!(query.cast(shape, pose, translation).map(row), casts.first().copied(), "cast");
+    assert_eq!(query.cast_all(shape, pose, translation).map(row).collect::<Vec<_>>(), casts, "cast_all");
     if let Some(ray) = ray {
         let hits = all_hits(&|body| narrow::cast_ray(body.shape(), body.pose(), ray));
         assert_eq!(query.ray(ray).map(row), hits.first().copied(), "ray");
