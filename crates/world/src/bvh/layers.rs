@@ -58,6 +58,12 @@ impl Layers {
         Summary { values: 1 << number, member, group, fixed }
     }
 
+    /// Returns whether any of the values is `wanted`.
+    #[inline]
+    pub fn any(&self, wanted: impl Fn(&Filter) -> bool) -> bool {
+        self.0.iter().any(|&(member, mask)| wanted(&Filter { member, mask, ..Filter::DEFAULT }))
+    }
+
     /// Returns a test of whether a summary may stand for a body that is `wanted`.
     #[inline(always)]
     pub fn sieve(&self, wanted: &impl Fn(&Filter) -> bool) -> impl Fn(Summary) -> bool {

@@ -9,7 +9,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use super::DynamicTree;
 use super::successor::Successor;
 use crate::base::buffer::{Scratch, clone_in_place};
-use crate::base::{Proxies, Slot};
+use crate::base::{Filter, Proxies, Slot};
 
 /// Following one body takes about as long as refitting this many.
 const FOLLOWING_COST: usize = 8;
@@ -106,6 +106,16 @@ impl<const N: usize> LazyTrees<N> {
             tracked
         };
         &lazy.current.get_or_init(catch_up).live
+    }
+
+    /// Returns false if no body of a tier is on layers that `filter` meets, and its tree would first have to catch up.
+    #[inline]
+    pub fn is_worth_searching(&self, tier: usize, filter: &Filter) -> bool {
+        let lazy = &self.trees[tier];
+        let is_of_no_use = |tracked: &Tracked| {
+            tracked.is_complete && tracked.replaced.is_empty() && !tracked.live.tree.layers.any(|other| filter.meets(other))
+        };
+        lazy.current.get().is_some() || !lazy.outdated.lock().is_ok_and(|tree| tree.as_deref().is_some_and(is_of_no_use))
     }
 
     #[cfg(feature = "_instrument")]

@@ -9,13 +9,13 @@ use jostle_narrow::MAX_LENGTH;
 use jostle_narrow::internal::{Part, Planar, least, most};
 
 use super::body::MovingBody;
-use super::collector::{Collector, Hit, SLACK};
+use super::collector::{Collector, Hit, SLACK, face_ends};
 use super::course::Course;
 use super::push::LEVERAGE;
 use super::slopes::Side;
 use super::walk::HitLog;
 use crate::base::{Aabb, Slot, aabb};
-use crate::surface::{HalfPlane, PARALLEL, RESTING_DEPTH, Role, Surface, Touch, held_within, nearest_allowed};
+use crate::surface::{HalfPlane, PARALLEL, RESTING_DEPTH, Role, Surface, held_within, nearest_allowed};
 
 /// It bounds the cost. A body that is turned aside more often than this counts as crushed.
 const MAX_SUBSTEPS: usize = 1024;
@@ -305,16 +305,6 @@ impl<'a> Carry<'a, '_> {
             }
         }
     }
-}
-
-/// Returns how far the face of a touch goes on from its point, to the left of its normal and to the right.
-fn face_ends(surface: &Surface, touch: &Touch) -> [f64; 2] {
-    let Some(part) = surface.part(touch) else { return [0.0; 2] };
-    let normal = touch.normal.as_dvec2();
-    let depth = f64::from(part.radius() + surface.skin());
-    let corners = part.corners().map(|corner| corner - touch.point.as_dvec2());
-    let places = corners.filter(|corner| -corner.dot(normal) <= depth).map(|corner| corner.dot(normal.right()));
-    places.fold([0.0; 2], |[left, right], place| [most(left, -place), most(right, place)])
 }
 
 fn normal_of(hit: Hit) -> DVec2 {

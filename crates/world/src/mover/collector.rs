@@ -2,10 +2,11 @@
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::Pose;
-use jostle_narrow::internal::{Part, is_convex, least, most};
+use jostle_narrow::internal::{Part, Planar, is_convex, least, most};
 use smallvec::SmallVec;
 
 use super::body::MovingBody;
+use crate::base::error::within_range;
 use crate::base::{Aabb, Slot, aabb};
 use crate::scene::Scene;
 use crate::surface::{RESTING_DEPTH, Role, Surface, SurfaceBuffer, Touch, one_way, support};
@@ -39,6 +40,13 @@ pub(super) struct View<'a> {
     pub displaced: &'a [(Slot, Pose)],
 }
 
+/// The storage of a [`Collector`], between uses.
+#[derive(Default)]
+pub(super) struct CollectorBuffer {
+    surface: SurfaceBuffer,
+    touches: Vec<Touch>,
+}
+
 pub(super) struct Collector<'a> {
     pub scene: &'a Scene,
     pub body: &'a MovingBody<'a>,
@@ -47,6 +55,9 @@ pub(super) struct Collector<'a> {
     surface: Surface<'a>,
     /// The box in the world within which the surface is complete.
     covered: Option<Aabb>,
+    /// A move asks several questions about each place where the body pauses, and these answer them all.
+    touches: Vec<Touch>,
+    touched_at: Option<DVec2>,
 }
 
 impl<'a> Collector<'a> {
@@ -56,17 +67,17 @@ impl<'a> Collector<'a> {
         body: &'a MovingBody<'a>,
         view: View<'a>,
         [at, translation]: [Vec2; 2],
-        buffer: SurfaceBuffer,
+        CollectorBuffer { surface, touches }: CollectorBuffer,
     ) -> Self {
-        let surface = Surface::new(buffer, at, 0.0);
-        let mut collector = Self { scene, body, view, sees_one_way: true, surface, covered: None };
+        let surface = Surface::new(surface, at, 0.0);
+        let mut collector = Self { scene, body, view, sees_one_way: true, surface, covered: None, touches, touched_at: None };
         let is_short = translation.as_dvec2().length() <= body.size() * SUBSTEP_SIZES;
         collector.cover(at.into(), if is_short { translation } else { Vec2::ZERO });
         collector
     }
 
-    pub fn into_buffer(self) -> SurfaceBuffer {
-        self.surface.into_buffer()
+    pub fn into_buffer(self) -> CollectorBuffer {
+        CollectorBuffer { surface: self.surface.into_buffer(), touches: self.touches }
     }
 
     pub fn surface(&self) -> &Surface<'a> {
@@ -83,17 +94,28 @@ impl<'a> Collector<'a> {
     }
 
     pub fn ignore_one_way(&mut self) {
-        (self.sees_one_way, self.covered) = (false, None);
+        self.sees_one_way = false;
+        self.covered = None;
+        self.touched_at = None;
     }
 
     /// Visits all that the body at `at` overlaps or is within two skins of, with one-way parts undecided.
     pub fn visit_touches(&mut self, at: DVec2, mut visit: impl FnMut(&Self, Hit)) {
         let body = self.cover(at, Vec2::ZERO);
-        self.surface.touches(&body, self.resting_depth()).for_each(|touch| visit(self, self.hit(touch)));
+        if self.touched_at != Some(at) {
+            let margin = self.resting_depth();
+            self.touches.clear();
+            self.touches.extend(self.surface.touches(&body, margin));
+            self.touched_at = Some(at);
+        }
+        self.touches.iter().for_each(|&touch| visit(self, self.hit(touch)));
     }
 
     /// Returns the share of `motion` that the body can make from `at` and keep its skin, and what stops it there.
     pub fn advance(&mut self, at: DVec2, motion: DVec2) -> Option<(f64, Hit)> {
+        if let Some(hit) = self.pressed_face(at, motion) {
+            return Some((0.0, hit));
+        }
         let cast = self.cast(at, motion);
         let skin = self.skin();
         let backed_off = |share: f64, gap: f64, hit: Hit| {
@@ -106,18 +128,45 @@ impl<'a> Collector<'a> {
         }
         // What it only brushes past does not stop it, but it may not end within the skin of what it is heading for.
         let mut first = None::<(f64, Hit)>;
-        self.visit_touches(at + motion, |collector, hit @ Hit { touch, .. }| {
-            if f64::from(touch.gap) < skin * (1.0 + SLACK)
-                && touch.blocks(collector.resting_depth())
-                && collector.surface.heads_into(motion.as_vec2(), touch.normal)
-            {
-                let stop = backed_off(1.0, touch.gap.into(), hit);
+        // Measured from where it would be stored, since those touches are wanted next.
+        let end = within_range(at + motion).as_dvec2();
+        self.visit_touches(end, |collector, hit @ Hit { touch, .. }| {
+            let gap = f64::from(touch.gap) + (at + motion - end).dot(touch.normal.into());
+            if gap < skin * (1.0 + SLACK) && collector.is_ahead(&touch, motion) {
+                let stop = backed_off(1.0, gap, hit);
                 if stop.0 < first.map_or(1.0, |first| first.0) {
                     first = Some(stop);
                 }
             }
         });
         first
+    }
+
+    fn is_ahead(&self, touch: &Touch, motion: DVec2) -> bool {
+        touch.blocks(self.resting_depth()) && self.surface.heads_into(motion.as_vec2(), touch.normal)
+    }
+
+    /// Returns the face that stops `motion` at once, if the touches at `at` are known and leave no doubt of it.
+    ///
+    /// That spares the cast in the commonest move of all, which is gravity pressing a body onto its floor.
+    fn pressed_face(&self, at: DVec2, motion: DVec2) -> Option<Hit> {
+        let touches = (self.touched_at == Some(at)).then_some(&self.touches)?;
+        let mut ahead = touches.iter().filter(|touch| self.is_ahead(touch, motion));
+        let first = ahead.clone().next()?;
+        let is_alike = |touch: &Touch| {
+            touch.normal == first.normal && (0.0..self.skin() * (1.0 + SLACK)).contains(&f64::from(touch.gap))
+        };
+        if !ahead.clone().all(is_alike) {
+            return None;
+        }
+        let normal = first.normal.as_dvec2();
+        ahead.find_map(|&touch| {
+            // The body must come down on the face itself, and not beyond its end.
+            let slip = motion.dot(normal.right()) * least(f64::from(touch.gap) / -motion.dot(normal), 1.0);
+            let [left, right] = face_ends(&self.surface, &touch);
+            let point = self.hit(touch).point + normal.right() * slip;
+            (least(left, right) > self.skin() && -left < slip && slip < right).then_some(Hit { touch, point })
+        })
     }
 
     /// Returns the share of `motion` after which the body itself, with no skin, meets something.
@@ -220,5 +269,16 @@ impl<'a> Collector<'a> {
             self.surface.sort();
         }
         self.covered = Some(near);
+        self.touched_at = None;
     }
+}
+
+/// Returns how far the face of a touch goes on from its point, to the left of its normal and to the right.
+pub(super) fn face_ends(surface: &Surface, touch: &Touch) -> [f64; 2] {
+    let Some(part) = surface.part(touch) else { return [0.0; 2] };
+    let normal = touch.normal.as_dvec2();
+    let depth = f64::from(part.radius() + surface.skin());
+    let corners = part.corners().map(|corner| corner - touch.point.as_dvec2());
+    let places = corners.filter(|corner| -corner.dot(normal) <= depth).map(|corner| corner.dot(normal.right()));
+    places.fold([0.0; 2], |[left, right], place| [most(left, -place), most(right, place)])
 }

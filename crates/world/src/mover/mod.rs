@@ -24,9 +24,9 @@ use crate::base::error::{check_vector, within_range};
 use crate::base::{BodyId, Error, Slot, slot_of};
 use crate::contacts::cache::{Footing, MoverMemory, Ride, Sighting, Stance, sighting_of};
 use crate::scene::Scene;
-use crate::surface::{SurfaceBuffer, one_way};
+use crate::surface::one_way;
 use body::MovingBody;
-use collector::{Collector, Hit, View};
+use collector::{Collector, CollectorBuffer, Hit, View};
 use course::{Course, floor_velocity};
 use ride::RideScratch;
 pub use settings::Mover;
@@ -39,7 +39,7 @@ use walk::{HitLog, Prelude, Walk};
 /// The buffers that moves reuse.
 #[derive(Default)]
 pub(crate) struct MoverScratch {
-    surface: SurfaceBuffer,
+    surface: CollectorBuffer,
     planes: Vec<push::Plane>,
     ride: RideScratch,
     lagging: Vec<(Slot, Pose)>,
@@ -157,7 +157,7 @@ impl Move<'_> {
     /// Returns the body's position, lifted by as much as its shape has grown into the one-way floor that it stood on.
     ///
     /// A solid floor would push it out, but a one-way one would take it to be passing through.
-    fn rise_with_growth(&self, buffer: &mut SurfaceBuffer) -> Vec2 {
+    fn rise_with_growth(&self, buffer: &mut CollectorBuffer) -> Vec2 {
         let Self { scene, body, .. } = *self;
         let position = scene.position(body.slot);
         let Some(&Stance { position: before, footing: Some(footing), .. }) = self.stance else { return position };

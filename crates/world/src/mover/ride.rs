@@ -6,7 +6,7 @@ use jostle_narrow::{MAX_LENGTH, Pose};
 
 use super::Move;
 use super::carry::{Carried, Carry, Constraint, Pusher, Seat};
-use super::collector::{Collector, View};
+use super::collector::{Collector, CollectorBuffer, View};
 use super::course::Course;
 use super::walk::HitLog;
 use crate::base::error::within_range;
@@ -50,7 +50,7 @@ impl Move<'_> {
         &self,
         start: Vec2,
         log: &mut HitLog,
-        still: &mut SurfaceBuffer,
+        still: &mut CollectorBuffer,
         RideScratch { pushers, slots, constraints, moving }: &mut RideScratch,
     ) -> Option<Carried> {
         let scene = self.scene;

@@ -52,7 +52,7 @@ impl Scene {
                 && filter.meets(self.filter(slot))
                 && !self.is_excluded([asker, slot])
         };
-        for &tier in tiers {
+        for &tier in tiers.iter().filter(|&&tier| self.trees.is_worth_searching(tier as usize, filter)) {
             self.tree(tier).tree.each(&Inside::new(bounds), &|other| filter.meets(other), &mut |slots| {
                 slots.iter().filter(is_found).for_each(|&slot| visit(slot));
             });
