@@ -9,6 +9,8 @@ mod engine;
 mod heap;
 mod heat;
 mod markdown;
+#[cfg(not(feature = "earlier-commit"))]
+mod movers;
 mod pairs;
 mod plot;
 mod profile;

@@ -54,6 +54,8 @@ pub const REPORTED: &[Section] = &[
     section("bouncing", &[10_000], |sizes| Ok(Piece::Block(bouncing::table(sizes)))),
     section("queries", LARGE, |sizes| Ok(Piece::Block(queries::batch(sizes)))),
     section("bullets", LARGE, |sizes| Ok(Piece::Block(bullets::table(sizes)))),
+    #[cfg(not(feature = "earlier-commit"))]
+    section("movers", &[1000], |sizes| Ok(Piece::Block(crate::movers::table(sizes)))),
     section("pairs", &[], |_| Ok(Piece::Block(pairs::race()))),
 ];
 
