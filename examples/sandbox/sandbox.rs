@@ -118,11 +118,11 @@ impl Sandbox {
         }
     }
 
-    /// Picks up the body at a point of the world, if there is one. Of several, it takes the smallest.
+    /// Picks up the body at a point of the world, if there is one. Of several, it takes the smallest that is not attached.
     pub fn grab(&mut self, pointer: Vec2) {
         let (query, range) = (self.world.query(), GRAB_RANGE / self.camera.pixels_per_unit());
         let near = query.nearest(pointer, 8).filter(|near| near.distance() <= range);
-        let bodies = near.filter_map(|near| self.world.body(near.body()));
+        let bodies = near.filter_map(|near| self.world.body(near.body())).filter(|body| body.parent().is_none());
         let sized = bodies.map(|body| (body, body.bounds().size().max_element()));
         let smallest = sized.min_by(|a, b| a.1.total_cmp(&b.1));
         self.grip = smallest.map(|(body, _)| Grip { body: body.id(), offset: body.position() - pointer, pointer });

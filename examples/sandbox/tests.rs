@@ -112,7 +112,7 @@ fn the_player_jumps_up_through_a_platform_and_drops_back() {
 fn a_map_from_a_file_is_played_with_the_chosen_layers() {
     let cave = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/level/maps/cave.tmx");
     let mut sandbox = open(&[cave, "--layer", "rocks", "--top-down"]);
-    assert_eq!((sandbox.world.len(), player(&sandbox)), (4 + 1, Vec2::new(48.0, 256.0)));
+    assert_eq!((sandbox.world.len(), player(&sandbox)), (4 + 2, Vec2::new(48.0, 256.0)));
     play(&mut sandbox, 30, [-1.0, 0.0]);
     assert_eq!(player(&sandbox).round(), Vec2::new(-16.0, 256.0));
 }

@@ -8,6 +8,7 @@ use jostle_tiled::{Choice, Map, Piece, Source};
 pub const GROUND: u64 = 1;
 pub const COIN: u64 = 2;
 pub const PLAYER: u64 = 4;
+pub const HITBOX: u64 = 8;
 
 /// What the name or class of the player's starting place may contain, the best word first.
 const START_WORDS: [&str; 4] = ["player", "hero", "spawn", "start"];
@@ -28,14 +29,18 @@ impl Course {
     }
 
     pub fn new(map: &Map, choice: &Choice, top_down: bool) -> Result<Self, Box<dyn Error>> {
-        let level = map.level(choice)?;
+        let level = map.level(&choice.clone().with_grids(true))?;
         let mut notes = level.notes().to_vec();
         // The start may be in a layer that is not solid.
         let everything = map.level(&Choice::new())?;
         let start = START_WORDS.iter().find_map(|word| everything.pieces().iter().find(|piece| is_called(piece, word)));
         let is_start =
             |piece: &Piece| start.is_some_and(|at| (at.layer(), at.source()) == (piece.layer(), piece.source()));
-        let bodies: Vec<_> = level.pieces().iter().filter(|piece| !is_start(piece)).map(body).collect();
+        // A coin that is drawn as a tile needs a body of its own, to be taken on its own.
+        let separate = map.level(choice)?;
+        let coins = separate.pieces().iter().filter(|piece| piece.class() == "coin");
+        let pieces = level.pieces().iter().filter(|piece| piece.class() != "coin").chain(coins);
+        let bodies: Vec<_> = pieces.filter(|piece| !is_start(piece)).map(body).collect();
         if bodies.iter().all(Body::is_sensor) {
             notes.push("nothing in the map is solid; choose layers with --layer or --whole-tiles".into());
             return Err(notes.join("\n").into());
@@ -61,7 +66,7 @@ fn is_called(piece: &Piece, word: &str) -> bool {
 fn body(piece: &Piece) -> Body {
     let body = piece.body().clone();
     match piece.class() {
-        "coin" => body.sensor().with_layers(COIN, PLAYER),
+        "coin" => body.sensor().with_layers(COIN, HITBOX),
         "one-way" => {
             // The direction turns with the body, and it should point up on screen.
             let turn = body.pose().rotation();

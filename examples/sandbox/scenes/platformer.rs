@@ -3,7 +3,7 @@
 use jostle::{Body, BodyId, Error, Mover, Pose, Shape, Vec2, World};
 use jostle_scenes::DT;
 
-use super::course::{COIN, GROUND, PLAYER};
+use super::course::{COIN, GROUND, HITBOX, PLAYER};
 use super::{Controls, Course, Script, corners};
 use crate::camera::Camera;
 
@@ -39,7 +39,9 @@ impl Platformer {
         let wanted = course.start.unwrap_or(min.midpoint(max));
         let is_free = |at: &Vec2| world.query().solid().overlapping(&shape, Pose::new(*at, 0.0)).next().is_none();
         let start = (0..1000).map(|rise| wanted - Vec2::Y * rise as f32 * unit / 2.0).find(is_free).unwrap_or(wanted);
-        let player = world.insert(Body::new(shape).at(start).with_layers(PLAYER, GROUND | COIN))?;
+        let player = world.insert(Body::new(shape).at(start).with_layers(PLAYER, GROUND))?;
+        let hitbox = world.insert(Body::new(Shape::circle(0.5 * unit)?).with_layers(HITBOX, COIN).sensor())?;
+        world.attach(hitbox, player, Pose::IDENTITY)?;
         let (bottom, coins) = (max.y + VIEW.y * unit, world.bodies().filter(|body| body.member() == COIN).count());
         Ok(Self { player, start, bottom, unit, top_down, fall_speed: 0.0, on_floor: false, coins, coins_taken: 0 })
     }
@@ -48,7 +50,7 @@ impl Platformer {
         self.fall_speed = if jump && self.on_floor { -JUMP_SPEED } else { self.fall_speed + GRAVITY * DT };
         let velocity = Vec2::new(direction.x * RUN_SPEED, self.fall_speed);
         let mover = Mover::new([0.0, -1.0]).with_step_height(STEP_HEIGHT * self.unit);
-        let mover = mover.with_drop_through(direction.y > 0.0);
+        let mover = mover.with_carry(true).with_drop_through(direction.y > 0.0);
         let slide = world.move_and_slide(self.player, velocity * self.unit * DT, &mover)?;
         (self.fall_speed, self.on_floor) = (slide.slide_velocity(velocity).y, slide.on_floor());
         if slide.position().y > self.bottom {
@@ -68,12 +70,12 @@ impl Script for Platformer {
     }
 
     fn advance(&mut self, world: &mut World, controls: Controls) -> Result<(), Error> {
-        for contact in world.frame().clone().began().between(PLAYER, COIN) {
+        for contact in world.frame().clone().began().between(HITBOX, COIN) {
             self.coins_taken += usize::from(world.remove(contact.b()).is_some());
         }
         if self.top_down {
             let stride = controls.direction.normalize_or_zero() * RUN_SPEED * self.unit * DT;
-            world.move_and_slide(self.player, stride, &Mover::top_down()).map(drop)
+            world.move_and_slide(self.player, stride, &Mover::top_down().with_carry(true)).map(drop)
         } else {
             self.run_and_jump(world, controls)
         }
