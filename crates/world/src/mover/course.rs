@@ -76,13 +76,20 @@ pub(super) fn floor_velocity(
     [point, normal]: [Vec2; 2],
     measured: Option<(Course, f32)>,
 ) -> DVec2 {
-    let mut velocity = if scene.filter(slot).fixed { DVec2::ZERO } else { scene.motion(slot).velocity.into() };
+    let root = scene.root(slot);
     let mut spin = f64::from(scene.ground_spin(slot));
+    // That of the floor's own origin, which a parent may be swinging round.
+    let mut velocity = DVec2::ZERO;
+    if scene.is_driven(slot) {
+        velocity = scene.motion(root).velocity.as_dvec2() + scene.offset(root, slot).perp() * spin;
+    }
     let mut arm = offset(scene.position(slot), point);
     if scene.is_dynamic(slot) {
         arm -= scene.dynamics(slot).arm(scene.pose(slot).rotation());
     } else if let Some((course, time)) = measured.filter(|&(_, time)| time > 0.0) {
-        velocity = if velocity == DVec2::ZERO { course.travel / f64::from(time) } else { velocity };
+        // A child may also have been moved on its parent.
+        let is_measured = velocity == DVec2::ZERO || root != slot;
+        velocity = if is_measured && !course.is_still() { course.travel / f64::from(time) } else { velocity };
         spin = if spin == 0.0 { course.turn / f64::from(time) } else { spin };
     }
     velocity + arm.perp() * spin + normal.as_dvec2().right() * f64::from(scene.cold(slot).tuning().surface_speed)

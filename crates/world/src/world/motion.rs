@@ -72,8 +72,12 @@ impl World {
         slide
     }
 
-    /// Tells the movers that a body has been put somewhere with no path.
-    pub(super) fn note_placed(&mut self, slot: Slot) {
-        mover::note_placed(&mut self.scene, &mut self.cache.movers, &mut self.scratch.0.mover, slot);
+    /// Tells the movers that a body and its descendants have been put somewhere with no path.
+    pub(super) fn note_placed(&mut self, top: Slot) {
+        let mut next = Some(top);
+        while let Some(slot) = next {
+            mover::note_placed(&mut self.scene, &mut self.cache.movers, &mut self.scratch.0.mover, slot);
+            next = self.scene.forest().next_under(top, slot);
+        }
     }
 }

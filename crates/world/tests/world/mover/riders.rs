@@ -283,3 +283,19 @@ fn many_riders_on_many_decks_cost_what_each_does() {
         world.step(DT).unwrap();
     }
 }
+
+#[test]
+fn a_deck_that_is_attached_carries_as_its_parent_moves_it() {
+    let mut game = aboard(METRES, plank(METRES), Figure::Circle);
+    let hub = game.world.insert(rect(0.0, -5.0, 1.0, 1.0).with_velocity([1.0, 0.0]).with_spin(0.5)).unwrap();
+    game.world.attach(game.ground[0], hub, Pose::new([0.0, 5.0], 0.0)).unwrap();
+    for _ in 0..60 {
+        game.world.step(DT).unwrap();
+        let slide = game.go([0.0, -0.01]);
+        let arm = slide.position() - slide.floor_normal().unwrap() * 0.4 - game.world.body(hub).unwrap().position();
+        assert!(slide.floor_velocity().distance(Vec2::X + arm.perp() * 0.5) < 0.02, "{slide:?}");
+        assert!((seat(&game, game.player) - 2.3).abs() < 1e-3, "{game}");
+    }
+    game.world.teleport(hub, [50.0, 0.0]).unwrap();
+    assert_eq!(game.go([0.0, 0.0]).translation(), Vec2::ZERO);
+}
