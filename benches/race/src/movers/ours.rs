@@ -23,7 +23,8 @@ pub fn on_bodies(course: &Movers) -> Started<Movers> {
 }
 
 fn shape(tile: Tile) -> Shape {
-    let shape = if tile == Tile::Block { Shape::rect([1.0, 1.0]) } else { Shape::polygon(tile.corners().iter().copied()) };
+    let shape =
+        if tile == Tile::Block { Shape::rect([1.0, 1.0]) } else { Shape::polygon(tile.corners().iter().copied()) };
     shape.expect(VALID)
 }
 

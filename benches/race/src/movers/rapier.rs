@@ -40,7 +40,8 @@ pub fn on_outlines(course: &Movers) -> Started<Movers> {
 fn run_of(cell: [usize; 2], tile: Tile, length: usize) -> ColliderBuilder {
     let collider = match tile {
         Tile::Block => ColliderBuilder::cuboid(length as f32 / 2.0, 0.5),
-        _ => ColliderBuilder::convex_polyline(tile.corners().iter().map(|&at| at.into()).collect()).expect("it is convex"),
+        _ => ColliderBuilder::convex_polyline(tile.corners().iter().map(|&at| at.into()).collect())
+            .expect("it is convex"),
     };
     collider.translation(Vector::from(center(cell)) + Vector::X * (length - 1) as f32 / 2.0)
 }
