@@ -113,9 +113,12 @@ impl<const N: usize> LazyTrees<N> {
     pub fn is_worth_searching(&self, tier: usize, filter: &Filter) -> bool {
         let lazy = &self.trees[tier];
         let is_of_no_use = |tracked: &Tracked| {
-            tracked.is_complete && tracked.replaced.is_empty() && !tracked.live.tree.layers.any(|other| filter.meets(other))
+            tracked.is_complete
+                && tracked.replaced.is_empty()
+                && !tracked.live.tree.layers.any(|other| filter.meets(other))
         };
-        lazy.current.get().is_some() || !lazy.outdated.lock().is_ok_and(|tree| tree.as_deref().is_some_and(is_of_no_use))
+        lazy.current.get().is_some()
+            || !lazy.outdated.lock().is_ok_and(|tree| tree.as_deref().is_some_and(is_of_no_use))
     }
 
     #[cfg(feature = "_instrument")]

@@ -70,7 +70,8 @@ impl<'a> Collector<'a> {
         CollectorBuffer { surface, touches }: CollectorBuffer,
     ) -> Self {
         let surface = Surface::new(surface, at, 0.0);
-        let mut collector = Self { scene, body, view, sees_one_way: true, surface, covered: None, touches, touched_at: None };
+        let mut collector =
+            Self { scene, body, view, sees_one_way: true, surface, covered: None, touches, touched_at: None };
         let is_short = translation.as_dvec2().length() <= body.size() * SUBSTEP_SIZES;
         collector.cover(at.into(), if is_short { translation } else { Vec2::ZERO });
         collector
