@@ -25,9 +25,10 @@ mod seams;
 mod skin;
 #[cfg(test)]
 mod tests;
+mod upright;
 mod way_out;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, LazyCell, RefCell};
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, part_separation, parts_near};
@@ -43,6 +44,7 @@ use piece::Piece;
 pub(crate) use piece::SAME_DIRECTION;
 use seams::{Seams, Verdict};
 pub(crate) use skin::{SINKING, skin};
+use upright::{Nearest, Upright};
 use way_out::Ranking;
 
 /// How many skins beyond a box the seam filter looks for neighbors: its probes go 2 along a face and 1 out from it.
@@ -230,12 +232,17 @@ impl<'a> Surface<'a> {
     pub fn touches<'s>(&'s self, body: &'s Part<'s>, margin: f32) -> impl Iterator<Item = Touch> {
         let seams = Seams::new(self, body, margin);
         let near = aabb::grown(seams.bounds, margin);
+        let upright = LazyCell::new(|| Upright::of(body));
         self.pieces.iter().filter(move |piece| aabb::overlap(piece.bounds, near)).filter_map(move |piece| {
             work::count(|work| work.parts_tested += 1);
-            let nearest = part_separation(&piece.part, body);
-            let (normal, gap, point) = (nearest.normal(), nearest.distance(), nearest.points()[0]);
+            let nearest = upright.and_then(|upright| upright.nearest(&piece.part));
+            let nearest @ Nearest { normal, gap, point, .. } =
+                nearest.unwrap_or_else(|| Nearest::of(&piece.part, body));
             if gap > margin {
                 return None;
+            }
+            if seams.is_in_the_clear(&nearest) {
+                return Some(piece.touch(normal, gap, point));
             }
             match seams.judge(piece, normal, gap, point) {
                 Verdict::Open(normal) => Some(piece.touch(normal, gap, point)),
