@@ -30,6 +30,8 @@ pub enum Call {
     Wait,
     RemoveOnLayers(u64),
     Joint(Box<JointCall>),
+    /// Calls that only mean something together.
+    Sequence(Vec<Call>),
 }
 
 /// A call on one body.
@@ -111,6 +113,7 @@ impl Call {
             39 if dice.one_in(4) => Self::SetMaxHits(if dice.one_in(3) { dice.below(8) } else { usize::MAX }),
             40 if dice.one_in(4) => Self::SetIterations(dice.pick(&[0, 1, 4, 128, u32::MAX])),
             41 if dice.one_in(4) => Self::Wait,
+            61 => Self::Sequence(ride(dice)),
             42..45 => Self::InsertChild(recent(dice), Box::new(child(dice)), dice.pose(1.0)),
             45 if dice.one_in(2) => {
                 Self::SetPositions((0..dice.below(5)).map(|_| (recent(dice), dice.vector(FIELD))).collect())
@@ -260,18 +263,40 @@ fn crowd(dice: &mut Dice<'_>) -> Vec<Body> {
     (0..count).map(|_| body(dice, field)).collect()
 }
 
+/// A deck that moves and turns, a rider above it, and a few frames in which either may be edited.
+fn ride(dice: &mut Dice<'_>) -> Vec<Call> {
+    let place = dice.vector(FIELD);
+    let deck = Body::new(Shape::rect([6.0, 0.25]).unwrap()).at(place).with_spin(dice.vector(2.0).x);
+    let speed = dice.pick(&[4.0, 256.0]);
+    let deck = deck.with_velocity(dice.vector(speed));
+    let deck = if dice.one_in(3) { deck.with_one_way(Vec2::Y) } else { deck };
+    let rider = Body::new(if dice.one_in(2) { shape(dice) } else { Shape::circle(0.5).unwrap() }).at(place + Vec2::Y);
+    let mover = mover(dice).with_carry(true);
+    let mut calls = vec![Call::Insert(vec![deck, rider]), Call::Edit(0, Edit::Slide(Vec2::NEG_Y, mover))];
+    for _ in 0..dice.below(6) {
+        calls.push(if dice.one_in(3) { Call::Edit(dice.below(2), Edit::draw(dice)) } else { Call::Step(1.0 / 60.0) });
+        calls.push(Call::Edit(0, Edit::Slide(dice.vector(0.125).min(Vec2::X), mover)));
+    }
+    // The rider is left with something to remember.
+    calls.push(Call::Step(1.0 / 60.0));
+    calls
+}
+
 fn mover(dice: &mut Dice<'_>) -> Mover {
     let mover = match dice.below(4) {
         0 => Mover::top_down(),
         1 => Mover::new(dice.vector(1.0)),
         _ => Mover::new(Vec2::Y),
     };
-    match dice.below(8) {
+    let mover = mover.with_carry(dice.one_in(2));
+    match dice.below(10) {
         0 => mover.with_step_height(dice.size(1.0)),
         1 => mover.with_snap(dice.size(1.0)),
         2 => mover.with_skin(dice.size(0.125)),
         3 => mover.with_max_slope(dice.size(1.5)).with_step_height(dice.size(1.0)),
         4 => mover.with_drop_through(true),
+        5 => mover.with_mask(dice.below(8) as u64),
+        6 | 7 => mover.with_push(dice.size(256.0)),
         _ => mover,
     }
 }

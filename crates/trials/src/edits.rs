@@ -1,7 +1,9 @@
 //! Any sequence of calls, held against plain loops and against a twin that is rolled back, saved and loaded.
 
+use std::collections::BTreeSet;
+
 use jostle::internal::vector_widths;
-use jostle::{BodyId, BroadPhase, World};
+use jostle::{BodyId, BodyRef, BroadPhase, World};
 
 use crate::call::{Call, Edit};
 use crate::dice::Dice;
@@ -64,16 +66,21 @@ pub fn saved(world: &World) -> Vec<u8> {
 struct Referee {
     game: Game,
     starts: Starts,
+    /// The bodies that have ever moved with carry.
+    riders: BTreeSet<BodyId>,
 }
 
 impl Referee {
     fn new(world: World) -> Self {
-        Self { game: Game::new(world), starts: Starts::new() }
+        Self { game: Game::new(world), starts: Starts::new(), riders: BTreeSet::new() }
     }
 
     fn play(&mut self, call: &Call) {
         if matches!(call, Call::Wait) {
             return (0..Game::WAIT).for_each(|_| self.play(&Call::Step(1.0 / 60.0)));
+        }
+        if let Call::Sequence(calls) = call {
+            return calls.iter().for_each(|call| self.play(call));
         }
         let before = self.game.world.clone();
         let id = if let Call::Edit(number, _) = call { self.game.id(*number) } else { Default::default() };
@@ -99,17 +106,18 @@ impl Referee {
                 self.starts = world.bodies().map(|body| (body.id(), body.pose())).collect();
             }
             Call::Ask(question) => truth::check_answers(&self.game, question),
-            Call::Edit(_, edit @ Edit::Slide(..)) => {
-                let body = world.body(id).unwrap();
-                if truth::walls_around(&before, id).is_empty() {
-                    let walls = truth::walls_around(world, id);
-                    assert!(
-                        walls.is_empty(),
-                        "{edit:?} took {:?} to {} in {walls:?}",
-                        before.body(id),
-                        body.position()
-                    );
+            &Call::Edit(_, Edit::Slide(by, mover)) => {
+                // What gives way to a rider may be left in overlap, and what crushes it is.
+                let is_excused =
+                    |wall: &BodyRef<'_>| mover.carries() && (wall.is_dynamic() || self.riders.contains(&wall.id()));
+                let is_crushed = mover.carries() && before.test_move(id, by, &mover).unwrap().is_crushed();
+                if !is_crushed && mover.mask().is_none() && truth::walls_around(&before, id).is_empty() {
+                    let mut walls = truth::walls_around(world, id);
+                    walls.retain(|wall| !is_excused(wall));
+                    let [from, to] = [&before, world].map(|world| world.body(id));
+                    assert!(walls.is_empty(), "{call:?} took {from:?} to {to:?} in {walls:?}");
                 }
+                self.riders.extend(mover.carries().then_some(id));
             }
             _ => {}
         }

@@ -39,6 +39,10 @@ impl Game {
             (0..Self::WAIT).for_each(|_| _ = self.play(&Call::Step(1.0 / 60.0)));
             return Ok(());
         }
+        if let Call::Sequence(calls) = call {
+            calls.iter().for_each(|call| _ = self.play(call));
+            return Ok(());
+        }
         let result = self.make(call);
         self.record.note(result.is_ok());
         result
@@ -81,7 +85,7 @@ impl Game {
             }
             Call::SetGravity(gravity) => self.world.set_gravity(*gravity)?,
             Call::Joint(call) => call.make(self)?,
-            Call::Wait => unreachable!("it is played as steps"),
+            Call::Wait | Call::Sequence(_) => unreachable!("it is played as other calls"),
             Call::SetMaxHits(max_hits) => self.world.set_max_hits(*max_hits),
             Call::SetIterations(iterations) => self.world.set_iterations(*iterations)?,
             Call::SetMaxPairs(max_pairs) => self.world.set_max_pairs(*max_pairs),
@@ -138,7 +142,12 @@ impl Game {
                 let other = self.neighbor(id, number);
                 self.world.set_pair_ignored(id, other, !self.world.is_pair_ignored(other, id))
             }
-            Edit::Slide(by, mover) => world.move_and_slide(id, by, &mover).map(|slide| self.record.note(&slide)),
+            Edit::Slide(by, mover) => {
+                let tested = world.test_move(id, by, &mover).ok();
+                let slide = world.move_and_slide(id, by, &mover);
+                assert_eq!(slide.as_ref().ok(), tested.as_ref(), "test_move");
+                slide.map(|slide| self.record.note(&slide))
+            }
         }
     }
 

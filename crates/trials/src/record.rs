@@ -94,8 +94,8 @@ impl Bits for Manifold {
 
 impl Bits for &Slide {
     fn write(self, record: &mut Record) {
-        record.note([self.position(), self.translation(), self.slide_velocity(Vec2::ONE)]);
-        record.note([self.on_floor(), self.on_wall(), self.on_ceiling()]);
+        record.note([self.position(), self.translation(), self.slide_velocity(Vec2::ONE), self.floor_velocity()]);
+        record.note([self.on_floor(), self.on_wall(), self.on_ceiling(), self.is_crushed()]);
         record.note(self.floor_body());
         record.note(self.floor_normal());
         record.note_all(self.hits().iter().copied());
