@@ -90,7 +90,7 @@ pub(crate) fn reserve_lean<T>(buffer: &mut Vec<T>, len: usize) {
     }
 }
 
-/// Makes `buffer` `len` long, for large elements that are all about to be overwritten.
+/// Makes `buffer` `len` long, for large elements. They hold whatever they last did, so none may be read unwritten.
 #[inline]
 pub(crate) fn fit<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     reserve_lean(buffer, len);

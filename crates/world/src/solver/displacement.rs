@@ -23,7 +23,7 @@ const RATE: f64 = 0.5;
 /// A correction moves a body at most this share of its extent, so that it cannot carry its middle across a thin wall.
 pub(super) const LONGEST: f64 = 0.25;
 /// Corrections are solved to this share of a skin.
-const PRECISION: f64 = 1.0 / 256.0;
+const SKIN_PRECISION: f64 = 1.0 / 256.0;
 /// A large island is done when a pass changes it by this many times that on average. The next step does the rest.
 const ROUGHLY: f64 = 8.0;
 /// Past an excess of this share of their extent, two bodies are pushed apart a little askew.
@@ -51,7 +51,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
             return false;
         }
         let tolerance = least(contacts.tolerance, joints.tolerance);
-        let passes = self.passes(if self.traits.is_settling { SETTLING_PASSES } else { FEWEST_PASSES });
+        let passes = self.passes(if self.summary.is_settling { SETTLING_PASSES } else { FEWEST_PASSES });
         let effort = Effort {
             fewest_passes: self.passes(FEWEST_PASSES / 2),
             mean_tolerance: tolerance * ROUGHLY,
@@ -62,8 +62,8 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         for (body, change) in self.bodies.iter_mut().zip(self.kernel.motions()).skip(1) {
             let mut spare = LONGEST * f64::from(body.extent);
             // A joint that has been torn open must close, however small its bodies are.
-            if self.traits.joint_gap > spare && self.members.all_joints.of_body(body.slot).next().is_some() {
-                spare = self.traits.joint_gap;
+            if self.summary.joint_gap > spare && self.members.all_joints.of_body(body.slot).next().is_some() {
+                spare = self.summary.joint_gap;
             }
             // A body with no extent is swept, and that keeps it out of walls.
             body.correction = if body.extent > 0.0 { capped(body, change, spare, self.step.dt) } else { change };
@@ -93,7 +93,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                 let is_tangled = deepest.below(-(zero.load(&contacts.extent) * zero.constant(TANGLED) + skin));
                 for lane in set_bits(if is_grounded { 0 } else { L::bits(is_tangled) }) {
                     tilt(batch, lane, self.bodies);
-                    self.traits.is_tangled = true;
+                    self.summary.is_tangled = true;
                 }
                 let velocity = contacts.velocity(zero, batch, terms, &self.kernel.motions);
                 let is_held = zero.below(zero.load(&contacts.held));
@@ -122,13 +122,13 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                     batch.bodies.iter().for_each(|bodies| self.bodies[bodies[lane] as usize].is_bouncing = true);
                 }
             }
-            Need { is_any: needy != 0, tolerance: least_skin.smallest() * PRECISION }
+            Need { is_any: needy != 0, tolerance: least_skin.smallest() * SKIN_PRECISION }
         })
     }
 
     /// Meets the demands of the ground outright, whatever that does to the rest: a crowd may not push anyone through.
     fn let_walls_win(&mut self) {
-        if !self.traits.is_grounded {
+        if !self.summary.is_grounded {
             return;
         }
         self.kernel.set_motions(self.bodies.iter().map(|body| body.correction));
@@ -139,7 +139,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                 let mut any = false;
                 for (batch, contacts) in kernel.contacts[first_grounded..].iter().zip(&self.contacts[first_grounded..])
                 {
-                    let slack = zero.load(&contacts.skin) * zero.constant(PRECISION);
+                    let slack = zero.load(&contacts.skin) * zero.constant(SKIN_PRECISION);
                     any |= batch.enforce(zero, kernel.terms, slack, &mut kernel.motions);
                 }
                 if !any {

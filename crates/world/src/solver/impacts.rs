@@ -54,14 +54,14 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     /// Notes how fast each contact closes, and returns whether any may bounce.
     pub fn note_impacts(&mut self) -> bool {
         self.load_velocities();
-        let Self { zero, step, traits, .. } = *self;
+        let Self { zero, step, summary, .. } = *self;
         vectorized!(zero, {
             let mut any = 0;
             for (batch, contacts) in self.kernel.contacts.iter().zip(self.contacts.iter_mut()) {
                 let velocity = contacts.velocity(zero, batch, self.kernel.terms, &self.kernel.motions);
                 let closing = contacts.closing_speed(velocity);
                 contacts.note_closing(zero, closing, step);
-                if traits.is_lossless {
+                if summary.is_lossless {
                     contacts.resting_speed = Default::default();
                 }
                 let now = closing - zero.load(&contacts.weight) * zero.constant(step.dt / 2.0);

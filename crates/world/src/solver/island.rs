@@ -35,6 +35,10 @@ const FEWEST_FOR_LANES: usize = 24;
 const WIDEST_RATIO: f64 = 65536.0;
 /// 2^30. Within this factor of 1, no length and no `dt` takes a product out of an `f32`'s range.
 const WIDEST_SCALE: f64 = (1 << 30) as f64;
+/// A step this many times shorter than the last would feel the least stiffness that an `f32` can give a spring.
+const SUDDENEST: f64 = 1024.0;
+/// How often an island is solved again without its broken joints. Any that give way after that have had their effect.
+const BREAKING_ROUNDS: usize = 4;
 
 /// An island's constraints.
 #[derive(Clone, Copy)]
@@ -118,12 +122,12 @@ pub(super) struct Island<'a, T: Scalar, L> {
     pub first_grounded: usize,
     /// The kernel's unit of mass.
     pub unit_mass: f64,
-    pub traits: Traits,
+    pub summary: Summary,
 }
 
 /// What an island's constraints have, between them, and what its stages have found.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Traits {
+pub(super) struct Summary {
     /// There is no joint, and every contact has a restitution of 1 and no friction.
     pub is_lossless: bool,
     pub is_bouncy: bool,
@@ -141,7 +145,7 @@ pub(super) struct Traits {
     pub joint_gap: f64,
 }
 
-impl Traits {
+impl Summary {
     #[inline(always)]
     pub fn include<T: Scalar, L: Lanes<T>>(
         &mut self,
@@ -171,12 +175,13 @@ impl IslandScratch {
     pub fn solve(&mut self, problem: &mut Problem<'_>) {
         self.solve_once(problem);
         // The joint that gives way first may relieve all the others.
-        for breaks_all in [false, true] {
-            if !break_overloaded(problem.joint_outcomes, breaks_all) {
+        for round in 0..BREAKING_ROUNDS {
+            if !break_overloaded(problem.joint_outcomes, round > 0) {
                 return;
             }
             self.solve_once(problem);
         }
+        break_overloaded(problem.joint_outcomes, true);
     }
 
     fn solve_once(&mut self, problem: &mut Problem<'_>) {
@@ -202,10 +207,10 @@ impl<T: Scalar> Batches<T> {
         self.kernel.terms = Terms { turning, ..Terms::default() };
         self.kernel.radius = if turning { bodies.iter().map(|body| body.radius.into()).fold(0.0, most) } else { 0.0 };
         self.kernel.count = members.count();
-        let traits = Traits {
+        let summary = Summary {
             is_lossless: members.joints.is_empty(),
             is_grounded: members.first_grounded < members.edges.len(),
-            ..Traits::default()
+            ..Summary::default()
         };
         let mut island = Island {
             zero,
@@ -224,7 +229,7 @@ impl<T: Scalar> Batches<T> {
             coloring: &mut shared.coloring,
             impacts: &mut shared.impacts,
             first_grounded: 0,
-            traits,
+            summary,
         };
         island.solve();
     }
@@ -234,7 +239,7 @@ fn fits_f32(bodies: &[SolverBody], step: &StepContext) -> bool {
     let is_within = |value: f64, factor: f64| (1.0 / factor..=factor).contains(&value);
     let mut lightest = 0.0;
     let mut heaviest = f64::INFINITY;
-    let mut fits = is_within(step.dt, WIDEST_SCALE) && is_within(step.longer_dt, WIDEST_SCALE);
+    let mut fits = is_within(step.dt, WIDEST_SCALE) && step.longer_dt <= step.dt * SUDDENEST;
     for body in bodies {
         lightest = most(lightest, body.inverse_mass);
         heaviest = least(heaviest, body.inverse_mass);
@@ -255,7 +260,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         self.prepare_joints();
         self.prepare_contacts();
         self.impacts.clear();
-        if self.traits.is_bouncy && self.note_impacts() {
+        if self.summary.is_bouncy && self.note_impacts() {
             // A velocity is that of the middle of its step. A bounce keeps its energy only at that of its own moment.
             self.kick(-0.5);
             self.bounce();
@@ -282,7 +287,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     }
 
     pub fn is_pile(&self) -> bool {
-        self.traits.is_grounded && self.members.edges.len() >= self.bodies.len() + PILE_SURPLUS
+        self.summary.is_grounded && self.members.edges.len() >= self.bodies.len() + PILE_SURPLUS
     }
 
     /// Returns whether it has more contacts than joints.
@@ -292,7 +297,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
 
     /// A small island can afford to be solved outright. A large one gets there over several steps.
     pub fn passes(&self, fewest: usize) -> usize {
-        let is_structure = T::LANES > 1 && !self.is_of_contacts();
+        let is_structure = self.kernel.count >= LARGE && !self.is_of_contacts();
         let budget = if is_structure { STRUCTURE_BUDGET } else { UPDATE_BUDGET };
         (budget / self.kernel.count.max(1)).clamp(fewest, MOST_PASSES).min(self.step.iterations)
     }
@@ -306,8 +311,8 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         let limit =
             self.step.fall_speed * if self.is_pile() || 2 * self.members.joints.len() >= LARGE { 1.0 } else { CALM };
         let is_slow = |body: &SolverBody| body.velocity == DVec3::ZERO || body.reach(body.velocity) < limit;
-        if self.bodies[1..].iter().all(is_slow) && !self.traits.is_driven {
-            let unrest = if self.traits.is_squeezed { Unrest::Squeezed } else { Unrest::Calm };
+        if self.bodies[1..].iter().all(is_slow) && !self.summary.is_driven {
+            let unrest = if self.summary.is_squeezed { Unrest::Squeezed } else { Unrest::Calm };
             self.bodies.iter_mut().for_each(|body| body.unrest = unrest);
         }
     }

@@ -20,6 +20,10 @@ pub(super) trait Scalar:
     const HARDEST: f64;
     /// The least number whose inverse is safe to multiply by a speed.
     const TINIEST: f64;
+    /// The fewest radians in a step that a spring is given, so that its softness is a number.
+    const SLOWEST: f64;
+    /// A share of a number that is well above its rounding.
+    const NOISE: f64;
     /// The demand of a normal row that is left out.
     const FREE: f64 = -1024.0 * Self::FASTEST;
     type Array: Copy + Default + IndexMut<usize, Output = Self> + IntoIterator<Item = Self>;
@@ -33,6 +37,8 @@ impl Scalar for f64 {
     const FASTEST: f64 = 1e90;
     const HARDEST: f64 = 1e150;
     const TINIEST: f64 = 1e-200;
+    const NOISE: f64 = 1e-12;
+    const SLOWEST: f64 = 1e-60;
     type Array = [Self; 1];
     type Indices = [u32; 1];
 
@@ -47,6 +53,8 @@ impl Scalar for f32 {
     const FASTEST: f64 = 1e20;
     const HARDEST: f64 = 1e30;
     const TINIEST: f64 = 1e-32;
+    const NOISE: f64 = 3e-6;
+    const SLOWEST: f64 = 1e-6;
     type Array = [Self; 8];
     type Indices = [u32; 8];
 

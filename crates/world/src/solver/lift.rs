@@ -12,7 +12,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     /// Takes the corrections' work against gravity from the speed of bouncing bodies. Otherwise a gas would heat up.
     pub fn charge_for_lift(&mut self) {
         let gravity = self.step.gravity;
-        if gravity == DVec2::ZERO || !(self.traits.is_lossless || self.bodies[1..].iter().any(|body| body.is_bouncing))
+        if gravity == DVec2::ZERO || !(self.summary.is_lossless || self.bodies[1..].iter().any(|body| body.is_bouncing))
         {
             return;
         }
@@ -20,14 +20,14 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         self.impacts.remember(self.bodies);
         // Energy is kept at the velocities of the step's end.
         self.kick(0.5);
-        if self.traits.is_lossless {
+        if self.summary.is_lossless {
             let unpaid = charge(&mut self.bodies[1..], gravity, ground, |body| body.correction);
             cool(&mut self.bodies[1..], unpaid, ground);
-        } else if self.traits.is_grounded {
+        } else if self.summary.is_grounded {
             let is_lifted = |body: &&mut SolverBody| body.is_bouncing && lift(body, gravity) > 0.0;
             for body in self.bodies[1..].iter_mut().filter(is_lifted) {
                 // A tilted push must give no speed sideways.
-                let direction = if self.traits.is_tangled { gravity.extend(0.0) } else { body.correction };
+                let direction = if self.summary.is_tangled { gravity.extend(0.0) } else { body.correction };
                 charge(std::slice::from_mut(body), gravity, ground, |_| direction);
             }
         }

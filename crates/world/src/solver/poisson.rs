@@ -21,7 +21,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         let scale = self.compress();
         let steady_work = self.solve_phase(scale);
         let Some(compression) = self.work(steady_work) else { return };
-        if self.traits.is_lossless {
+        if self.summary.is_lossless {
             // Going twice as far as the least energy reflects the velocities, however roughly that was found.
             return self.end_phase(most(-compression.slope / compression.curvature, 0.0));
         }

@@ -105,7 +105,7 @@ fn fields<T: Scalar, L: Lanes<T>>(zero: L, manifolds: &[&Manifold; 8], pick: fn(
 impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     pub fn prepare_contacts(&mut self) {
         let Self { zero, scene, step, unit_mass, .. } = *self;
-        let Self { members, bodies, order, coloring, kernel, contacts, sides, traits, .. } = self;
+        let Self { members, bodies, order, coloring, kernel, contacts, sides, summary, .. } = self;
         let (dynamic, grounded) = members.edges.split_at(members.first_grounded);
         order.clear();
         coloring.place(bodies.len(), dynamic, 0, T::LANES, order);
@@ -157,14 +157,14 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                     *ground = Side::of_ground(scene, manifolds[lane].slots[side], pair[1 - side][lane]);
                     pair[side][lane] = ground;
                 }
-                fill(zero, (batch, contacts), (&manifolds, &pair), terms, traits.is_grounded, step);
+                fill(zero, (batch, contacts), (&manifolds, &pair), terms, summary.is_grounded, step);
                 for (lane, manifold) in manifolds[..grounded].iter().enumerate() {
                     let side = usize::from(batch.bodies[0][lane] != GROUND);
                     for (drift, speed) in contacts.drift.iter_mut().zip(ground_drift(scene, manifold, side, step)) {
                         drift[lane] = T::rounded(held_within(drift[lane].into() + speed, T::FASTEST));
                     }
                 }
-                traits.include(zero, batch, contacts, terms);
+                summary.include(zero, batch, contacts, terms);
             }
         });
     }

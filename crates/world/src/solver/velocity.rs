@@ -40,15 +40,15 @@ const HEAVIEST: f64 = 1e30;
 impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     pub fn solve_velocities(&mut self) {
         let scale =
-            if self.traits.is_lossless { 0.0 } else { most(self.aim_velocities(), self.aim_joint_velocities()) };
+            if self.summary.is_lossless { 0.0 } else { most(self.aim_velocities(), self.aim_joint_velocities()) };
         // Joints close without more passes, and sway on for longer than those would repay.
-        self.traits.is_settling =
-            !self.traits.is_lossless && self.is_of_contacts() && scale < SETTLING_FALLS * self.step.fall_speed;
+        self.summary.is_settling =
+            !self.summary.is_lossless && self.is_of_contacts() && scale < SETTLING_FALLS * self.step.fall_speed;
         if scale > 0.0 {
             let effort = Effort {
                 is_warm: true,
                 tolerance: scale * if self.is_pile() { PRECISION_IN_PILE } else { PRECISION },
-                passes: self.passes(if self.traits.is_settling { SETTLING_PASSES } else { FEWEST_PASSES }),
+                passes: self.passes(if self.summary.is_settling { SETTLING_PASSES } else { FEWEST_PASSES }),
                 fewest_passes: self.passes(FEWEST_PASSES / 2),
                 mean_tolerance: if self.is_pile() { self.step.fall_speed * MEAN_PRECISION_IN_PILE } else { 0.0 },
             };
@@ -63,7 +63,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     /// Returns the largest demand.
     fn aim_velocities(&mut self) -> f64 {
         self.load_velocities();
-        let Self { zero, step, traits, .. } = *self;
+        let Self { zero, step, summary, .. } = *self;
         let creep = if self.is_pile() { CREEPING_FALLS * step.fall_speed } else { 0.0 };
         let kernel = &mut *self.kernel;
         let terms = kernel.terms;
@@ -75,7 +75,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
             for (batch, contacts) in kernel.contacts.iter_mut().zip(self.contacts.iter_mut()) {
                 let velocity = contacts.velocity(zero, batch, terms, &kernel.motions);
                 let closing = contacts.closing_speed(velocity);
-                if !traits.is_bouncy {
+                if !summary.is_bouncy {
                     contacts.note_closing(zero, closing, step);
                 }
                 // A pair that is apart is left out if it should show as an impact in a frame first.
@@ -102,7 +102,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                     }
                 }
                 batch.rows[TANGENT].aim(-velocity[TANGENT], impulses[TANGENT]);
-                if traits.resists_rolling {
+                if summary.resists_rolling {
                     batch.rows[ROLLING].aim(-velocity[ROLLING], impulses[ROLLING] * zero.load(&batch.rolling));
                 }
                 let is_creeping = velocity[TANGENT].abs().below(zero.constant(creep));
@@ -114,7 +114,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
             (scale.largest(), grip.largest())
         });
         kernel.terms.friction = grip > 0.0;
-        kernel.terms.rolling = traits.resists_rolling;
+        kernel.terms.rolling = summary.resists_rolling;
         scale
     }
 
@@ -130,7 +130,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
 
     fn stop_supported_bodies(&mut self) {
         let still = self.step.fall_speed * if self.is_pile() { STILL_IN_PILE } else { STILL };
-        if !self.traits.is_grounded || still == 0.0 {
+        if !self.summary.is_grounded || still == 0.0 {
             return;
         }
         for body in &mut self.bodies[1..] {

@@ -50,7 +50,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                     let error = aim.shortfall();
                     let tolerance = lanes.tolerance(zero, row);
                     open |= L::bits(tolerance.below(error));
-                    self.traits.is_squeezed |= L::bits((tolerance * zero.constant(SQUEEZED)).below(error)) != 0;
+                    self.summary.is_squeezed |= L::bits((tolerance * zero.constant(SQUEEZED)).below(error)) != 0;
                     let is_torn = (tolerance * zero.constant(TORN)).below(error);
                     torn = torn + L::select(is_torn, L::select(is_angular, error * radius, error), zero);
                     gap = gap + L::select(is_angular, zero, error);
@@ -68,7 +68,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                 }
                 set_aims(aims, (&mut kernel.joint_rows[batch.rows.clone()], rows), radius);
             }
-            self.traits.joint_gap = torn.sum();
+            self.summary.joint_gap = torn.sum();
             Need { is_any: open != 0, tolerance: least_tolerance.smallest() / SQUEEZED }
         })
     }

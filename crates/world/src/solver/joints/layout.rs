@@ -20,7 +20,7 @@ pub(super) const UPPER_LIMIT: usize = 5;
 const CLOSED: f64 = 1.0 / 4096.0;
 /// One that is open by this many times that, a quarter of the extent, has been torn by an edit or a jam.
 pub(super) const TORN: f64 = 1024.0;
-/// 2^20. A spring that goes through more radians in a step, or fewer than its inverse, acts no differently.
+/// 2^20. A spring that goes through more radians in a step acts no differently.
 const STIFFEST: f64 = (1 << 20) as f64;
 
 /// What the first coordinate is measured along.
@@ -158,7 +158,7 @@ impl<T: Scalar> Member<T> {
         let settings = &joint.settings;
         let [speed, effort] = settings.motor.unwrap_or_default();
         let [min, max] = settings.limits.unwrap_or_default();
-        let phase = most(least(TAU * f64::from(settings.spring[0]) * step.dt, STIFFEST), 1.0 / STIFFEST);
+        let phase = most(least(TAU * f64::from(settings.spring[0]) * step.dt, STIFFEST), T::SLOWEST);
         let per_force = step.kick_time * per_mass;
         let limit = |limit: f32| held_within(f64::from(limit) - rest, T::FASTEST);
         let impulse = |row: usize| held_within(f64::from(joint.state.loads[row]) * per_force, T::HARDEST);

@@ -18,9 +18,6 @@ use crate::solver::island::Island;
 use crate::solver::kernel::{EMPTY, Edge, Jacobian, JointBatch, JointRow, Pair};
 use crate::solver::lanes::{Lanes, Scalar, gather, vectorized};
 
-/// A row with less than this share of its compliance left is one that the joint's locks already hold.
-const DEPENDENT: f64 = 1e-11;
-
 /// What the stages need to know of a batch of joints, and the kernel does not. The fields are a [`Member`]'s.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
@@ -151,7 +148,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                 } else if let Some(slot) = joint.body(side) {
                     let velocity = scene.ground_velocity(slot, DVec2::ZERO, step.per_dt);
                     before[side] = velocity.extend(scene.ground_spin(slot).into());
-                    self.traits.is_driven |= before[side] != DVec3::ZERO;
+                    self.summary.is_driven |= before[side] != DVec3::ZERO;
                 }
             }
             let [a, b] = [f64::from(pair[0].extent), f64::from(pair[1].extent)];
@@ -230,14 +227,15 @@ fn add_rows<T: Scalar, L: Lanes<T>>(
         let mut own = whole;
         let mut shares = [zero.lanes(); HOLDING];
         for (&(lock, mass), share) in locks.iter().zip(&mut shares).take(number) {
-            let taken = batch.coupling(own, lock) * mass;
+            let taken = L::select(zero.below(mass), batch.coupling(own, lock) * mass, zero);
             for (own, lock) in own.0.iter_mut().zip(lock.0) {
                 *own = *own - lock * taken;
             }
             *share = taken.lanes();
         }
         let compliance = batch.coupling(own, own);
-        let least = (batch.coupling(whole, whole) * zero.constant(DEPENDENT)).most(zero.constant(T::TINIEST));
+        // A row of which only rounding is left is one that the joint's locks already hold.
+        let least = (batch.coupling(whole, whole) * zero.constant(T::NOISE * T::NOISE)).most(zero.constant(T::TINIEST));
         let compliance = L::select(zero.mask(used) & least.below(compliance), compliance, zero);
         if number < HOLDING {
             locks[number] = (own, L::select(zero.mask(is_lock), compliance.inverse(), zero));

@@ -40,7 +40,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                         torque: rounded(force_of(&total[2])),
                         loads: std::array::from_fn(|row| rounded(force_of(&loads[row]))),
                     };
-                    let limit = f64::from(member.break_force);
+                    let limit = f64::from(member.break_force.abs());
                     outcome.strain =
                         if force.length_squared() > limit * limit { (force.length() / limit) as f32 } else { 0.0 };
                 }

@@ -30,7 +30,7 @@ pub(super) fn wobble(body: &SolverBody, arm: DVec2) -> f64 {
     if square > 0.0 { least(square * body.inverse_inertia, 3.0 * body.inverse_mass) / square.sqrt() } else { 0.0 }
 }
 
-/// Raises the inertia of each body that its joints turn too stiffly, and keeps its angular momentum.
+/// Raises the inertia of each body that its joints turn too stiffly, and slows its spin by as much.
 pub(super) fn steady_spins(bodies: &mut [SolverBody], stiffnesses: &[f64]) {
     for (body, &stiffness) in bodies.iter_mut().zip(stiffnesses) {
         let excess = stiffness * body.inverse_inertia;

@@ -1,7 +1,7 @@
 //! What the velocity solve asks of the joints' rows.
 
 use super::aims::{Aim, impulses, set_aims};
-use super::layout::{HOLDING, MOTOR, TORN};
+use super::layout::{HOLDING, LOWER_LIMIT, MOTOR, TORN};
 use super::prepare::{JointLanes, RowLanes};
 use super::span::Coordinates;
 use super::spring::Spring;
@@ -24,7 +24,7 @@ const MOST_MENDING: f64 = 1.0 / 16.0;
 /// How much of its caution a row uses against changing its load. With none, the pull of a straight bridge runs away.
 const CAUTION: f64 = 1.0 / 32.0;
 /// A motor that gives this share of its most effort has stalled, and does not keep its island awake.
-const STALLED: f64 = 0.999;
+const EXHAUSTED: f64 = 0.999;
 
 /// A row's coordinate as the step begins.
 #[derive(Clone, Copy)]
@@ -116,6 +116,22 @@ impl<T: Scalar> JointLanes<T> {
         [rate + mending + softness * load, softness]
     }
 
+    /// Asks of a motor no more than its limits allow. Otherwise the two would push against each other ever harder.
+    #[inline(always)]
+    fn stop_motor_at_limits<L: Lanes<T>>(&mut self, rows: &[RowLanes<T>], aims: &mut [Aim<L>; MOST_ROWS]) {
+        let Some(motor) = rows.iter().find(|row| row.number == MOTOR) else { return };
+        let zero = aims[MOTOR].demand.constant(0.0);
+        for limit in rows.iter().filter(|row| row.number >= LOWER_LIMIT) {
+            let Aim { demand, bounds, .. } = aims[limit.number];
+            let own = aims[MOTOR].demand;
+            let is_past = if limit.number == LOWER_LIMIT { own.below(demand) } else { demand.below(own) };
+            // A wheel's limits are on another coordinate than its motor.
+            let stops = is_past & bounds[0].below(bounds[1]) & !zero.mask(motor.angular ^ limit.angular);
+            aims[MOTOR].demand = L::select(stops, demand, own);
+            self.motor[0] = L::select(stops, zero, zero.load(&self.motor[0])).lanes();
+        }
+    }
+
     /// Returns the rate and the softness of a holding row that is no lock: a spring, or the damper across a rod.
     #[inline(always)]
     fn give<L: Lanes<T>>(&self, row: &RowLanes<T>, course: Course<L>, per_mass: L, step: &StepContext) -> [L; 2] {
@@ -154,7 +170,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         }
         vectorized!(zero, {
             let mut scale = zero;
-            for (batch, lanes) in kernel.joints.iter().zip(&self.joints.batches) {
+            for (batch, lanes) in kernel.joints.iter().zip(&mut self.joints.batches) {
                 let velocities = lanes.with_ground(batch, batch.gather(zero, &kernel.motions));
                 let before = lanes.before(zero);
                 let values = lanes.span.values(zero);
@@ -186,6 +202,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                     let bounds = lanes.bounds(zero, row, zero.mask(u8::MAX));
                     aims[row.number] = Aim { demand, bounds, softness, impulse: zero.load(&row.load) };
                 }
+                lanes.stop_motor_at_limits(rows, &mut aims);
                 let radius = zero.constant(kernel.radius);
                 scale = scale.most(set_aims(aims, (&mut kernel.joint_rows[batch.rows.clone()], rows), radius));
             }
@@ -208,8 +225,8 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                     if row.number == MOTOR {
                         let is_on =
                             zero.below(zero.load(&lanes.motor[0]).abs()) & zero.below(zero.load(&row.compliance));
-                        let has_strength = given.abs().below(zero.load(&lanes.motor[1]) * zero.constant(STALLED));
-                        self.traits.is_driven |= L::bits(is_on & has_strength) != 0;
+                        let has_strength = given.abs().below(zero.load(&lanes.motor[1]) * zero.constant(EXHAUSTED));
+                        self.summary.is_driven |= L::bits(is_on & has_strength) != 0;
                     }
                 }
             }

@@ -115,6 +115,9 @@ impl<T: Scalar> Kernel<T> {
         for pass in 1..=effort.passes {
             work::count(|work| work.constraints_solved += self.count);
             let Progress { energy, largest, total } = self.pass(zero, momentum);
+            if !(energy + total).is_finite() {
+                return self.undo_gain(zero);
+            }
             if largest <= effort.tolerance {
                 return;
             }

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn a_joint_breaks_just_past_its_force_and_is_listed_once() {
-    for (share, breaks) in [(0.99, true), (1.01, false), (0.0, true)] {
+    for (share, breaks) in [(0.99, true), (1.01, false), (0.0, true), (-0.0, true)] {
         let mut rig = Rig::new(1.0, G);
         let weight = rig.disc([0.0, -1.0], 0.2, 4.0);
         let id = rig.join(Joint::weld(rig.post, weight, [0.0, 0.0]).with_break_force(share * 4.0 * G));
@@ -52,6 +52,20 @@ fn the_frame_that_lists_a_joint_as_broken_has_its_bodies_contact() {
     rig.join(Joint::weld(shelf, weight, [0.0, 0.0]).with_break_force(1.0));
     let frame = rig.world.step(DT).unwrap();
     assert!(frame.broken().len() == 1 && frame.began().any(|contact| [contact.a(), contact.b()] == [shelf, weight]));
+}
+
+#[test]
+fn no_rope_outlasts_a_force_that_it_cannot_take() {
+    let mut rig = Rig::new(1.0, 0.0);
+    let weight = rig.disc([0.0, -1.0], 0.2, 1.0);
+    for slack in 0..9 {
+        let rope =
+            Joint::distance(rig.post, weight, [0.0, 0.0], [0.0, -1.0]).with_limits(0.0, 1.0 + 0.01 * slack as f32);
+        rig.join(rope.with_break_force(10.0));
+    }
+    rig.world.set_velocity(weight, [0.0, -50.0]).unwrap();
+    rig.run(1);
+    assert!(rig.world.joints().count() < 6 && rig.world.joints().all(|rope| rope.force().length() <= 10.0));
 }
 
 #[test]

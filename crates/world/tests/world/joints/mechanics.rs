@@ -315,3 +315,53 @@ fn a_scene_with_joints_scaled_by_a_power_of_two_moves_exactly_alike() {
         assert!([1.0 / 256.0, 4096.0].into_iter().all(|unit| path(unit, links) == path(1.0, links)), "{links} links");
     }
 }
+
+#[test]
+fn a_motor_that_has_leant_on_its_limit_sleeps_and_turns_back_at_once() {
+    for (effort, is_hinge) in [1.0, 1e6, f32::INFINITY].into_iter().flat_map(|effort| [(effort, false), (effort, true)])
+    {
+        let mut rig = Rig::new(1.0, 0.0);
+        let body = rig.plank([0.0, 0.0], [0.2, 0.2], 0.01);
+        let joint = if is_hinge {
+            Joint::revolute(rig.post, body, [0.0; 2])
+        } else {
+            Joint::prismatic(rig.post, body, [0.0; 2], Vec2::X)
+        };
+        let id = rig.join(joint.with_limits(0.0, 1.0).with_motor(1.0, effort));
+        for steps in [80, 300] {
+            rig.world.set_motor(id, 1.0, effort).unwrap();
+            rig.run(steps);
+            assert!(steps < 300 || rig.is_asleep(), "{effort}");
+            rig.world.set_motor(id, -1.0, effort).unwrap();
+            rig.run(30);
+            assert_within(rig.angle(id) + rig.travel(id), 0.5, 0.001, &format!("{effort}"));
+        }
+    }
+}
+
+#[test]
+fn a_step_of_next_to_no_time_gives_a_spring_no_kick() {
+    for count in [1, 40] {
+        let mut rig = Rig::new(1.0, 0.0);
+        let hub = rig.disc([0.0, -5.0], 0.1, 1.0);
+        let bodies: Vec<_> = (0..count).map(|number| rig.disc([number as f32, 0.0], 0.1, 1.0)).collect();
+        for &body in &bodies {
+            rig.join(Joint::distance(hub, body, [0.0, -5.0], rig.position(body)).with_limits(0.0, 99.0));
+            rig.join(Joint::prismatic(rig.post, body, [0.0; 2], Vec2::Y).with_spring(1.0, 0.0));
+            rig.world.teleport(body, rig.position(body) + Vec2::Y).unwrap();
+        }
+        rig.run(1);
+        let before = rig.velocity(bodies[0]).y;
+        rig.world.step(1e-9).unwrap();
+        assert_within(before - rig.velocity(bodies[0]).y, TAU * TAU * DT / 2.0, 0.02, "half a step's pull");
+    }
+}
+
+#[test]
+fn a_hinge_holds_a_body_with_next_to_no_inertia() {
+    let mut rig = Rig::new(1.0, G);
+    let bob = rig.disc([0.6, -0.8], 0.1, 1.0);
+    rig.world.set_inertia(bob, Some(1e-12)).unwrap();
+    let hinge = rig.join(Joint::revolute(rig.post, bob, [0.0; 2]));
+    assert!(largest(&rig.watch(300, |rig| rig.length(hinge))) < 1e-3);
+}
