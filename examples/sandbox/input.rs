@@ -58,7 +58,8 @@ impl Pointer {
             self.panning = sandbox.grip.is_none().then_some(world);
         }
         if !is_mouse_button_down(MouseButton::Left) {
-            (sandbox.grip, self.panning) = (None, None);
+            sandbox.release();
+            self.panning = None;
         }
         sandbox.drag(world);
         if let Some(held) = self.panning {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use jostle::{BodyId, BroadPhase, Error, Stage, Vec2, World};
+use jostle::{BodyId, BodyRef, BroadPhase, Error, Joint, JointId, Stage, Vec2, World};
 use jostle_scenes::DT;
 
 use crate::camera::Camera;
@@ -37,6 +37,8 @@ pub struct Grip {
     pub body: BodyId,
     offset: Vec2,
     pointer: Vec2,
+    /// The target joint that drags it, while it is dynamic and time passes.
+    joint: Option<JointId>,
 }
 
 pub struct Sandbox {
@@ -125,7 +127,18 @@ impl Sandbox {
         let bodies = near.filter_map(|near| self.world.body(near.body())).filter(|body| body.parent().is_none());
         let sized = bodies.map(|body| (body, body.bounds().size().max_element()));
         let smallest = sized.min_by(|a, b| a.1.total_cmp(&b.1));
-        self.grip = smallest.map(|(body, _)| Grip { body: body.id(), offset: body.position() - pointer, pointer });
+        let grip =
+            |body: BodyRef<'_>| Grip { body: body.id(), offset: body.position() - pointer, pointer, joint: None };
+        let grip = smallest.map(|(body, _)| grip(body));
+        self.release();
+        self.grip = grip;
+        self.attempt(Self::hold);
+    }
+
+    pub fn release(&mut self) {
+        if let Some(joint) = self.grip.take().and_then(|grip| grip.joint) {
+            self.world.remove_joint(joint);
+        }
     }
 
     pub fn drag(&mut self, pointer: Vec2) {
@@ -164,12 +177,18 @@ impl Sandbox {
 
     fn hold(&mut self) -> Result<(), Error> {
         self.grip = self.grip.filter(|grip| self.world.contains(grip.body));
-        let Some(Grip { body, offset, pointer }) = self.grip else { return Ok(()) };
+        let Some(grip) = &mut self.grip else { return Ok(()) };
+        let Grip { body, offset, pointer, .. } = *grip;
+        if !self.paused && self.world.body(body).is_some_and(|body| body.is_dynamic()) {
+            let joint = grip.joint.map_or_else(|| self.world.insert_joint(Joint::target(body, pointer)), Ok)?;
+            grip.joint = Some(joint);
+            return self.world.set_target(joint, pointer);
+        }
+        if let Some(joint) = grip.joint.take() {
+            self.world.remove_joint(joint);
+        }
         self.world.teleport(body, pointer + offset)?;
         self.world.set_velocity(body, Vec2::ZERO)?;
-        if self.world.body(body).is_some_and(|body| body.is_dynamic()) {
-            self.world.set_spin(body, 0.0)?;
-        }
         self.script.dragged(&self.world, body);
         Ok(())
     }

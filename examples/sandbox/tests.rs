@@ -27,7 +27,7 @@ fn carry(sandbox: &mut Sandbox, from: Vec2, to: Vec2) {
     sandbox.grab(from);
     sandbox.drag(to);
     play(sandbox, 1, [0.0; 2]);
-    sandbox.grip = None;
+    sandbox.release();
 }
 
 #[test]
@@ -134,4 +134,37 @@ fn the_break_spreads_the_balls_and_keeps_them_on_the_table() {
     let scattered = places(&sandbox).into_iter().zip(racked).filter(|(now, then)| now.distance(*then) > 0.1).count();
     assert!(scattered >= 10, "{scattered}");
     assert!(places(&sandbox).iter().all(|place| place.x.abs() < 1.27 && place.y.abs() < 0.635));
+}
+
+#[test]
+fn a_target_joint_drags_a_plank_until_the_bridge_breaks() {
+    let mut sandbox = open(&["--scene", "bridge"]);
+    let joints = |sandbox: &Sandbox| sandbox.world.joints().count();
+    play(&mut sandbox, 600, [0.0; 2]);
+    assert!(joints(&sandbox) == 25 && sandbox.world.bodies().skip(3).all(|body| body.position().y > -3.0));
+    let plank = sandbox.world.bodies().nth(8).unwrap().position();
+    sandbox.grab(plank);
+    assert_eq!(joints(&sandbox), 26);
+    sandbox.drag(plank + Vec2::Y * 12.0);
+    play(&mut sandbox, 120, [0.0; 2]);
+    sandbox.release();
+    assert!(joints(&sandbox) < 25);
+}
+
+#[test]
+fn the_ragdolls_come_to_rest_in_one_piece() {
+    let mut sandbox = open(&["--scene", "ragdoll"]);
+    play(&mut sandbox, 900, [0.0; 2]);
+    assert_eq!((sandbox.world.frame().moved().count(), sandbox.world.joints().count()), (0, 30));
+    for joint in sandbox.world.joints() {
+        let (min, max) = joint.limits().unwrap();
+        assert!(joint.length() < 0.001 && (min - 0.01..max + 0.01).contains(&joint.angle()), "{joint:?}");
+    }
+}
+
+#[test]
+fn the_car_drives_over_the_hills() {
+    let mut sandbox = open(&["--scene", "car"]);
+    play(&mut sandbox, 900, [1.0, 0.0]);
+    assert!(player(&sandbox).x > 120.0 && player(&sandbox).y > -3.0, "{}", player(&sandbox));
 }
