@@ -51,6 +51,8 @@ pub const REPORTED: &[Section] = &[
     section("memory", &[100_000], |sizes| Ok(Piece::Block(tables::memory::table(sizes)))),
     #[cfg(feature = "peers")]
     section("rigid", &[], |sizes| Ok(Piece::Block(crate::rigid::table(sizes)))),
+    #[cfg(feature = "peers")]
+    section("joints", &[], |sizes| Ok(Piece::Block(crate::rigid::joints_table(sizes)))),
     section("bouncing", &[10_000], |sizes| Ok(Piece::Block(bouncing::table(sizes)))),
     section("queries", LARGE, |sizes| Ok(Piece::Block(queries::batch(sizes)))),
     section("bullets", LARGE, |sizes| Ok(Piece::Block(bullets::table(sizes)))),

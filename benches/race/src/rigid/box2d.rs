@@ -54,12 +54,7 @@ pub fn start(scene: &RigidScene) -> Box<dyn Simulation> {
                 b2CreateDistanceJoint(world, &rod);
             }
         }
-        Box::new(Box2d {
-            world,
-            bodies,
-            walls,
-            is_steered: scene.is_steered,
-        })
+        Box::new(Box2d { world, bodies, walls, is_steered: scene.is_steered })
     }
 }
 

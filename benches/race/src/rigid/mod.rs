@@ -63,13 +63,18 @@ pub fn table(sizes: &[usize]) -> String {
 
 /// Races the scenes with joints. Rapier is left out, since it has no rod.
 pub fn joints_table(sizes: &[usize]) -> String {
-    let mut table = Table::new(["scene", "engine", "mean", "99th", "mean gap", "widest", "frames awake", "strays", "lead"]);
+    let mut table =
+        Table::new(["scene", "engine", "mean", "99th", "mean gap", "widest", "frames awake", "strays", "lead"]);
     for kind in RigidKind::JOINTED {
         let own_size = [kind.count()];
         for &count in if sizes.is_empty() { &own_size } else { sizes } {
             let scene = &RigidScene::new(kind, count, 1);
             let [ours, box2d] = run(scene, [ours::start(scene, None), box2d::start(scene)]);
-            table.row(ours.row(&format!("{} of {}", kind.name(), whole(count)), "jostle", Some(box2d.mean / ours.mean)));
+            table.row(ours.row(
+                &format!("{} of {}", kind.name(), whole(count)),
+                "jostle",
+                Some(box2d.mean / ours.mean),
+            ));
             table.row(box2d.row("", "box2d", None));
         }
     }
