@@ -20,7 +20,7 @@ use crate::joints::Joints;
 
 /// An island gets as many passes as make this many updates, which take a few hundredths of a millisecond.
 const UPDATE_BUDGET: usize = 4096;
-/// The same for a large island of joints, whose errors show as gaps. A bridge needs about a pass for each plank.
+/// The same for a large island with a joint to four contacts, whose errors show as gaps. A bridge needs about a pass for each plank.
 const STRUCTURE_BUDGET: usize = 16 * UPDATE_BUDGET;
 /// Enough for a few bodies whose masses differ a million times.
 pub(crate) const MOST_PASSES: usize = 128;
@@ -290,14 +290,9 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         self.summary.is_grounded && self.members.edges.len() >= self.bodies.len() + PILE_SURPLUS
     }
 
-    /// Returns whether it has more contacts than joints.
-    pub fn is_of_contacts(&self) -> bool {
-        self.members.edges.len() > self.members.joints.len()
-    }
-
     /// A small island can afford to be solved outright. A large one gets there over several steps.
     pub fn passes(&self, fewest: usize) -> usize {
-        let is_structure = self.kernel.count >= LARGE && !self.is_of_contacts();
+        let is_structure = self.kernel.count >= LARGE && 4 * self.members.joints.len() > self.members.edges.len();
         let budget = if is_structure { STRUCTURE_BUDGET } else { UPDATE_BUDGET };
         (budget / self.kernel.count.max(1)).clamp(fewest, MOST_PASSES).min(self.step.iterations)
     }

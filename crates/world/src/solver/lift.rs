@@ -75,7 +75,7 @@ fn charge(bodies: &mut [SolverBody], gravity: DVec2, ground: DVec3, direction: i
 }
 
 /// Slows all the bodies alike, by this much energy or as much as they have.
-fn cool(bodies: &mut [SolverBody], energy: f64, ground: DVec3) {
+pub(super) fn cool(bodies: &mut [SolverBody], energy: f64, ground: DVec3) {
     if energy > 0.0 {
         let kinetic: f64 =
             bodies.iter().map(|body| body.inner(body.velocity - ground, body.velocity - ground) / 2.0).sum();

@@ -34,6 +34,8 @@ const ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
 const PILE_GRIP: f64 = 0.1;
 /// Bodies creep if they slide past each other by less than this many steps' fall.
 const CREEPING_FALLS: f64 = 4.0;
+/// Loads that have added energy are mostly those of a jam, and would add more in the next step.
+const KEPT_AFTER_GAIN: f64 = 0.5;
 /// Far above any load, and within an `f32` however it is summed.
 const HEAVIEST: f64 = 1e30;
 
@@ -42,8 +44,9 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         let scale =
             if self.summary.is_lossless { 0.0 } else { most(self.aim_velocities(), self.aim_joint_velocities()) };
         // Joints close without more passes, and sway on for longer than those would repay.
+        let is_of_contacts = self.members.edges.len() > self.members.joints.len();
         self.summary.is_settling =
-            !self.summary.is_lossless && self.is_of_contacts() && scale < SETTLING_FALLS * self.step.fall_speed;
+            !self.summary.is_lossless && is_of_contacts && scale < SETTLING_FALLS * self.step.fall_speed;
         if scale > 0.0 {
             let effort = Effort {
                 is_warm: true,
@@ -53,7 +56,12 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                 mean_tolerance: if self.is_pile() { self.step.fall_speed * MEAN_PRECISION_IN_PILE } else { 0.0 },
             };
             self.kernel.solve(self.zero, &effort);
+            let unearned = self.unearned_energy();
             self.add_changes();
+            if unearned > 0.0 {
+                self.take_back(unearned);
+                self.kernel.scale_impulses(KEPT_AFTER_GAIN);
+            }
         }
         self.take_joint_loads(scale > 0.0);
         self.stop_supported_bodies();

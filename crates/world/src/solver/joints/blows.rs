@@ -77,7 +77,8 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                         UPPER_LIMIT => rate.least(zero),
                         _ => zero,
                     };
-                    row.blow = [zero.lanes(), jacobian.rate(before).lanes()];
+                    row.blow = zero.lanes();
+                    row.rate = jacobian.rate(before).lanes();
                     let demand = jacobian.rate(before) - jacobian.rate(now) - leaving;
                     let bounds = lanes.bounds(zero, row, lanes.resists_blows(zero, row));
                     aims[row.number] = Aim { demand, bounds, ..Aim::none(zero) };
@@ -98,8 +99,8 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                 let rows = &mut self.joints.rows[batch.rows.clone()];
                 let found = impulses(zero, &self.kernel.joint_rows[batch.rows.clone()], rows);
                 for row in rows {
-                    row.blow[0] = found[row.number].lanes();
-                    work = work + found[row.number] * zero.load(&row.blow[1]);
+                    row.blow = found[row.number].lanes();
+                    work = work + found[row.number] * zero.load(&row.rate);
                 }
             }
             work.sum()
@@ -110,7 +111,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
     /// Counts a share of what the phase found as given.
     pub(in crate::solver) fn keep_joint_blows(&mut self, share: f64) {
         for row in &mut self.joints.rows {
-            (0..T::LANES).for_each(|lane| row.given[lane] = row.given[lane] + row.blow[0][lane] * T::rounded(share));
+            (0..T::LANES).for_each(|lane| row.given[lane] = row.given[lane] + row.blow[lane] * T::rounded(share));
         }
     }
 }

@@ -87,6 +87,7 @@ pub(super) struct Member<T> {
     /// The impulse from which each row starts, and then the softness of a rod's first row, and the links' wobble.
     pub impulses: [[T; 4]; 2],
     pub layout: Layout,
+    pub is_link: bool,
     /// Its place among the island's joints.
     pub number: u32,
     pub break_force: f32,
@@ -121,6 +122,7 @@ impl<T: Scalar> Member<T> {
             limits: zero,
             impulses: [zero; 2],
             layout: Layout { axis: Axis::World, used: 0, locks: 0, angular: 0 },
+            is_link: false,
             number: 0,
             break_force: 0.0,
         }
@@ -154,6 +156,10 @@ impl<T: Scalar> Member<T> {
             layout.used |= 1;
             sway_softness = least(1.0 / (sway_damping * step.kick_time * per_mass), T::FASTEST);
         }
+
+        let is_link = wobble > 0.0;
+        // Links whose angle is locked cannot kink.
+        let wobble = if layout.locks & layout.angular == 0 { wobble } else { 0.0 };
 
         let settings = &joint.settings;
         let [speed, effort] = settings.motor.unwrap_or_default();
@@ -190,6 +196,7 @@ impl<T: Scalar> Member<T> {
                 record([impulse(4), impulse(5), sway_softness, least(wobble / per_mass, T::FASTEST)]),
             ],
             layout,
+            is_link,
             number,
             break_force: settings.break_force,
         }

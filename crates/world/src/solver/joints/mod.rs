@@ -6,6 +6,7 @@
 //! have what each stage asks of them.
 
 mod aims;
+mod audit;
 mod blows;
 mod displacement;
 mod layout;

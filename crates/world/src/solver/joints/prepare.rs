@@ -30,6 +30,8 @@ pub(super) struct JointLanes<T: Scalar> {
     pub tolerances: [T::Array; 2],
     pub sway_softness: T::Array,
     pub wobble: T::Array,
+    /// A bit for each lane whose joint is in a chain.
+    pub links: u8,
     /// The angle at the end of the step, but for its correction.
     pub next_angle: T::Array,
 }
@@ -46,8 +48,10 @@ pub(super) struct RowLanes<T: Scalar> {
     pub load: T::Array,
     /// All that this step has given.
     pub given: T::Array,
-    /// What the current phase of an impact has given, and the rate that the bodies had as that began.
-    pub blow: [T::Array; 2],
+    /// What the current phase of an impact has given.
+    pub blow: T::Array,
+    /// The rate that the dynamic bodies had as the current solve began.
+    pub rate: T::Array,
     /// Which of a joint's rows it is.
     pub number: usize,
     pub locks: u8,
@@ -97,9 +101,10 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
             for ((batch, lanes), order) in self.kernel.joints.iter_mut().zip(batches).zip(order.chunks_exact(T::LANES))
             {
                 let mut own = [&none; 8];
-                [lanes.span.slides, lanes.span.rods] = [0; 2];
+                [lanes.span.slides, lanes.span.rods, lanes.links] = [0; 3];
                 for (lane, &at) in order.iter().enumerate() {
                     own[lane] = members.get(at as usize).unwrap_or(&none);
+                    lanes.links |= u8::from(own[lane].is_link) << lane;
                     lanes.span.set_axis(lane, own[lane].layout.axis);
                     let numbers = if at == EMPTY { [GROUND; 2] } else { edges[at as usize].bodies };
                     for (side, number) in numbers.into_iter().enumerate() {

@@ -21,6 +21,9 @@ const FASTEST_PENDULUM: f64 = 1.0;
 const MENDING: f64 = 1.0 / 48.0;
 /// That gives no more than this share of the speed that the load does, so a gap that has another cause gives none.
 const MOST_MENDING: f64 = 1.0 / 16.0;
+/// A load that would turn a link this many radians in a step halves what is made up of its arc. In a jam, no load can
+/// make it up, and the load would grow for ever.
+const JAMMED: f64 = 8.0;
 /// How much of its caution a row uses against changing its load. With none, the pull of a straight bridge runs away.
 const CAUTION: f64 = 1.0 / 32.0;
 /// A motor that gives this share of its most effort has stalled, and does not keep its island awake.
@@ -51,7 +54,7 @@ impl<T: Scalar> JointLanes<T> {
     ) -> Coordinates<L> {
         let dt = velocities[0][0].constant(step.dt);
         let zero = dt.constant(0.0);
-        let is_link = zero.below(zero.load(&self.wobble));
+        let is_link = zero.mask(self.links);
         let per_fastest = L::select(is_link, zero.constant(1.0 / FASTEST_LINK), zero.constant(1.0 / FASTEST_PENDULUM));
         let last = self.span.curve(trusted(self.before(zero), dt * per_fastest), dt);
         if L::bits(!is_link & zero.below(batch.compliance(zero))) == 0 {
@@ -95,7 +98,11 @@ impl<T: Scalar> JointLanes<T> {
     fn hold<L: Lanes<T>>(&self, row: &RowLanes<T>, course: Course<L>, step: &StepContext) -> [L; 2] {
         let zero = course.value.constant(0.0);
         let per_dt = zero.constant(step.per_dt);
-        let mut rate = -course.curve * per_dt;
+        let load = zero.load(&row.load);
+        let strain =
+            L::select(zero.mask(row.angular), zero, load.abs() * zero.load(&self.wobble) * zero.constant(step.dt));
+        let trust = (zero.constant(1.0) + strain * zero.constant(1.0 / JAMMED)).inverse();
+        let mut rate = -course.curve * per_dt * trust;
 
         let mut error = -course.value;
         if row.number >= HOLDING {
@@ -106,7 +113,6 @@ impl<T: Scalar> JointLanes<T> {
         let tolerance = self.tolerance(zero, row);
         let widest = tolerance * zero.constant(TORN);
         let excess = error.most(-widest).least(widest) - error.most(-tolerance).least(tolerance);
-        let load = zero.load(&row.load);
         let most = load * zero.load(&row.compliance) * zero.constant(MOST_MENDING);
         let mending = (excess * per_dt * zero.constant(MENDING)).most(most.least(zero)).least(most.most(zero));
 
@@ -174,11 +180,11 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                 let velocities = lanes.with_ground(batch, batch.gather(zero, &kernel.motions));
                 let before = lanes.before(zero);
                 let values = lanes.span.values(zero);
-                let rows = &self.joints.rows[batch.rows.clone()];
+                let rows = &mut self.joints.rows[batch.rows.clone()];
                 let own = (batch, &kernel.joint_rows[batch.rows.clone()]);
                 let curve = lanes.expected_curve(own, rows, velocities, step);
                 let mut aims = [Aim::none(zero); MOST_ROWS];
-                for row in rows {
+                for row in rows.iter_mut() {
                     let is_angular = zero.mask(row.angular);
                     let jacobian = lanes.span.jacobian(zero, row.number, is_angular);
                     let course = Course {
@@ -198,7 +204,8 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                         rate = L::select(gives, soft[0], rate);
                         softness = L::select(gives, soft[1], softness);
                     }
-                    let demand = rate - jacobian.rate(velocities);
+                    row.rate = jacobian.rate(velocities).lanes();
+                    let demand = rate - zero.load(&row.rate);
                     let bounds = lanes.bounds(zero, row, zero.mask(u8::MAX));
                     aims[row.number] = Aim { demand, bounds, softness, impulse: zero.load(&row.load) };
                 }

@@ -29,6 +29,9 @@ pub(super) const LARGE: usize = 48;
 const STALLED: f64 = 0.9;
 /// Pass `k` has a momentum of `k / (k + LAG)`. At 0.6 a pyramid of 60 rows kept ringing, and at 3 it was slow to settle.
 const LAG: f64 = 1.5;
+/// The schedule starts over when a pass changes this many times more than the quietest did. Around the triangles of a
+/// truss of joints, momentum near 1 makes the passes diverge.
+const DIVERGING: f64 = 2.0;
 /// Impulses that are more than twice the best multiple of themselves leave the bodies faster than none would.
 const ADDS_ENERGY: f64 = -0.5;
 
@@ -110,6 +113,8 @@ impl<T: Scalar> Kernel<T> {
             }
         }
         let mut last_energy = 0.0;
+        let mut least_total = f64::INFINITY;
+        let mut run = 0.0;
         let mut first_change = 0.0;
         let mut is_shrinking = true;
         for pass in 1..=effort.passes {
@@ -129,7 +134,12 @@ impl<T: Scalar> Kernel<T> {
             let ratio = energy / last_energy;
             last_energy = energy;
             momentum = match ratio {
-                _ if T::LANES > 1 => pass as f64 / (pass as f64 + LAG),
+                _ if T::LANES > 1 => {
+                    let is_diverging = !self.joints.is_empty() && total > DIVERGING * least_total;
+                    run = if is_diverging { 0.0 } else { run + 1.0 };
+                    least_total = if is_diverging { total } else { least(least_total, total) };
+                    run / (run + LAG)
+                }
                 _ if pass == 1 => 0.0,
                 ..=STALLED => ratio,
                 _ => self.search_line(zero, false).safe(),
@@ -184,10 +194,13 @@ impl<T: Scalar> Kernel<T> {
     /// Scales back impulses that have not converged, if they would add energy. Friction in a wedge can make them so.
     fn undo_gain<L: Lanes<T>>(&mut self, zero: L) {
         let step = self.search_line(zero, true).all;
-        if step >= ADDS_ENERGY {
-            return;
+        if step < ADDS_ENERGY {
+            self.scale_impulses(most(1.0 + step, 0.0));
         }
-        let share = most(1.0 + step, 0.0);
+    }
+
+    /// Keeps a share of the last solve's impulses, and of its changes.
+    pub fn scale_impulses(&mut self, share: f64) {
         // Zero times an impulse that has run away to infinity would be no number.
         let scaled = |value: T| T::rounded(if share > 0.0 { value.into() * share } else { 0.0 });
         let contacts = self.contacts.iter_mut().flat_map(|batch| &mut batch.rows);

@@ -99,3 +99,45 @@ fn a_chain_closes_again_after_a_link_is_teleported() {
         assert!(widest < 0.005 && largest(&speeds) < 20.0, "{jump}: open by {widest}, at up to {}", largest(&speeds));
     }
 }
+
+#[test]
+fn a_rough_chain_that_folds_on_itself_gains_no_energy() {
+    for (links, length) in [(5, 0.5), (8, 0.5), (10, 0.5), (10, 1.0), (12, 0.25)] {
+        let mut rig = Rig::new(1.0, G);
+        let mut last = rig.post;
+        for link in 0..links {
+            let next = rig.plank([(link as f32 + 0.5) * length, 0.0], [length, length / 4.0], 1.0);
+            rig.world.set_friction(next, 0.6).unwrap();
+            rig.join(Joint::revolute(last, next, [link as f32 * length, 0.0]));
+            last = next;
+        }
+        let fall = G * length * (links * links) as f32 / 2.0;
+        assert!(largest(&rig.watch(1200, Rig::energy)) < 0.005 * fall, "{links} links of {length}");
+    }
+}
+
+#[test]
+fn a_truss_of_stiff_springs_lands_whole() {
+    for hertz in [15.0, 20.0, 30.0] {
+        let mut rig = Rig::new(1.0, G);
+        rig.world.insert(Body::new(Shape::rect([40.0, 1.0]).unwrap()).at([0.0, -0.5]).fixed()).unwrap();
+        let place = |number: usize| Vec2::new((number % 6) as f32, 5.0 + (number / 6) as f32) * 0.4;
+        let discs: Vec<_> = (0..36).map(|number| rig.disc(place(number).into(), 0.1, 1.0)).collect();
+        for (a, b) in
+            (0..36).flat_map(|b| (0..b).map(move |a| (a, b))).filter(|&(a, b)| place(a).distance(place(b)) < 0.6)
+        {
+            rig.join(Joint::distance(discs[a], discs[b], place(a), place(b)).with_spring(hertz, 1.0));
+        }
+        rig.run(180);
+        assert!(rig.world.joints().all(|spring| spring.travel().abs() < 0.01), "{hertz} Hz");
+    }
+}
+
+#[test]
+fn a_very_long_bridge_throws_nothing_higher_than_it_fell_from() {
+    let mut rig = Rig::new(1.0, G);
+    let joints = chain(&mut rig, 399, 0.5, Vec2::X, 1.0, false);
+    rig.join(Joint::revolute(rig.world.joint(joints[399]).unwrap().b(), rig.post, [200.0, 0.0]));
+    let load = rig.plank([100.0, 4.0], [1.5, 1.5], 30.0);
+    assert!(largest(&rig.watch(1200, |rig| rig.position(load).y)) < 4.0);
+}
