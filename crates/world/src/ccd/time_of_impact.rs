@@ -20,7 +20,7 @@ use crate::surface::{RESTING_DEPTH, Role, Surface, SurfaceBuffer, Touch, one_way
 const REACH: f32 = 8.0;
 /// A relative move below this share of the bodies' own is the rounding of `f64`.
 const ROUNDING: f64 = 1.0 / (1u64 << 40) as f64;
-/// The seam filter compares each part that is met with all the others. A path past more than these is taken in halves.
+/// The seam filter costs more for each part, the more there are. A path past more than these is taken in halves.
 const FEW_PARTS: usize = 32;
 /// 2^-16. No path is cut finer.
 const SHORTEST_WINDOW: f64 = 1.0 / (1 << 16) as f64;

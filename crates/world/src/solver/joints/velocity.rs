@@ -23,7 +23,7 @@ const MENDING: f64 = 1.0 / 48.0;
 const MOST_MENDING: f64 = 1.0 / 16.0;
 /// A load that would turn a link this many radians in a step halves what is made up of its arc. In a jam, no load can
 /// make it up, and the load would grow for ever.
-const JAMMED: f64 = 8.0;
+const JAMMED: f64 = 96.0;
 /// How much of its caution a row uses against changing its load. With none, the pull of a straight bridge runs away.
 const CAUTION: f64 = 1.0 / 32.0;
 /// A motor that gives this share of its most effort has stalled, and does not keep its island awake.
@@ -101,7 +101,8 @@ impl<T: Scalar> JointLanes<T> {
         let load = zero.load(&row.load);
         let strain =
             L::select(zero.mask(row.angular), zero, load.abs() * zero.load(&self.wobble) * zero.constant(step.dt));
-        let trust = (zero.constant(1.0) + strain * zero.constant(1.0 / JAMMED)).inverse();
+        let jam = strain * zero.constant(1.0 / JAMMED);
+        let trust = (zero.constant(1.0) + jam * jam).inverse();
         let mut rate = -course.curve * per_dt * trust;
 
         let mut error = -course.value;
