@@ -51,7 +51,12 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
             return false;
         }
         let tolerance = least(contacts.tolerance, joints.tolerance);
-        let passes = self.passes(if self.summary.is_settling { SETTLING_PASSES } else { FEWEST_PASSES });
+        let passes = self.passes(match self.members.edges.len() > self.members.joints.len() {
+            true if self.summary.is_settling => SETTLING_PASSES,
+            true => FEWEST_PASSES,
+            // The velocity solve does most to close a net's gaps.
+            false => FEWEST_PASSES / 2,
+        });
         let effort = Effort {
             fewest_passes: self.passes(FEWEST_PASSES / 2),
             mean_tolerance: tolerance * ROUGHLY,

@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::aims::impulses;
 use super::layout::{HOLDING, MOTOR};
-use crate::solver::body::GROUND;
+use crate::solver::body::{GROUND, SolverBody};
 use crate::solver::island::Island;
 use crate::solver::lanes::{Lanes, Scalar, vectorized};
 use crate::solver::lift::cool;
@@ -23,14 +23,16 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         if self.members.joints.len() < 2 || self.summary.is_driven {
             return 0.0;
         }
-        let mut gain = 0.0;
-        let mut allowed = 0.0;
+        let changes = self.bodies.iter().zip(self.kernel.motions()).skip(1);
+        let gain: f64 = changes.map(|(body, change)| body.inner(body.velocity + change / 2.0, change)).sum();
+        if gain <= 0.0 {
+            return 0.0;
+        }
         // Enough to lift a net that has sagged.
         let lift = DVec3::X * (self.step.fall_speed / 2.0);
-        for (body, change) in self.bodies.iter().zip(self.kernel.motions()).skip(1) {
-            gain += body.inner(body.velocity + change / 2.0, change);
-            allowed += body.inner(body.velocity, body.velocity) / 2.0 * SWING + body.inner(lift, lift);
-        }
+        let allowance =
+            |body: &SolverBody| body.inner(body.velocity, body.velocity) / 2.0 * SWING + body.inner(lift, lift);
+        let allowed: f64 = self.bodies[1..].iter().map(allowance).sum();
         if gain > allowed { gain - allowed - self.driving_work() } else { 0.0 }
     }
 

@@ -141,7 +141,7 @@ impl<T: Scalar> Member<T> {
         self.impulses[1][3] = T::default();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new(joint: &PlacedJoint, anchors: &Anchors, situation: &Situation, step: &StepContext) -> Self {
         let Situation { number, before: [a, b], extent, sway_damping, wobble, per_mass } = *situation;
         let Anchors { arms, gap, angle, .. } = *anchors;

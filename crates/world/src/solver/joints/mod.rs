@@ -65,8 +65,9 @@ pub(super) struct JointScratch<T: Scalar> {
     /// They go with the kernel's batches and rows.
     batches: Vec<JointLanes<T>>,
     rows: Vec<RowLanes<T>>,
-    /// By body.
+    /// By body: how stiffly its joints turn it, and whether it has only one.
     stiffnesses: Vec<f64>,
+    has_one: Vec<bool>,
 }
 
 impl AwakeJoints {

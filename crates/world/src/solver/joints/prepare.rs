@@ -124,11 +124,13 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
 
     fn list_members(&mut self) {
         let Self { scene, step, members, .. } = *self;
-        let JointScratch { members: listed, edges, stiffnesses, .. } = &mut *self.joints;
+        let JointScratch { members: listed, edges, stiffnesses, has_one, .. } = &mut *self.joints;
         listed.clear();
         edges.clear();
         reserve_lean(listed, members.joints.len());
         refill(stiffnesses, self.bodies.len(), 0.0);
+        has_one.clear();
+        has_one.extend(self.bodies.iter().map(|body| members.all_joints.has_one(body.slot)));
         let per_mass = 1.0 / self.unit_mass;
         let mut tear = 0.0;
         for (number, (awake, outcome)) in (0..).zip(members.joints.iter().zip(&*self.joint_outcomes)) {
@@ -146,7 +148,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
             for (side, body) in pair.into_iter().enumerate() {
                 if awake.bodies[side] != GROUND {
                     before[side] = members.last_velocities[body.slot as usize].as_dvec3();
-                    let is_free = awake.bodies[1 - side] == GROUND || members.all_joints.has_one(body.slot);
+                    let is_free = awake.bodies[1 - side] == GROUND || has_one[awake.bodies[side] as usize];
                     stiffnesses[awake.bodies[side] as usize] +=
                         turning_stiffness(force, anchors.arms[side], if is_free { mass } else { 0.0 }, step.dt);
                     total_wobble += if is_free { 0.0 } else { wobble(body, anchors.arms[side]) };
