@@ -64,7 +64,7 @@ impl<T: Scalar> Contacts<T> {
         terms: Terms,
         velocities: &[Motion<T>],
     ) -> [L; 4] {
-        let pair = batch.gather(zero, velocities);
+        let pair = zero.gather_pair(velocities, &batch.bodies);
         [
             batch.relative(pair, 0, terms) + zero.load(&self.drift[0]),
             batch.relative(pair, 1, terms) + zero.load(&self.drift[1]),

@@ -122,6 +122,18 @@ pub(super) trait Lanes<T: Scalar>:
         [x, y, angle]
     }
 
+    /// Returns the motions of both bodies of each lane's constraint.
+    #[inline(always)]
+    fn gather_pair(self, motions: &[Motion<T>], bodies: &[T::Indices; 2]) -> [[Self; 3]; 2] {
+        [self.motions(motions, &bodies[0]), self.motions(motions, &bodies[1])]
+    }
+
+    #[inline(always)]
+    fn scatter_pair([a, b]: [[Self; 3]; 2], motions: &mut [Motion<T>], bodies: &[T::Indices; 2]) {
+        Self::scatter(a, motions, &bodies[0]);
+        Self::scatter(b, motions, &bodies[1]);
+    }
+
     #[inline(always)]
     fn sum(self) -> f64 {
         self.lanes().into_iter().map(Into::into).sum()

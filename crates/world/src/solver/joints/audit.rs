@@ -44,7 +44,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
             for (batch, lanes) in self.kernel.joints.iter().zip(&self.joints.batches) {
                 let rows = &self.joints.rows[batch.rows.clone()];
                 let found = impulses(zero, &self.kernel.joint_rows[batch.rows.clone()], rows);
-                let changes = batch.gather(zero, &self.kernel.motions);
+                let changes = zero.gather_pair(&self.kernel.motions, &batch.bodies);
                 for row in rows.iter().filter(|row| row.number <= MOTOR) {
                     let change = lanes.span.jacobian(zero, row.number, zero.mask(row.angular)).rate(changes);
                     let done = found[row.number] * (zero.load(&row.rate) + change * zero.constant(0.5));

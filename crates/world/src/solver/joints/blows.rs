@@ -58,7 +58,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         vectorized!(zero, {
             let mut scale = zero;
             for (batch, lanes) in kernel.joints.iter().zip(&self.joints.batches) {
-                let now = batch.gather(zero, &kernel.motions);
+                let now = zero.gather_pair(&kernel.motions, &batch.bodies);
                 let mut before = now;
                 for (velocities, bodies) in before.iter_mut().zip(&batch.bodies) {
                     let mut own = [[T::default(); 4]; 8];

@@ -28,7 +28,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
             let mut torn = zero;
             let mut least_tolerance = infinity;
             for (batch, lanes) in kernel.joints.iter().zip(&mut self.joints.batches) {
-                let velocities = lanes.with_ground(batch, batch.gather(zero, &kernel.motions));
+                let velocities = lanes.with_ground(batch, zero.gather_pair(&kernel.motions, &batch.bodies));
                 let values = lanes.span.values(zero);
                 let curve = lanes.span.curve(velocities, dt);
                 lanes.next_angle = (values.angle + (velocities[1][2] - velocities[0][2]) * dt).lanes();

@@ -178,7 +178,7 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         vectorized!(zero, {
             let mut scale = zero;
             for (batch, lanes) in kernel.joints.iter().zip(&mut self.joints.batches) {
-                let velocities = lanes.with_ground(batch, batch.gather(zero, &kernel.motions));
+                let velocities = lanes.with_ground(batch, zero.gather_pair(&kernel.motions, &batch.bodies));
                 let before = lanes.before(zero);
                 let values = lanes.span.values(zero);
                 let rows = &mut self.joints.rows[batch.rows.clone()];

@@ -87,7 +87,7 @@ impl<T: Scalar> ContactBatch<T> {
     /// Adds what the impulses do to the motions.
     #[inline(always)]
     pub(super) fn warm_start<L: Lanes<T>>(&self, zero: L, terms: Terms, motions: &mut [Motion<T>]) {
-        let mut pair = self.gather(zero, motions);
+        let mut pair = zero.gather_pair(motions, &self.bodies);
         let mut impulses = [zero; 4];
         for (row, impulse) in impulses.iter_mut().enumerate() {
             if self.has_row(row, terms) {
@@ -100,7 +100,7 @@ impl<T: Scalar> ContactBatch<T> {
             }
         }
         self.push(&mut pair, impulses[0] + impulses[1], impulses[TANGENT]);
-        self.scatter(pair, motions);
+        L::scatter_pair(pair, motions, &self.bodies);
     }
 
     /// Updates the impulses. They first go on by `momentum` times their last change, as the motions already have.
@@ -112,7 +112,7 @@ impl<T: Scalar> ContactBatch<T> {
         motions: &mut [Motion<T>],
         progress: &mut Progress<L>,
     ) {
-        let mut pair = self.gather(zero, motions);
+        let mut pair = zero.gather_pair(motions, &self.bodies);
         let spins = [pair[0][2], pair[1][2]];
         let [along, across] = self.linear(pair);
 
@@ -158,7 +158,7 @@ impl<T: Scalar> ContactBatch<T> {
             }
         }
         self.push(&mut pair, pushed, dragged);
-        self.scatter(pair, motions);
+        L::scatter_pair(pair, motions, &self.bodies);
 
         let mut change = (pushed.abs() + dragged.abs()) * self.compliance(zero);
         if terms.turning {
@@ -170,7 +170,7 @@ impl<T: Scalar> ContactBatch<T> {
     /// Meets each normal row that falls short by more than `slack`, only ever pushing. Returns whether any did.
     #[inline(always)]
     pub fn enforce<L: Lanes<T>>(&self, zero: L, terms: Terms, slack: L, motions: &mut [Motion<T>]) -> bool {
-        let mut pair = self.gather(zero, motions);
+        let mut pair = zero.gather_pair(motions, &self.bodies);
         let mut any = 0;
         for row in NORMALS {
             if self.has_row(row, terms) {
@@ -184,7 +184,7 @@ impl<T: Scalar> ContactBatch<T> {
                 any |= L::bits(is_short);
             }
         }
-        self.scatter(pair, motions);
+        L::scatter_pair(pair, motions, &self.bodies);
         any != 0
     }
 
@@ -197,8 +197,9 @@ impl<T: Scalar> ContactBatch<T> {
         (motions, previous): (&[Motion<T>], Option<&[Motion<T>]>),
         line: &mut Line<L>,
     ) {
-        let now = self.gather(zero, motions);
-        let before = if let Some(previous) = previous { self.gather(zero, previous) } else { [[zero; 3]; 2] };
+        let now = zero.gather_pair(motions, &self.bodies);
+        let before =
+            if let Some(previous) = previous { zero.gather_pair(previous, &self.bodies) } else { [[zero; 3]; 2] };
         for row in 0..=ROLLING {
             if !self.has_row(row, terms) {
                 continue;
@@ -223,17 +224,6 @@ impl<T: Scalar> ContactBatch<T> {
         }
         let linear = self.linear(pair)[usize::from(row == TANGENT)];
         if terms.turning { linear + self.turning(pair, row) } else { linear }
-    }
-
-    #[inline(always)]
-    pub fn gather<L: Lanes<T>>(&self, zero: L, motions: &[Motion<T>]) -> Pair<L> {
-        [zero.motions(motions, &self.bodies[0]), zero.motions(motions, &self.bodies[1])]
-    }
-
-    #[inline(always)]
-    fn scatter<L: Lanes<T>>(&self, [a, b]: Pair<L>, motions: &mut [Motion<T>]) {
-        L::scatter(a, motions, &self.bodies[0]);
-        L::scatter(b, motions, &self.bodies[1]);
     }
 
     /// Returns the relative motion of the centers, along the normal and across it.

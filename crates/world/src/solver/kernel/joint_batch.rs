@@ -63,11 +63,11 @@ pub(in crate::solver) struct JointRow<T: Scalar> {
 impl<T: Scalar> JointBatch<T> {
     #[inline(always)]
     pub(super) fn warm_start<L: Lanes<T>>(&self, zero: L, rows: &[JointRow<T>], motions: &mut [Motion<T>]) {
-        let mut pair = self.gather(zero, motions);
+        let mut pair = zero.gather_pair(motions, &self.bodies);
         for row in &rows[self.rows.clone()] {
             self.apply(&mut pair, Jacobian::load(zero, &row.jacobian), zero.load(&row.rows.impulse));
         }
-        self.scatter(pair, motions);
+        L::scatter_pair(pair, motions, &self.bodies);
     }
 
     #[inline(always)]
@@ -78,7 +78,7 @@ impl<T: Scalar> JointBatch<T> {
         motions: &mut [Motion<T>],
         progress: &mut Progress<L>,
     ) {
-        let before = self.gather(zero, motions);
+        let before = zero.gather_pair(motions, &self.bodies);
         let mut pair = before;
         let mut energy = zero;
         for row in &mut rows[self.rows.clone()] {
@@ -93,7 +93,7 @@ impl<T: Scalar> JointBatch<T> {
                 energy = energy + change * change * mass.inverse();
             }
         }
-        self.scatter(pair, motions);
+        L::scatter_pair(pair, motions, &self.bodies);
 
         let mut change = zero;
         for (now, before) in pair.into_iter().zip(before) {
@@ -112,8 +112,9 @@ impl<T: Scalar> JointBatch<T> {
         (motions, previous): (&[Motion<T>], Option<&[Motion<T>]>),
         line: &mut Line<L>,
     ) {
-        let now = self.gather(zero, motions);
-        let before = if let Some(previous) = previous { self.gather(zero, previous) } else { [[zero; 3]; 2] };
+        let now = zero.gather_pair(motions, &self.bodies);
+        let before =
+            if let Some(previous) = previous { zero.gather_pair(previous, &self.bodies) } else { [[zero; 3]; 2] };
         for row in &rows[self.rows.clone()] {
             let jacobian = Jacobian::load(zero, &row.jacobian);
             let impulse = zero.load(&row.rows.impulse);
@@ -141,17 +142,6 @@ impl<T: Scalar> JointBatch<T> {
     #[inline(always)]
     pub fn compliance<L: Lanes<T>>(&self, any: L) -> L {
         any.load(&self.inverse_mass[0]) + any.load(&self.inverse_mass[1])
-    }
-
-    #[inline(always)]
-    pub fn gather<L: Lanes<T>>(&self, zero: L, motions: &[Motion<T>]) -> Pair<L> {
-        [zero.motions(motions, &self.bodies[0]), zero.motions(motions, &self.bodies[1])]
-    }
-
-    #[inline(always)]
-    fn scatter<L: Lanes<T>>(&self, [a, b]: Pair<L>, motions: &mut [Motion<T>]) {
-        L::scatter(a, motions, &self.bodies[0]);
-        L::scatter(b, motions, &self.bodies[1]);
     }
 
     #[inline(always)]
