@@ -55,7 +55,7 @@ pub use joints::{Joint, JointKind, JointRef};
 pub use jostle_narrow as narrow;
 pub use jostle_narrow::{Bounds, Pose, Ray, Shape, ShapeView, Tiles};
 pub use mover::{Mover, Slide, SlideHit};
-pub use query::{CastHit, Found, Nearby, Query};
+pub use query::{CastHit, Found, Nearby, Neighbors, Query};
 pub use world::{Stage, Stats, World, WorldBuilder};
 
 /// What jostle's own tests need. Not part of the API: it changes without notice.

@@ -12,6 +12,7 @@ mod sink;
 mod sort_pairs;
 mod still;
 mod strips;
+mod survey;
 mod tree_search;
 
 use crate::base::buffer::exactly;
@@ -25,6 +26,7 @@ pub(crate) use near_pairs::{NearPairs, PairBuffer};
 pub(crate) use sink::Overflow;
 use sink::{Counts, Exclusions, Search};
 use still::Stills;
+pub(crate) use survey::Survey;
 
 /// How a world finds the pairs that may touch. Both ways give the same results, to the bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -137,3 +137,44 @@ impl Nearby {
         self.distance
     }
 }
+
+/// Two bodies that are near each other, from [`Query::pairs_within`](crate::Query::pairs_within).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Neighbors {
+    pub(super) ids: [BodyId; 2],
+    pub(super) tags: [u64; 2],
+    pub(super) offset: Vec2,
+    pub(super) distance: f32,
+}
+
+impl Neighbors {
+    /// Returns the body with the lower id.
+    #[inline]
+    pub fn a(&self) -> BodyId {
+        self.ids[0]
+    }
+
+    /// Returns the body with the higher id.
+    #[inline]
+    pub fn b(&self) -> BodyId {
+        self.ids[1]
+    }
+
+    /// Returns the tags of `a` and `b`.
+    #[inline]
+    pub fn tags(&self) -> [u64; 2] {
+        self.tags
+    }
+
+    /// Returns the width of the gap between their surfaces, or minus the depth if they overlap.
+    #[inline]
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+
+    /// Returns the vector from `a`'s position to `b`'s.
+    #[inline]
+    pub fn offset(&self) -> Vec2 {
+        self.offset
+    }
+}

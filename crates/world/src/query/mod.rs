@@ -1,7 +1,9 @@
 //! Questions about where the bodies are now.
 
 mod ask;
+mod fan;
 mod found;
+mod neighbors;
 
 use std::fmt;
 
@@ -10,15 +12,17 @@ use smallvec::SmallVec;
 use crate::base::{BodyId, Filter, Slot};
 use crate::bodies::BodyRef;
 use crate::scene::Scene;
-pub use found::{CastHit, Found, Nearby};
+pub use found::{CastHit, Found, Nearby, Neighbors};
+pub(crate) use neighbors::{PairSearch, SpareScratch};
 
 /// A choice of bodies to ask questions of, from [`World::query`](crate::World::query). One query can answer any number of them.
 ///
-/// A question with a value that is not finite finds nothing.
+/// A question with a value that is not finite finds nothing, or is refused if it returns a `Result`.
 #[derive(Clone)]
 #[must_use]
 pub struct Query<'w, F = fn(BodyRef<'_>) -> bool> {
     scene: &'w Scene,
+    pair_search: PairSearch<'w>,
     mask: Option<u64>,
     /// Sorted. A caller, its weapon and its mount fit without allocating.
     except: SmallVec<[BodyId; 4]>,
@@ -28,8 +32,8 @@ pub struct Query<'w, F = fn(BodyRef<'_>) -> bool> {
 
 impl<'w> Query<'w> {
     #[inline]
-    pub(crate) fn new(scene: &'w Scene) -> Self {
-        Self { scene, mask: None, except: SmallVec::new(), solid: false, keep: None }
+    pub(crate) fn new(scene: &'w Scene, pair_search: PairSearch<'w>) -> Self {
+        Self { scene, pair_search, mask: None, except: SmallVec::new(), solid: false, keep: None }
     }
 }
 
@@ -61,9 +65,9 @@ impl<'w, F: Fn(BodyRef<'_>) -> bool> Query<'w, F> {
         self,
         keep: G,
     ) -> Query<'w, impl Fn(BodyRef<'_>) -> bool + use<'w, F, G>> {
-        let Self { scene, mask, except, solid, keep: before } = self;
+        let Self { scene, pair_search, mask, except, solid, keep: before } = self;
         let both = move |body: BodyRef<'_>| before.as_ref().is_none_or(|before| before(body)) && keep(body);
-        Query { scene, mask, except, solid, keep: Some(both) }
+        Query { scene, pair_search, mask, except, solid, keep: Some(both) }
     }
 
     /// Returns whether a body, or any of the bodies that a filter stands for, may be in the query.

@@ -13,6 +13,7 @@ use crate::broad::Request;
 use crate::ccd::{Blocker, Sweeper};
 use crate::contacts::{Frame, FrameMaker, Sources};
 use crate::mover::{MoverScratch, watch_step};
+use crate::query::SpareScratch;
 use crate::scene::Scene;
 use crate::solver::Solver;
 
@@ -26,6 +27,7 @@ pub(super) struct StepScratch {
     blocker: Blocker,
     frames: FrameMaker,
     pub mover: MoverScratch,
+    pub neighbors: SpareScratch,
     /// They are given back after a few seconds of a game, if they take more than about a megabyte.
     high_water: HighWater<256, 4096>,
     pub undo_log: UndoLog,

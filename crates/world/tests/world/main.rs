@@ -9,6 +9,7 @@ mod dynamics;
 mod exclusions;
 mod extremes;
 mod families;
+mod fans;
 mod frames;
 #[allow(dead_code, reason = "the trials use the rest")]
 mod heap;
@@ -16,6 +17,7 @@ mod joints;
 mod kept;
 mod model;
 mod mover;
+mod neighbors;
 mod queries;
 mod support;
 mod sweeps;
