@@ -49,9 +49,10 @@ pub mod internal {
     pub use crate::offset::{Offset, offset};
     pub use crate::pose::pose_from_parts;
     pub use crate::query::{
-        cast_shape_exactly, covers_point, distance_to_point, only_part, part_cast, part_manifold, part_separation,
-        parts_hit, parts_near,
+        cast_shape_exactly, covers_point, distance_to_point, hit_at, only_part, part_cast, part_manifold,
+        part_separation, parts_hit, parts_near,
     };
+    pub use crate::ray::ray_from;
     pub use crate::shape::{
         Basic, PaddedHull, basic, bounding_radius, has_area, hull_bounds, is_convex, is_seam, local_bounds,
         padded_hull, rect_bounds, smallest_extent, tiles_digest, tiles_mut,

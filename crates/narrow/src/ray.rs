@@ -56,3 +56,9 @@ impl Ray {
         self.length
     }
 }
+
+/// Returns the same ray from another origin.
+#[inline]
+pub fn ray_from(ray: Ray, origin: Vec2) -> Ray {
+    Ray { origin, ..ray }
+}

@@ -79,6 +79,12 @@ pub fn parts_hit(hit: &Hit) -> [u32; 2] {
     hit.parts
 }
 
+/// Returns the same hit at another point.
+#[inline]
+pub fn hit_at(hit: Hit, point: Vec2) -> Hit {
+    Hit { point, ..hit }
+}
+
 /// Returns where the ray first meets the shape, whose boundary counts as part of it.
 ///
 /// A ray that starts inside hits at 0. One that starts on the surface hits at 0 too, unless it points away.

@@ -9,7 +9,7 @@ mod parts;
 mod placed;
 mod separation;
 
-pub use cast::{Hit, cast_ray, cast_shape, cast_shape_exactly, part_cast, parts_hit};
+pub use cast::{Hit, cast_ray, cast_shape, cast_shape_exactly, hit_at, part_cast, parts_hit};
 pub use contact::{Contact, contact, overlaps};
 pub use manifold::{Manifold, ManifoldPoint, manifold, part_manifold};
 pub(crate) use one_lane::basic_contact;

@@ -6,6 +6,8 @@ use glam::{Vec2, Vec4};
 pub(crate) type Aabb = [f32; 4];
 
 pub(crate) const EVERYWHERE: Aabb = [f32::NEG_INFINITY, f32::NEG_INFINITY, f32::INFINITY, f32::INFINITY];
+/// It adds nothing to a union.
+pub(crate) const NOWHERE: Aabb = [f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY];
 
 /// 2^-22, two ulps or more: bounds are rounded to the nearest `f32`, so a shape may stick out of them by half of one.
 const ROUNDING: f32 = 1.0 / (1 << 22) as f32;
@@ -21,6 +23,12 @@ pub(crate) fn overlap(a: Aabb, b: Aabb) -> bool {
 
 pub(crate) fn contains(outer: Aabb, inner: Aabb) -> bool {
     outer[0] <= inner[0] && outer[1] <= inner[1] && inner[2] <= outer[2] && inner[3] <= outer[3]
+}
+
+/// Returns whether a box is not strictly inside another.
+#[inline(always)]
+pub(crate) fn reaches_out(bounds: Aabb, outer: Aabb) -> bool {
+    (Vec4::from(bounds) * OUTWARD).cmpge(Vec4::from(outer) * OUTWARD).any()
 }
 
 /// Translates a box. Rounding never reverses the order of two sums, so boxes whose exact translates meet still do.

@@ -1,4 +1,4 @@
-//! What every other module builds on: ids, boxes, filters, errors, sets of slots, vectors and tasks.
+//! What every other module builds on: ids, boxes, wrapping, filters, errors, sets of slots, vectors and tasks.
 
 pub(crate) mod aabb;
 mod bit_set;
@@ -18,6 +18,7 @@ mod sparse_set;
 mod step_context;
 mod tasks;
 pub(crate) mod work;
+mod wrap;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use bit_set::BitSet;
@@ -35,3 +36,4 @@ pub(crate) use sparse_map::SparseMap;
 pub(crate) use sparse_set::SparseSet;
 pub(crate) use step_context::StepContext;
 pub(crate) use tasks::parallel_for;
+pub(crate) use wrap::{Laps, NO_LAPS, Wrap};

@@ -68,6 +68,10 @@ impl Activity {
         self.calms[slot as usize] = calm;
     }
 
+    pub(super) fn map_positions(&mut self, map: &impl Fn(Vec2) -> Vec2) {
+        self.calms.iter_mut().filter(|calm| calm.steps > 0).for_each(|calm| calm.position = map(calm.position));
+    }
+
     pub fn watch(&mut self, slot: Slot) {
         self.watched.set(slot, true);
     }

@@ -10,8 +10,8 @@ use jostle_narrow::MAX_LENGTH;
 use super::Bodies;
 use super::record::{self, Record};
 use crate::base::error::{check_vector, in_range};
-use crate::base::simd::{VectorWidth, dispatch, first_lanes, lane_numbers, load_pairs, load_records};
-use crate::base::{BodyId, Error, Slot, slot_of, version_of};
+use crate::base::simd::{MAX_LANES, VectorWidth, dispatch, first_lanes, lane_numbers, load, load_pairs, load_records};
+use crate::base::{BodyId, Error, Slot, Wrap, slot_of, version_of};
 
 /// The moves of bodies that had already changed: the move's number, the slot, and the position before.
 pub(crate) type UndoLog = Vec<(usize, Slot, Vec2)>;
@@ -28,8 +28,12 @@ impl Bodies {
         log: &mut UndoLog,
     ) -> Result<(), Error> {
         log.clear();
-        self.move_each(0, moves.clone(), log)
-            .map_err(|(number, bad)| self.refuse(bad, moves.clone().take(number).map(|(id, _)| id), log))?;
+        let wrap = self.wrap;
+        let outcome = match wrap.is_open() {
+            true => self.move_each(0, moves.clone(), log),
+            false => self.move_each(0, moves.clone().map(|(id, position)| (id, wrap.bring_if_valid(position))), log),
+        };
+        outcome.map_err(|(number, bad)| self.refuse(bad, moves.clone().take(number).map(|(id, _)| id), log))?;
         self.disturb_moved(moves.map(|(id, _)| id), log);
         Ok(())
     }
@@ -45,6 +49,9 @@ impl Bodies {
         let mut block = [[0.0; 2]; RUN];
         for (first, (run, positions)) in (0..).step_by(RUN).zip(ids.chunks(RUN).zip(positions.chunks(RUN))) {
             block.iter_mut().zip(positions).for_each(|(place, &position)| *place = position.into().into());
+            if !self.wrap.is_open() {
+                dispatch!(width.0, simd => bring_run(simd, &self.wrap, &mut block));
+            }
             if !run.as_array().is_some_and(|run| self.move_run(width, run, &block)) {
                 let moves = run.iter().zip(&block).map(|(&id, &position)| (id, position.into()));
                 self.move_each(first, moves, log)
@@ -120,7 +127,7 @@ impl Bodies {
         }
         let mut log = log.iter().peekable();
         for (number, slot) in ids.map(slot_of).enumerate() {
-            let before = log.next_if(|entry| entry.0 == number).map_or(self.start(slot), |entry| entry.2);
+            let before = log.next_if(|entry| entry.0 == number).map_or(self.start_in_range(slot), |entry| entry.2);
             if before.to_array().map(f32::to_bits) != self.position(slot).to_array().map(f32::to_bits) {
                 self.activity.disturb(slot);
             }
@@ -138,12 +145,25 @@ impl Bodies {
         for (_, id) in done.enumerate().filter(|(number, _)| log.binary_search_by_key(number, |entry| entry.0).is_err())
         {
             if let Ok(slot) = self.find(id) {
-                self.set_position(slot, self.start(slot));
+                self.set_position(slot, self.start_in_range(slot));
                 self.changed.set(slot, false);
             }
         }
         self.activity = activity;
         self.find(id).and(check_vector("position", position)).err().unwrap_or(Error::StaleId(id))
+    }
+}
+
+/// Brings the valid positions into the range. As a rule they are all there already.
+#[inline(always)]
+fn bring_run<S: Simd>(simd: S, wrap: &Wrap, positions: &mut [[f32; 2]; RUN]) {
+    let [min, max] = wrap.ends().map(|end| [end.to_array(); MAX_LANES / 2]);
+    let [min, max]: [S::f32s; 2] = [load(simd, min.as_flattened(), 0), load(simd, max.as_flattened(), 0)];
+    for positions in positions.chunks_exact_mut(S::f32s::LEN / 2) {
+        let coordinates: S::f32s = load(simd, positions.as_flattened(), 0);
+        if (coordinates.simd_ge(min) & coordinates.simd_lt(max)).any_false() {
+            positions.iter_mut().for_each(|position| *position = wrap.bring_if_valid((*position).into()).into());
+        }
     }
 }
 

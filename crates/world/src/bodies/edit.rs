@@ -1,23 +1,33 @@
 //! The edits, each of which keeps the columns, the sets and the paths in step. Only the scene calls them.
 
-use glam::Vec2;
-use jostle_narrow::Pose;
+use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{hull_bounds, local_bounds, padded_hull, rect_bounds};
+use jostle_narrow::{Pose, Shape};
 
 use super::record::Form;
 use super::{Bodies, Body, ColdData, Dynamics, Motion, record};
-use crate::base::{BodyId, Error, Filter, MAX_BODIES, NO_VERSION, Slot, slot_of, version_of};
+use crate::base::{BodyId, Error, Filter, MAX_BODIES, NO_VERSION, Slot, Wrap, slot_of, version_of};
 
 impl Bodies {
     pub fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
         if self.len() == MAX_BODIES {
             return Err(Error::TooManyBodies { max_bodies: MAX_BODIES });
         }
+        self.check_fit(&body.cold.shape, body.motion.angle)?;
         let id = self.cold.insert(body.cold);
         let reused = self.vacated.pop();
         debug_assert!(reused.is_none_or(|old| slot_of(old) == slot_of(id)), "slotmap reuses the last slot emptied");
-        self.occupy(id, body.position, body.motion, body.filter);
+        self.occupy(id, self.wrap.bring(body.position), body.motion, body.filter);
         Ok(id)
+    }
+
+    /// Refuses a shape that, at this angle, is too long for the world's periods.
+    #[inline]
+    pub fn check_fit(&self, shape: &Shape, angle: f32) -> Result<(), Error> {
+        if self.wrap.is_open() {
+            return Ok(());
+        }
+        self.wrap.check_fit(local_bounds(shape, Pose::new(Vec2::ZERO, angle).rotation()))
     }
 
     /// Fills in the columns for a body that is already in the slotmap.
@@ -108,6 +118,7 @@ impl Bodies {
     /// Returns whether the position is a new one. Writing the same one again changes nothing.
     #[inline(always)]
     pub fn set_position(&mut self, slot: Slot, position: Vec2) -> bool {
+        let position = self.wrap.bring(position);
         let bits = [position.x.to_bits(), position.y.to_bits()];
         let moved = self.records[slot as usize][..2] != bits;
         if moved {
@@ -168,6 +179,47 @@ impl Bodies {
         }
     }
 
+    /// Has the body's path begin at the image of its start that is about `travel` behind it. Returns whether that is
+    /// not the nearest.
+    pub fn aim_path(&mut self, slot: Slot, travel: DVec2) -> bool {
+        let [start, end] = [self.start_in_range(slot), self.position(slot)].map(DVec2::from);
+        let laps = Some(self.wrap.laps_toward(start, end - travel));
+        let laps = laps.filter(|&laps| laps != self.wrap.laps_toward(start, end));
+        self.paths.set_laps(slot, laps);
+        if laps.is_some() {
+            self.will_change(slot);
+        }
+        laps.is_some()
+    }
+
+    pub fn forget_laps(&mut self) {
+        self.paths.lapped.clear();
+    }
+
+    /// Moves each body and the starts of its paths alike. It disturbs nobody.
+    pub fn map_positions(&mut self, map: impl Fn(Vec2) -> Vec2) {
+        for slot in 0..self.slot_count() as Slot {
+            if self.is_occupied(slot) {
+                self.will_change(slot);
+                let position = map(self.position(slot));
+                self.records[slot as usize][..2].copy_from_slice(&position.to_array().map(f32::to_bits));
+            }
+        }
+        self.paths.map_positions(&map);
+        self.activity.map_positions(&map);
+    }
+
+    /// Has every body wake and find its pairs anew. The caller must bring the positions into the new range.
+    pub fn set_wrap(&mut self, wrap: Wrap) {
+        self.wrap = wrap;
+        for slot in 0..self.slot_count() as Slot {
+            if self.is_occupied(slot) {
+                self.renew_pairs(slot);
+                self.activity.disturb(slot);
+            }
+        }
+    }
+
     /// Makes the body's path begin where the body now is.
     pub fn restart_path(&mut self, slot: Slot) {
         self.paths.restart(slot, self.position(slot), self.motion(slot).angle);
@@ -175,7 +227,7 @@ impl Bodies {
 
     /// Restarts the body's path, but has the next step still carry its riders as far as it has come.
     pub fn restart_path_and_carry(&mut self, slot: Slot) {
-        let start = self.carry_start(slot);
+        let start = self.carry_start_in_range(slot);
         self.restart_path(slot);
         if start != self.position(slot) && !self.is_dynamic(slot) && !self.sets.dynamic.slots().is_empty() {
             self.paths.carry_from(slot, start);
@@ -189,9 +241,10 @@ impl Bodies {
             self.activity.clear_loads();
         } else if !self.sets.dynamic.slots().is_empty() {
             for slot in self.changed.iter().filter(|&slot| !self.sets.dynamic.contains(slot)) {
-                self.paths.carry_from(slot, self.carry_start(slot));
+                self.paths.carry_from(slot, self.carry_start_in_range(slot));
             }
         }
+        self.forget_laps();
         self.retire_paths();
         self.paths.turned.clear();
         self.paths.any_turned = false;

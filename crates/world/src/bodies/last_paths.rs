@@ -27,6 +27,10 @@ impl LastPaths {
         self.starts.resize(slot_count, Vec2::ZERO);
     }
 
+    pub fn map_positions(&mut self, map: &impl Fn(Vec2) -> Vec2) {
+        self.starts.iter_mut().for_each(|start| *start = map(*start));
+    }
+
     pub fn forget(&mut self, slot: Slot) {
         if self.changed.contains(slot) {
             self.changed.set(slot, false);
@@ -60,9 +64,9 @@ impl Bodies {
         self.start(slot) != self.position(slot) || self.has_turned(slot)
     }
 
-    /// Returns the pose at which a body's path began.
+    /// Returns the pose at which a body's path began, within the range.
     pub fn path_start(&self, slot: Slot) -> Pose {
-        let start = self.start(slot);
+        let start = self.start_in_range(slot);
         if self.has_turned(slot) { Pose::new(start, self.start_angle(slot)) } else { self.pose_at(slot, start) }
     }
 
@@ -72,7 +76,7 @@ impl Bodies {
         if !(last.changed.contains(slot) && self.is_pusher(slot)) {
             return None;
         }
-        let end = (self.start(slot), self.start_angle(slot));
+        let end = (self.start_in_range(slot), self.start_angle(slot));
         let angle = if last.turned.contains(slot) { last.angles[slot as usize] } else { end.1 };
         Some((last.starts[slot as usize], angle)).filter(|&start| start != end)
     }

@@ -10,6 +10,7 @@ mod exclusions;
 mod families;
 mod forest;
 mod hulls;
+mod images;
 mod last_paths;
 mod mass;
 mod paths;
@@ -28,8 +29,8 @@ use slotmap::SlotMap;
 
 use crate::base::buffer::clone_in_place;
 use crate::base::{
-    Aabb, BitSet, BodyId, DirtySet, Error, ExcludedPairs, Filter, NO_VERSION, Proxies, Slot, aabb, id_from, slot_of,
-    version_of, work,
+    Aabb, BitSet, BodyId, DirtySet, Error, ExcludedPairs, Filter, NO_VERSION, Proxies, Slot, Wrap, aabb, id_from,
+    slot_of, version_of, work,
 };
 pub(crate) use activity::{Activity, Calm};
 pub use body::Body;
@@ -67,6 +68,8 @@ pub(crate) struct Bodies {
     pub sets: BodySets,
     excluded: ExcludedPairs,
     families: Families,
+    /// Every stored position lies within it.
+    wrap: Wrap,
     /// The bodies that have moved, turned, been redefined or been inserted since the last step.
     pub changed: DirtySet,
     /// The slots that a body has entered or left since the last step, or whose body has been redefined or may have other pairs.
@@ -89,6 +92,7 @@ clone_in_place!(Bodies {
     sets,
     excluded,
     families,
+    wrap,
     changed,
     replaced
 });
@@ -136,22 +140,34 @@ impl Bodies {
         record::position(&self.records[slot as usize])
     }
 
-    /// Returns where the body's path since the last step began.
+    /// Returns where the body's path since the last step began. For one that crossed an edge, that is outside the range.
     #[inline]
     pub fn start(&self, slot: Slot) -> Vec2 {
+        let start = self.start_in_range(slot);
+        if self.wrap.is_open() { start } else { self.start_behind(slot, start) }
+    }
+
+    /// Returns the position that the body had then.
+    #[inline]
+    pub fn start_in_range(&self, slot: Slot) -> Vec2 {
         if self.has_changed(slot) { self.paths.starts[slot as usize] } else { self.position(slot) }
+    }
+
+    fn start_behind(&self, slot: Slot, start: Vec2) -> Vec2 {
+        let by_laps = self.paths.laps(slot).map(|laps| self.wrap.image(start, laps));
+        by_laps.unwrap_or_else(|| self.wrap.nearest_image(start, self.position(slot)))
     }
 
     /// Returns where a body that is not dynamic was when time last passed. The next step carries riders from there.
     #[inline]
     pub fn carry_start(&self, slot: Slot) -> Vec2 {
-        self.paths.carry_start(slot).unwrap_or_else(|| self.start(slot))
+        self.wrap.nearest_image(self.carry_start_in_range(slot), self.position(slot))
     }
 
-    /// Returns the vector from one body's position to another's.
+    /// Returns the position that it had then.
     #[inline]
-    pub fn offset(&self, from: Slot, to: Slot) -> DVec2 {
-        offset(self.position(from), self.position(to))
+    pub fn carry_start_in_range(&self, slot: Slot) -> Vec2 {
+        self.paths.carry_start(slot).unwrap_or_else(|| self.start_in_range(slot))
     }
 
     /// Returns whether a step that takes time moves the body, or the one that it follows.

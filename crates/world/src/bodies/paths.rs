@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::last_paths::LastPaths;
 use crate::base::buffer::{clone_in_place, make_room};
-use crate::base::{BitSet, Slot};
+use crate::base::{BitSet, Laps, Slot};
 
 #[derive(Default)]
 pub(super) struct Paths {
@@ -20,9 +20,13 @@ pub(super) struct Paths {
     pub carried: BitSet,
     /// Where they were then.
     carry_starts: Vec<Vec2>,
+    /// The bodies that the step under way has taken further round than the shorter way.
+    pub lapped: BitSet,
+    /// The images of their starts that they came from.
+    laps: Vec<Laps>,
     pub last: LastPaths,
 }
-clone_in_place!(Paths { starts, turned, angles, any_turned, carried, carry_starts, last });
+clone_in_place!(Paths { starts, turned, angles, any_turned, carried, carry_starts, lapped, laps, last });
 
 impl Paths {
     #[inline]
@@ -39,6 +43,24 @@ impl Paths {
         make_room(&mut self.carry_starts, slot as usize + 1);
         self.carry_starts[slot as usize] = start;
         self.carried.set(slot, true);
+    }
+
+    #[inline]
+    pub fn laps(&self, slot: Slot) -> Option<Laps> {
+        self.lapped.contains(slot).then(|| self.laps[slot as usize])
+    }
+
+    pub fn set_laps(&mut self, slot: Slot, laps: Option<Laps>) {
+        self.lapped.set(slot, laps.is_some());
+        if let Some(laps) = laps {
+            make_room(&mut self.laps, slot as usize + 1);
+            self.laps[slot as usize] = laps;
+        }
+    }
+
+    pub fn map_positions(&mut self, map: &impl Fn(Vec2) -> Vec2) {
+        self.starts.iter_mut().chain(&mut self.carry_starts).for_each(|start| *start = map(*start));
+        self.last.map_positions(map);
     }
 
     /// Notes the angle that a body is turning from, unless it has turned already.

@@ -12,7 +12,7 @@ use slotmap::SlotMap;
 
 use super::Bodies;
 use super::{Body, ColdData};
-use crate::base::{BodyId, Error, MAX_BODIES, id_from, slot_of};
+use crate::base::{BodyId, Error, MAX_BODIES, Wrap, id_from, slot_of};
 
 impl Bodies {
     /// Returns a point in each slot from 1 on, with these odd versions.
@@ -41,6 +41,11 @@ impl Bodies {
         self.occupy(id, start, body.motion, body.filter);
         self.set_position(slot, body.position);
         start_angle.into_iter().for_each(|angle| self.paths.turn_from(slot, angle));
+    }
+
+    /// Every body must yet be removed, or replaced by one within the range.
+    pub fn restore_wrap(&mut self, wrap: Wrap) {
+        self.wrap = wrap;
     }
 
     pub fn carry_from(&mut self, slot: u32, start: Vec2) {

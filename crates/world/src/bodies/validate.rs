@@ -20,6 +20,7 @@ impl Bodies {
                 "{id:?}"
             );
             assert_eq!((self.records[at], self.rotations[at]), records, "{id:?}");
+            assert!([pose.position(), self.start_in_range(slot)].iter().all(|&at| self.wrap.contains(at)), "{id:?}");
             assert!(self.forms[at] == record::form(&cold.shape), "{id:?}");
             assert_eq!(self.local_bounds[at], local_bounds(&cold.shape, pose.rotation()), "{id:?}");
             let is_enabled = !sets.disabled.contains(slot);
@@ -62,6 +63,7 @@ impl Bodies {
         assert!(self.changed.iter().all(|slot| self.is_occupied(slot)));
         assert!(self.vacated.iter().all(|&id| !self.is_occupied(slot_of(id))));
         assert_eq!(self.len() + self.vacated.len(), self.slot_count().saturating_sub(1), "slot 0 is never used");
+        assert!(self.paths.lapped.is_empty(), "only a step has laps");
         assert_eq!(self.paths.any_turned, !self.paths.turned.is_empty());
     }
 }

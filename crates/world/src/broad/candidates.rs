@@ -1,7 +1,7 @@
 //! The pairs that a search has found, grouped by the page of the frame that they belong on.
 
 use crate::base::buffer::{exactly, first};
-use crate::base::{PAGE_BITS, Slot, counting_sort};
+use crate::base::{PAGE_BITS, Slot, Wrap, counting_sort};
 
 /// One task's pairs. A key is the lower slot, then the higher in the low `slot_bits`.
 #[derive(Default)]
@@ -38,11 +38,14 @@ pub(super) struct Candidates {
     used: usize,
     slot_bits: u32,
     pages: usize,
+    /// Whether a pair may be found twice, as it is by two of its images.
+    pub may_repeat: bool,
 }
 
 impl Candidates {
-    pub(super) fn clear(&mut self, slot_count: usize) {
+    pub(super) fn clear(&mut self, slot_count: usize, wrap: &Wrap) {
         self.used = 0;
+        self.may_repeat = !wrap.is_open();
         self.slot_bits = slot_bits(slot_count);
         self.pages = slot_count.div_ceil(1 << PAGE_BITS);
     }

@@ -2,6 +2,7 @@
 //!
 //! Bodies that are too large for the cells or strips go to a second index, and so on, the last being a tree.
 
+use super::across::{EdgeScratch, Edges};
 use super::boxes::Boxes;
 use super::grid::{Grid, GridScratch, Scatter};
 use super::sample::are_compact;
@@ -54,6 +55,7 @@ pub(super) struct Workspace {
     /// The bodies that the last probe, or use of strips, left out, in the order in which they were given.
     pub left_out: Vec<Slot>,
     spare_tree: SlotTree,
+    pub edges: EdgeScratch,
 }
 
 /// One thread's working space.
@@ -76,9 +78,15 @@ pub(super) struct Index {
     larger: Option<Box<Index>>,
     /// How many indexes lead to this one.
     level: u8,
+    /// Only the first index has any use for them.
+    edges: Edges,
 }
 
 impl Index {
+    pub fn nested(level: u8) -> Self {
+        Self { level, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.members.len() + self.larger.as_ref().map_or(0, |larger| larger.len())
     }
@@ -136,18 +144,21 @@ impl Index {
         true
     }
 
-    /// Moves the bodies that were too large to the next index, and builds that.
+    /// Sees to the edges of a world that wraps, moves the bodies that were too large to the next index, and builds that.
     pub fn finish(&mut self, goal: Goal, search: &Search<'_>, workspace: &mut Workspace) {
+        if self.level == 0 && !search.wrap.is_open() {
+            self.edges.build(&self.members, goal, search, workspace);
+        }
         if self.grid.left_out.is_empty() {
             return;
         }
-        let larger = self.larger.get_or_insert_with(|| Box::new(Self { level: self.level + 1, ..Self::default() }));
+        let larger = self.larger.get_or_insert_with(|| Box::new(Self::nested(self.level + 1)));
         larger.members.extend_from_slice(&self.grid.left_out);
         let mut left_out = self.grid.left_out.iter().peekable();
         self.members.retain(|slot| left_out.next_if_eq(&slot).is_none());
         if goal.has_pairs() {
             larger.build(BroadPhase::Grid, Goal::PairsAndProbes, search, workspace);
-            larger.probe(search, &self.members, workspace);
+            larger.probe_directly(search, &self.members, workspace);
         } else {
             larger.build(BroadPhase::Grid, goal, search, workspace);
         }
@@ -160,8 +171,21 @@ impl Index {
         }
     }
 
+    /// Finds the pairs across an edge among some bodies that are too few to be indexed.
+    pub fn pair_across(&mut self, slots: &[Slot], search: &Search<'_>, workspace: &mut Workspace) {
+        self.edges.build(slots, Goal::Pairs, search, workspace);
+    }
+
     /// Finds the pairs of a prober and a member, in that order.
     pub fn probe(&self, search: &Search<'_>, probers: &[Slot], workspace: &mut Workspace) {
+        self.probe_directly(search, probers, workspace);
+        if !search.wrap.is_open() {
+            self.edges.probe(self, search, probers, workspace);
+        }
+    }
+
+    /// Is [`probe`](Self::probe) for the one image of the probers that the search names.
+    pub fn probe_directly(&self, search: &Search<'_>, probers: &[Slot], workspace: &mut Workspace) {
         if self.has_grid {
             self.grid.probe(search, probers, self.members.len(), workspace);
             // These cover more cells than there are members, so the members look for them.
@@ -177,7 +201,7 @@ impl Index {
             self.tree.pair(search, probers, Keep::All, &mut workspace.candidates, &mut workspace.threads);
         }
         if let Some(larger) = &self.larger {
-            larger.probe(search, probers, workspace);
+            larger.probe_directly(search, probers, workspace);
         }
     }
 

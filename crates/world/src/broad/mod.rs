@@ -1,5 +1,6 @@
 //! The broad phase: finds the pairs whose bounds may overlap. It knows boxes, filters and slots, never shapes.
 
+mod across;
 mod boxes;
 mod candidates;
 mod classes;
@@ -17,14 +18,14 @@ mod tree_search;
 
 use crate::base::buffer::exactly;
 use crate::base::simd::{VectorWidth, dispatch};
-use crate::base::{BitSet, DirtySet, ExcludedPairs, HighWater, Proxies, Slot};
+use crate::base::{BitSet, DirtySet, ExcludedPairs, HighWater, Proxies, Slot, Wrap};
 use candidates::Candidates;
 use classes::Classes;
 use index::{Goal, Index, ThreadScratch, Workspace};
 use kept::{Kept, Searched};
 pub(crate) use near_pairs::{NearPairs, PairBuffer};
 pub(crate) use sink::Overflow;
-use sink::{Counts, Exclusions, Search};
+use sink::{Check, Counts, Exclusions, Search};
 use still::Stills;
 pub(crate) use survey::Survey;
 
@@ -48,6 +49,7 @@ const FEW: usize = 64;
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub proxies: Proxies<'a>,
+    pub wrap: &'a Wrap,
     /// The bodies that take part.
     pub occupied: &'a BitSet,
     pub excluded: &'a ExcludedPairs,
@@ -192,13 +194,20 @@ impl PairFinder {
         loose.list(slots);
         let counts = &Counts::default();
         let exclusions = request.exclusions(loose);
-        let search =
-            Search { exclusions, check_bounds: exact, limits: [limit, usize::MAX], ..Search::new(request, counts) };
-        workspace.candidates.clear(request.proxies.slot_count());
+        let search = Search {
+            exclusions,
+            check: if exact { Check::Exact } else { Check::None },
+            limits: [limit, usize::MAX],
+            ..Search::new(request, counts)
+        };
+        workspace.candidates.clear(request.proxies.slot_count(), request.wrap);
         let may_use_classes = slots.len() > FEW && !matches!(exclusions, Exclusions::None);
         let by_class = may_use_classes && classes.pair_up(request.method, &search, slots, workspace);
         if slots.len() <= FEW {
             test_every_pair(&search, slots, workspace);
+            if !request.wrap.is_open() {
+                index.pair_across(slots, &search, workspace);
+            }
         } else if !by_class {
             index.start_over().extend_from_slice(slots);
             index.build(request.method, Goal::Pairs, &search, workspace);

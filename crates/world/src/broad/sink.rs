@@ -10,7 +10,7 @@ use super::candidates::TaskPairs;
 use super::kept::{ListPage, Paths};
 use crate::base::buffer::make_room;
 use crate::base::simd::{VectorWidth, count_lanes, dispatch};
-use crate::base::{BitSet, ExcludedPairs, Proxies, aabb, work};
+use crate::base::{Aabb, BitSet, ExcludedPairs, Laps, NO_LAPS, Proxies, Slot, Wrap, aabb, work};
 
 /// The low bits of what a search hands over are a slot. The grid keeps flags in the rest.
 pub(super) const SLOT: u32 = (1 << 30) - 1;
@@ -27,6 +27,16 @@ pub(super) enum Exclusions<'a> {
     /// Only that both bodies are fixed.
     Fixed(&'a BitSet),
     Any,
+}
+
+/// What becomes of a pair whose bounds only nearly overlap.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Check {
+    None,
+    /// It is dropped.
+    Bounds,
+    /// It is dropped, and any other is counted once, however many of its images meet.
+    Exact,
 }
 
 /// How many pairs a search has kept, and how many it has dropped for their filters, one by one, and for their paths.
@@ -60,11 +70,15 @@ impl Counts {
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
     pub proxies: Proxies<'a>,
+    pub wrap: &'a Wrap,
+    /// The images of the probers that probe.
+    pub laps: Laps,
+    /// Whether the members are those of the probers that reach out of the range, so that two of them find each other.
+    pub is_among_probers: bool,
     pub width: VectorWidth,
     pub exclusions: Exclusions<'a>,
     pub excluded: &'a ExcludedPairs,
-    /// Whether to drop the pairs whose bounds only nearly overlap.
-    pub check_bounds: bool,
+    pub check: Check,
     /// The bodies that count as the second of a pair, if the index that is probed lists others too.
     pub members: Option<&'a BitSet>,
     pub counts: &'a Counts,
@@ -76,17 +90,41 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// Returns a search that drops only the pairs that are excluded one by one, and has no limit.
-    pub fn new(&Request { proxies, width, excluded, .. }: &Request<'a>, counts: &'a Counts) -> Self {
+    pub fn new(&Request { proxies, wrap, width, excluded, .. }: &Request<'a>, counts: &'a Counts) -> Self {
         Self {
             proxies,
+            wrap,
+            laps: NO_LAPS,
+            is_among_probers: false,
             width,
             exclusions: Exclusions::None,
             excluded,
-            check_bounds: false,
+            check: Check::None,
             members: None,
             counts,
             paths: None,
             limits: [usize::MAX; 2],
+        }
+    }
+
+    #[inline(always)]
+    pub fn prober_bounds(&self, slot: Slot) -> Aabb {
+        self.wrap.image_bounds(self.proxies.bounds(slot), self.laps)
+    }
+
+    /// Returns whether a pair that an image of `prober` has found is no body with itself, nor the other's to find.
+    fn is_due(&self, prober: Slot, member: Slot) -> bool {
+        let is_member = || aabb::reaches_out(self.proxies.bounds(prober), self.wrap.interior());
+        prober < member || (prober > member && !(self.is_among_probers && is_member()))
+    }
+
+    /// Returns whether a pair's bounds overlap, and if several of its images' do, whether these are the first.
+    #[inline(always)]
+    fn is_first_meeting(&self, prober: Slot, member: Slot) -> bool {
+        let [prober, member] = [self.proxies.bounds(prober), self.proxies.bounds(member)];
+        match aabb::overlap(prober, member) {
+            true => self.laps == NO_LAPS,
+            false => self.laps != NO_LAPS && self.wrap.first_across(member, prober) == Some(self.laps),
         }
     }
 
@@ -164,6 +202,9 @@ impl Sink {
         if let Some(members) = search.members {
             self.retain(|_, b| members.contains(b));
         }
+        if search.laps != NO_LAPS {
+            self.retain(|a, b| search.is_due(a, b));
+        }
         let before = self.len;
         match search.exclusions {
             Exclusions::None => {}
@@ -184,8 +225,10 @@ impl Sink {
                 slots[self.sifted..self.len].copy_from_slice(kept);
             }
         }
-        if search.check_bounds {
-            self.retain(|a, b| aabb::overlap(proxies.bounds(a), proxies.bounds(b)));
+        match search.check {
+            Check::None => {}
+            Check::Bounds => self.retain(|a, b| search.wrap.overlap(proxies.bounds(a), proxies.bounds(b))),
+            Check::Exact => self.retain(|a, b| search.is_first_meeting(a, b)),
         }
         search.counts.kept.fetch_add(self.len - self.sifted, Ordering::Relaxed);
         self.sifted = self.len;

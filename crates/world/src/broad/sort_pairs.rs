@@ -27,7 +27,7 @@ pub(super) struct PairSorter {
 }
 
 impl PairSorter {
-    /// Returns the lower and the higher slot of each pair.
+    /// Returns the lower and the higher slot of each pair, once.
     pub fn sort(&mut self, width: VectorWidth, found: &Candidates, page: usize) -> [&[u32]; 2] {
         let len = found.on_page(page).map(<[u64]>::len).sum();
         let mut sorted = self.sorted.each_mut().map(|slots| first(slots, len));
@@ -37,7 +37,7 @@ impl PairSorter {
         } else {
             dispatch!(width.0, _simd => sort(found, page, |key| key, &mut self.long, counts, &mut sorted));
         }
-        self.len = len;
+        self.len = if found.may_repeat { dispatch!(width.0, _simd => drop_repeats(&mut sorted)) } else { len };
         self.sorted()
     }
 
@@ -93,6 +93,21 @@ fn sort<Key: Copy + Default + Ord + Into<u64>>(
         *lower = (key.into() >> slot_bits) as u32 | (page as u32) << PAGE_BITS;
         *higher = key.into() as u32 & ((1 << slot_bits) - 1);
     }
+}
+
+/// Returns how many pairs are left. As a rule none is repeated, which vectors tell quickly.
+#[inline(always)]
+fn drop_repeats([lower, higher]: &mut [&mut [u32]; 2]) -> usize {
+    let pairs = lower.iter().zip(higher.iter());
+    if !pairs.clone().zip(pairs.skip(1)).fold(false, |any, (a, b)| any | ((a.0 == b.0) & (a.1 == b.1))) {
+        return lower.len();
+    }
+    let mut kept = 1;
+    for at in 1..lower.len() {
+        (lower[kept], higher[kept]) = (lower[at], higher[at]);
+        kept += usize::from((lower[kept], higher[kept]) != (lower[kept - 1], higher[kept - 1]));
+    }
+    kept
 }
 
 #[inline(always)]

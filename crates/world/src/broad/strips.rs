@@ -149,7 +149,7 @@ impl Strips {
         tree.build(search.proxies, rest.start as u32..rest.end as u32, |at| self.boxes.slot(at as usize) & SLOT);
         for at in rest {
             let slot = self.boxes.slot(at);
-            tree.near(search.proxies, slot & SLOT, |other| {
+            tree.near(search.proxies, slot & SLOT, search.proxies.bounds(slot & SLOT), |other| {
                 if other as usize > at && slot & self.boxes.slot(other as usize) & FROM_BELOW == 0 {
                     sink.push(slot, self.boxes.slot(other as usize));
                 }

@@ -9,7 +9,7 @@ use super::index::ThreadScratch;
 use super::sink::{Overflow, Search, Sink};
 use super::{BATCH, Candidates};
 use crate::base::simd::dispatch;
-use crate::base::{Proxies, Slot, parallel_for};
+use crate::base::{Aabb, Proxies, Slot, parallel_for};
 use crate::bvh::{Entry, Inside, Tree};
 
 /// Up to this many leaves, testing each against a vector of bodies is quicker than having each body search.
@@ -25,6 +25,17 @@ pub(super) enum Keep {
     Ordered,
     /// The leaf comes first in the pair.
     Swapped,
+}
+
+impl Keep {
+    /// Returns the box of a searching body. If the leaves are the probers, it goes round the other way in their stead.
+    #[inline(always)]
+    fn bounds(self, search: &Search<'_>, slot: Slot) -> Aabb {
+        match self {
+            Self::Swapped => search.wrap.view(search.proxies.bounds(slot), search.laps),
+            Self::All | Self::Ordered => search.prober_bounds(slot),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -54,12 +65,12 @@ impl SlotTree {
         self.leaves.extend(numbers.map(|number| Entry::leaf(number, [proxies.bounds(slot(number))])));
     }
 
-    /// Visits each leaf whose box meets a body's. It may skip those that the body's filter does not meet.
+    /// Visits each leaf that meets a body's `bounds`. It may skip those that the body's filter does not meet.
     #[inline]
-    pub fn near(&self, proxies: Proxies<'_>, slot: Slot, mut visit: impl FnMut(u32)) {
+    pub fn near(&self, proxies: Proxies<'_>, slot: Slot, bounds: Aabb, mut visit: impl FnMut(u32)) {
         let filter = proxies.filter(slot);
         let mut visit = |leaves: &[u32]| leaves.iter().copied().for_each(&mut visit);
-        self.tree.each(&Inside::new(proxies.bounds(slot)), &|other| filter.meets(other), &mut visit);
+        self.tree.each(&Inside::new(bounds), &|other| filter.meets(other), &mut visit);
     }
 
     /// Pairs each of `slots` with the leaves, which are slots too.
@@ -88,7 +99,7 @@ impl SlotTree {
 
     fn search_each(&self, search: &Search<'_>, slots: &[Slot], keep: Keep, sink: &mut Sink) -> Result<(), Overflow> {
         for &slot in slots {
-            self.near(search.proxies, slot, |leaf| match keep {
+            self.near(search.proxies, slot, keep.bounds(search, slot), |leaf| match keep {
                 Keep::Swapped => sink.push(leaf, slot),
                 Keep::Ordered if leaf <= slot => {}
                 _ => sink.push(slot, leaf),
@@ -109,7 +120,7 @@ impl SlotTree {
         sink: &mut Sink,
     ) -> Result<(), Overflow> {
         for block in slots.chunks(BLOCK) {
-            boxes.fill(block.iter().map(|&slot| (search.proxies.bounds(slot), slot)));
+            boxes.fill(block.iter().map(|&slot| (keep.bounds(search, slot), slot)));
             for leaf in &self.leaves {
                 boxes.test(
                     simd,

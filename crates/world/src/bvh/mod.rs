@@ -21,7 +21,7 @@ use glam::{Vec4, Vec4Swizzles};
 
 use crate::base::buffer::clone_in_place;
 use crate::base::simd::set_bits;
-use crate::base::{Filter, aabb, work};
+use crate::base::{Aabb, Filter, aabb, work};
 pub(crate) use build::Entry;
 pub(crate) use edit::DynamicTree;
 use layers::{Layers, Summary};
@@ -35,7 +35,7 @@ const NO_NODE: u32 = u32::MAX;
 /// The children of four nodes: about as many loads as a core keeps in flight.
 const BATCH: usize = 4 * LANES;
 /// The box of an unused lane, which adds nothing to a union.
-const NOWHERE: Vec4 = Vec4::new(f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY);
+const NOWHERE: Vec4 = Vec4::from_array(aabb::NOWHERE);
 
 /// A little of a box's length counts toward its cost, or a row of points would seem to have none.
 const LENGTH_SHARE: f32 = 1.0 / 256.0;
@@ -138,6 +138,13 @@ impl<const N: usize> Tree<N> {
         if !self.nodes.is_empty() {
             self.each_below(&[self.root], probe, &self.layers.sieve(wanted), visit);
         }
+    }
+
+    /// Returns a box around all its boxes.
+    pub fn hull(&self) -> Aabb {
+        let Some(root) = self.nodes.get(self.root as usize) else { return aabb::NOWHERE };
+        let boxes = root.sides.iter().flat_map(|sides| (0..root.len as usize).map(|lane| sides.map(|side| side[lane])));
+        boxes.fold(aabb::NOWHERE, aabb::union)
     }
 
     /// Returns false if a look at the root alone shows that the probe meets nothing.

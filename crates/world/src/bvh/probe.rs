@@ -46,8 +46,8 @@ impl Probe<1> for Inside {
     }
 }
 
-/// A point, which meets every box at some distance.
-pub(crate) struct Around(pub Vec2);
+/// A box, which meets every other at some distance.
+pub(crate) struct Around(pub Aabb);
 
 impl Probe<1> for Around {
     #[inline(always)]
@@ -55,9 +55,12 @@ impl Probe<1> for Around {
         /// The square of a longer gap could overflow.
         const LONGEST_GAP: Vec4 = Vec4::splat(1e18);
         by_halves(|first| {
-            let gap =
-                |min, max, at: f32| (load(min, first) - at).max(at - load(max, first)).clamp(Vec4::ZERO, LONGEST_GAP);
-            let (x, y) = (gap(min_x, max_x, self.0.x), gap(min_y, max_y, self.0.y));
+            let gap = |min, max, axis: usize| {
+                (load(min, first) - self.0[axis + 2])
+                    .max(self.0[axis] - load(max, first))
+                    .clamp(Vec4::ZERO, LONGEST_GAP)
+            };
+            let (x, y) = (gap(min_x, max_x, 0), gap(min_y, max_y, 1));
             let distance = Vec4::from_array((x * x + y * y).to_array().map(f32::sqrt)) * (1.0 - SLACK);
             (distance.cmple(Vec4::splat(limit)).bitmask(), distance)
         })
@@ -98,10 +101,17 @@ impl Beam {
 
     /// Returns the beam that carries `start` by a finite translation.
     #[inline]
-    pub fn by(start: Aabb, [x, y]: [f64; 2]) -> Self {
+    pub fn by(start: Aabb, translation: [f64; 2]) -> Self {
+        let (direction, length) = Self::heading(translation);
+        Self::new(start, direction, length)
+    }
+
+    /// Returns a translation's direction and length.
+    #[inline]
+    pub fn heading([x, y]: [f64; 2]) -> (Vec2, f32) {
         let length = (x * x + y * y).sqrt();
         let direction = if length > 0.0 { Vec2::new((x / length) as f32, (y / length) as f32) } else { Vec2::X };
-        Self::new(start, direction, length as f32)
+        (direction, length as f32)
     }
 }
 

@@ -4,6 +4,7 @@ use jostle_narrow::MAX_LENGTH;
 
 use super::continuous::{Continuous, Outcome};
 use super::pairs::{Cut, is_solid};
+use super::path::Path;
 use super::time_of_impact::{ImpactQuery, Surroundings};
 use super::turning::TurningSolids;
 use super::{Sweeper, TooManyHits};
@@ -46,20 +47,20 @@ impl Blocker {
         self.turning.prepare(scene);
         let mut outcomes = std::mem::take(&mut self.outcomes);
         let mut continuous = self.continuous(scene, sweeper, cache, step);
-        let slots = sweeper.runs.iter().map(|run| run.path.slot).filter(|&slot| is_solid(scene, slot));
-        outcomes.extend(slots.map(|slot| continuous.run(slot, scene.position(slot))));
+        let paths = sweeper.runs.iter().map(|run| run.path).filter(|path| is_solid(scene, path.slot));
+        outcomes.extend(paths.map(|path| continuous.run(path)));
         self.outcomes = outcomes;
 
         let mut any_turned = false;
         for outcome in &self.outcomes {
-            any_turned |= scene.set_position(outcome.slot, outcome.aim);
+            any_turned |= scene.set_path(outcome.slot, [outcome.from, outcome.aim]);
         }
         if any_turned {
             sweeper.prepare(scene);
         }
         for outcome in &self.outcomes {
             outcome.stop.into_iter().for_each(|stop| sweeper.stop(outcome.slot, stop));
-            scene.set_position(outcome.slot, outcome.position);
+            scene.set_path(outcome.slot, [outcome.from, outcome.position]);
         }
         sweeper.list_hits(scene, &cache.arrivals, max_hits)?;
         for _ in 0..ROUNDS {
@@ -123,8 +124,9 @@ impl Blocker {
                 self.stopped.set(slot, true);
                 if let Ok(at) = self.outcomes.binary_search_by_key(&slot, |outcome| outcome.slot) {
                     // On its shorter path it may be in the way of a solid that moves.
-                    self.outcomes[at] = self.continuous(scene, sweeper, cache, step).run(slot, path.at(share));
-                    scene.set_position(slot, self.outcomes[at].position);
+                    self.outcomes[at] =
+                        self.continuous(scene, sweeper, cache, step).run(Path { to: path.at(share), ..path });
+                    scene.set_path(slot, [path.from, self.outcomes[at].position]);
                 }
             }
         }

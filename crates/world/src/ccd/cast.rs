@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{cast_shape_exactly, has_area, is_convex, parts_hit, pose_from_parts};
-use jostle_narrow::{Pose, Shape, contact, overlaps, separation};
+use jostle_narrow::{Pose, Shape, contact, separation};
 
 use super::path::Path;
 use crate::base::{Slot, aabb};
@@ -25,6 +25,7 @@ impl TimeOfImpact {
     #[inline]
     pub fn hit(self, scene: &Scene, body: Slot, target: Slot) -> SweptHit {
         let Self { fraction, point, normal, parts: [_, part] } = self;
+        let point = scene.wrap().bring(point);
         SweptHit { ids: [body, target].map(|slot| scene.id(slot)), tags: [0; 2], fraction, point, normal, part }
     }
 
@@ -41,20 +42,40 @@ pub(super) fn time_of_impact(scene: &Scene, body: &Path, target: &Path) -> Optio
     let rank = |slot: Slot| (scene.with_shape(slot, |shape, _| has_area(shape)), slot);
     let turn = scene.sets.swept.contains(target.slot) && rank(target.slot) < rank(body.slot);
     let (a, b) = if turn { (target, body) } else { (body, target) };
-    let met = scene.with_shape(a.slot, |shape_a, pose_a| {
+    let met = if scene.wrap().is_open() { cast_paths(scene, a, b) } else { first_image_met(scene, a, b) }?;
+    Some(if turn { met.turned() } else { met })
+}
+
+/// A body that starts in one image of another enters none, so sliding over the seam of a floor is no hit.
+#[inline(never)]
+fn first_image_met(scene: &Scene, a: &Path, b: &Path) -> Option<TimeOfImpact> {
+    let mut first = None::<TimeOfImpact>;
+    let mut images = 0;
+    let [own, other] = [a, b].map(|path| path.boxes(scene)[0]);
+    let cast = |laps| {
+        let met = cast_paths(scene, a, &b.image(scene.wrap(), laps));
+        first = met.filter(|met| first.is_none_or(|first| met.fraction < first.fraction)).or(first);
+        images += 1;
+    };
+    scene.wrap().each_image_along(own, a.translation() - b.translation(), || other, cast);
+    first.filter(|_| images == 1 || !overlapped_at_start(scene, a, b))
+}
+
+#[inline(always)]
+fn cast_paths(scene: &Scene, a: &Path, b: &Path) -> Option<TimeOfImpact> {
+    scene.with_shape(a.slot, |shape_a, pose_a| {
         scene.with_shape(b.slot, |shape_b, pose_b| {
             let a = Traveler { path: a, shape: shape_a, rotation: pose_a.rotation() };
             cast(scene, &a, &Traveler { path: b, shape: shape_b, rotation: pose_b.rotation() })
         })
-    })?;
-    Some(if turn { met.turned() } else { met })
+    })
 }
 
 /// Returns whether the bodies overlapped where their paths began, at the angles that they had then.
 #[cold]
 pub(super) fn overlapped_at_start(scene: &Scene, a: &Path, b: &Path) -> bool {
     let pose = |path: &Path| Pose::new(path.from, scene.start_angle(path.slot));
-    overlaps(scene.shape(a.slot), pose(a), scene.shape(b.slot), pose(b))
+    scene.overlap_at([a.slot, b.slot], [pose(a), pose(b)])
 }
 
 struct Traveler<'a> {

@@ -5,12 +5,13 @@
 //! no one turn is large.
 
 use glam::{DVec2, Vec2};
+use jostle_narrow::Pose;
 use jostle_narrow::internal::{least, most, offset};
-use jostle_narrow::{Pose, overlaps};
 
 use super::Stop;
+use super::path::Path;
 use super::response::{Response, velocity_after_shift};
-use super::time_of_impact::{ImpactQuery, Obstacle, Substep, Surroundings, meet_on_the_way};
+use super::time_of_impact::{ImpactQuery, Obstacle, Substep, Surroundings, each_image_on_the_way};
 use super::turning::{angle_at, bounds_at_any_angle, shows_turning, turn_of};
 use crate::base::error::within_range;
 use crate::base::{BodyId, Slot, StepContext, aabb};
@@ -32,6 +33,8 @@ const MOST_SLICES: f64 = 32.0;
 #[derive(Clone, Copy)]
 pub(super) struct Outcome {
     pub slot: Slot,
+    /// Where its path begins. The other places are measured from the same image of the world.
+    pub from: Vec2,
     /// Where its path leads, once it has been turned.
     pub aim: Vec2,
     pub stop: Option<Stop>,
@@ -63,11 +66,10 @@ pub(super) struct Journey {
 }
 
 impl Continuous<'_> {
-    /// Takes a body from where its path began toward `to`.
-    pub fn run(&mut self, slot: Slot, to: Vec2) -> Outcome {
+    /// Takes a body along a path that begins where its own did.
+    pub fn run(&mut self, Path { slot, from, to }: Path) -> Outcome {
         let scene = self.around.scene;
         let dynamics = scene.dynamics(slot);
-        let from = scene.start(slot);
         let pose = scene.pose(slot);
         let turn = turn_of(scene, slot, self.step.dt);
         let swing = if shows_turning(scene, slot) { turn.abs() * f64::from(dynamics.radius) } else { 0.0 };
@@ -76,7 +78,8 @@ impl Continuous<'_> {
         let travel = offset(from, to) + (dynamics.arm(pose.rotation()) - dynamics.arm(rotation));
 
         let velocity = scene.motion(slot).velocity.as_dvec2();
-        let outcome = Outcome { slot, aim: to, stop: None, position: to, angle: pose.angle(), velocity, impulse: None };
+        let outcome =
+            Outcome { slot, from, aim: to, stop: None, position: to, angle: pose.angle(), velocity, impulse: None };
         let is_thin = dynamics.extent == 0.0;
         let substep =
             Substep { slot, from, rotation, way: travel, since: 0.0, until: 0.0, swing: 0.0, skin: 0.0, is_thin };
@@ -124,9 +127,15 @@ impl Continuous<'_> {
         // The search may give a few too many, which must not count.
         self.around.turning.each(scene, slot, [aabb::padded(hull); 2], |other| {
             let start = bounds_at_any_angle(scene, other, scene.start(other));
-            if meet_on_the_way(hull, -offset(scene.start(other), scene.position(other)), start) {
-                slices = most(slices, turn_of(scene, other, self.step.dt).abs() / SLICE_TURN);
-            }
+            each_image_on_the_way(
+                scene.wrap(),
+                hull,
+                -offset(scene.start(other), scene.position(other)),
+                start,
+                |_| {
+                    slices = most(slices, turn_of(scene, other, self.step.dt).abs() / SLICE_TURN);
+                },
+            );
         });
         slices.clamp(1.0, MOST_SLICES).ceil() as usize
     }
@@ -137,7 +146,8 @@ impl Continuous<'_> {
         let mut grazes = 0;
         let mut hits = 0;
         while hits < HITS {
-            body.substep.skin = most(body.substep.skin.into(), skin(extent, body.substep.from).into()) as f32;
+            let skin = skin(extent, self.around.scene.wrap().coarsest(body.substep.from));
+            body.substep.skin = most(body.substep.skin.into(), skin.into()) as f32;
             let wanted = body.substep.way;
             let obstacle = self.steer(body);
             body.is_turned |= body.substep.way != wanted;
@@ -183,8 +193,7 @@ impl Continuous<'_> {
         let scene = self.around.scene;
         let start = |slot| Pose::new(scene.start(slot), scene.start_angle(slot));
         let [body, other] = [substep.slot, obstacle.course.slot];
-        (substep.since == 0.0 && obstacle.swing == 0.0)
-            || !overlaps(scene.shape(body), start(body), scene.shape(other), start(other))
+        (substep.since == 0.0 && obstacle.swing == 0.0) || !scene.overlap_at([body, other], [start(body), start(other)])
     }
 }
 

@@ -4,7 +4,7 @@ use super::TooManyHits;
 use super::cast::{TimeOfImpact, overlapped_at_start, time_of_impact};
 use super::path::Path;
 use super::{Run, Sweeper, SweptHit, is_news};
-use crate::base::{BodyId, Slot};
+use crate::base::{BodyId, Filter, Slot};
 use crate::bvh::Flight;
 use crate::scene::Scene;
 
@@ -38,19 +38,26 @@ impl Sweeper {
         let early = hits.len();
         for run in &self.runs {
             let (slot, filter) = (run.path.slot, scene.filter(run.path.slot));
+            let own = hits.len();
             let mut test = |target: Slot| {
                 let other = self.run(target).filter(|_| scene.counts([slot, target]));
                 let Some(met) = other.and_then(|other| late_impact(scene, run, other, &resting(target))) else {
                     return;
                 };
                 let hit = met.hit(scene, slot, target);
-                if !is_listed(&hits[..early], hit.ids) && !is_listed(&hits[..early], [hit.target(), hit.body()]) {
+                let is_repeat = !scene.wrap().is_open() && hits[own..].iter().any(|other| other.ids == hit.ids);
+                if !is_repeat
+                    && !is_listed(&hits[..early], hit.ids)
+                    && !is_listed(&hits[..early], [hit.target(), hit.body()])
+                {
                     hits.extend([hit, met.turned().hit(scene, target, slot)]);
                 }
             };
-            let flight = Flight(run.path.boxes(scene));
-            self.stopped
-                .each(&flight, &|all| filter.meets(all), &mut |slots| slots.iter().copied().for_each(&mut test));
+            let search = |boxes| {
+                let wanted = |all: &Filter| filter.meets(all);
+                self.stopped.each(&Flight(boxes), &wanted, &mut |slots| slots.iter().copied().for_each(&mut test));
+            };
+            run.path.each_view(scene.wrap(), run.path.boxes(scene), || self.stopped.hull(), search);
             if hits.len() > limit {
                 return Err(TooManyHits);
             }
@@ -73,7 +80,10 @@ fn late_impact(scene: &Scene, run: &Run, other: &Run, resting: &Path) -> Option<
     if since >= until {
         return None;
     }
-    let rest_of_path = Path { from: run.path.at(since), to: scene.position(run.path.slot), ..run.path };
+    // If it was stopped short of an edge, its path now begins at another image.
+    let laps = scene.wrap().laps_toward(scene.start(run.path.slot).into(), run.path.from.into());
+    let to = scene.wrap().image(scene.position(run.path.slot), laps);
+    let rest_of_path = Path { from: run.path.at(since), to, ..run.path };
     let met = time_of_impact(scene, &rest_of_path, resting)?;
     let fraction = since + met.fraction * (until - since);
     let met = TimeOfImpact { fraction: if fraction < until { fraction } else { until }, ..met };

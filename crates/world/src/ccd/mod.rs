@@ -28,7 +28,6 @@ use crate::scene::Scene;
 use crate::surface::{RESTING_DEPTH, skin};
 pub(crate) use block::Blocker;
 use cast::{TimeOfImpact, time_of_impact};
-use jostle_narrow::separation;
 use path::Path;
 use targets::Targets;
 
@@ -94,7 +93,7 @@ impl Sweeper {
         self.targets.prepare(scene, self.runs.iter().map(|run| &run.path));
     }
 
-    /// Visits, once each and in any order, the bodies that a swept body may come within `margin` of on a path, in relative motion.
+    /// Visits, in any order, the bodies that a swept body may come within `margin` of on a path, in relative motion.
     ///
     /// They all pass its filter. Some may only come near it, and which those are may vary. One that keeps its place
     /// relative to the body may be left out.
@@ -124,6 +123,9 @@ impl Sweeper {
                 hits.push(TimeOfImpact { fraction, point, normal, parts }.hit(scene, run.path.slot, target));
             }
             hits[first..].sort_unstable_by_key(SweptHit::order);
+            if !scene.wrap().is_open() {
+                drop_repeats(&mut hits, first);
+            }
             if hits.len() > limit {
                 return Err(TooManyHits);
             }
@@ -183,6 +185,12 @@ impl Sweeper {
     }
 }
 
+/// Leaves one of each pair's hits among the sorted ones from `first` on. All images of a target give the same.
+fn drop_repeats(hits: &mut Vec<SweptHit>, first: usize) {
+    let mut last = None;
+    hits.extract_if(first.., |hit| last.replace(hit.ids) == Some(hit.ids)).for_each(drop);
+}
+
 /// Returns whether a hit is more than the going in of a body that has already arrived.
 fn is_news(hit: &SweptHit, arrivals: &[[BodyId; 2]]) -> bool {
     hit.fraction() > 0.0 || arrivals.binary_search(&hit.ids).is_err()
@@ -197,7 +205,6 @@ fn lies_on(scene: &Scene, ids: [BodyId; 2]) -> bool {
     }
     let extent = if scene.is_dynamic(body) { scene.dynamics(body).extent } else { 0.0 };
     let size = scene.position(body).abs().max(scene.position(target).abs());
-    let tolerance = RESTING_DEPTH * skin(extent, size);
-    let nearest = separation(scene.shape(body), scene.pose(body), scene.shape(target), scene.pose(target));
-    nearest.is_some_and(|nearest| (0.0..=tolerance).contains(&nearest.distance()))
+    let tolerance = RESTING_DEPTH * skin(extent, scene.wrap().coarsest(size));
+    (0.0..=tolerance).contains(&scene.distance_within([body, target], tolerance))
 }

@@ -53,7 +53,7 @@ impl Sweeper {
         let extents = slots.map(|slot| f64::from(scene.dynamics(slot).extent));
         // Two shapes with no area cannot overlap, so the solver would never see them.
         let extent = extents.into_iter().filter(|&extent| extent > 0.0).reduce(least)?;
-        let skin = f64::from(skin(extent as f32, hit.point));
+        let skin = f64::from(skin(extent as f32, scene.wrap().coarsest(hit.point)));
         let left = 1.0 - f64::from(hit.fraction);
         if closing * left <= skin {
             return None;

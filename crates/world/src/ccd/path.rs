@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::offset;
 
-use crate::base::{Aabb, Slot, aabb};
+use crate::base::{Aabb, Laps, Slot, Wrap, aabb};
 use crate::bvh::Entry;
 use crate::scene::Scene;
 
@@ -18,6 +18,23 @@ impl Path {
     #[inline(always)]
     pub fn of(scene: &Scene, slot: Slot) -> Self {
         Self { slot, from: scene.start(slot), to: scene.position(slot) }
+    }
+
+    pub fn image(&self, wrap: &Wrap, laps: Laps) -> Self {
+        Self { slot: self.slot, from: wrap.image(self.from, laps), to: wrap.image(self.to, laps) }
+    }
+
+    /// Visits boxes at the two ends of the step, with which to search paths that `hull` holds for those whose images
+    /// may meet this one's `boxes`.
+    #[inline(always)]
+    pub fn each_view(
+        &self,
+        wrap: &Wrap,
+        boxes: [Aabb; 2],
+        hull: impl FnOnce() -> Aabb,
+        mut visit: impl FnMut([Aabb; 2]),
+    ) {
+        wrap.each_image_along(boxes[0], self.translation(), hull, |laps| visit(boxes.map(|end| wrap.view(end, laps))));
     }
 
     /// An `f32` would round it, and leave a gap between this path's end and the next one's start.

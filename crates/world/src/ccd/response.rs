@@ -38,7 +38,7 @@ impl Response {
         let substep = &body.substep;
         let course = obstacle.course;
         let dynamics = scene.dynamics(substep.slot);
-        let center = scene.start(course.slot).as_dvec2() + course.travel * substep.time(obstacle.fraction);
+        let center = course.start(scene).as_dvec2() + course.travel * substep.time(obstacle.fraction);
         let belt = scene.cold(course.slot).tuning().surface_speed + dynamics.finish.surface_speed;
         let surface = course.travel * step.per_dt
             + (obstacle.point - center).perp() * f64::from(scene.ground_spin(course.slot))

@@ -58,7 +58,7 @@ impl Continuous<'_> {
         let from = substep.from.as_dvec2();
         let mut furthest = (from + substep.way * if goes_on { 1.0 } else { obstacle.fraction }).abs();
         let course = obstacle.course;
-        let origin = self.around.scene.position(course.slot).as_dvec2();
+        let origin = self.around.scene.wrap().image(self.around.scene.position(course.slot), course.laps).as_dvec2();
         if course.travel != DVec2::ZERO || course.turn != 0.0 {
             furthest += origin.abs() + course.travel.abs();
         }

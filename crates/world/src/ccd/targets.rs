@@ -50,6 +50,8 @@ impl Targets {
         self.entries.clear();
         // The response may turn a dynamic body's path, and then needs targets that were not near the first one.
         let are_final = swept.clone().all(|path| !scene.sets.dynamic.contains(path.slot));
+        // Targets are only sifted by boxes that need no images.
+        let are_final = are_final && scene.wrap().is_open();
         // With half the bodies changed, the step looks at about as many anyway.
         if are_final && swept.len() <= FEW_PATHS && 2 * scene.changed.len() >= scene.slot_count() {
             self.list_all_near(scene, swept.clone(), &anyone);
@@ -105,7 +107,7 @@ impl Targets {
         }
     }
 
-    /// Visits each body that the one on `path` may meet, once.
+    /// Visits each body that the one on `path` may meet: once, or in a world that wraps, perhaps once for each image.
     #[inline]
     pub fn each(&self, scene: &Scene, path: &Path, margin: f32, mut visit: impl FnMut(u32)) {
         let (filter, boxes, translation) = (scene.filter(path.slot), path.boxes(scene), path.translation());
@@ -119,15 +121,20 @@ impl Targets {
                 }
             }
         };
-        self.listed.each(&Flight(boxes), &wanted, &mut |slots| visit_slower(slots, None));
+        let search = |boxes| self.listed.each(&Flight(boxes), &wanted, &mut |slots| visit_slower(slots, None));
+        path.each_view(scene.wrap(), boxes, || self.listed.hull(), search);
         for (tier, pace) in TIERS.into_iter().zip(self.paces.iter().flatten()) {
             let live = scene.tree(tier);
             let nothing_moved = path.from == path.to && pace.longest == 0.0 && scene.turned().is_none();
             if live.len() == 0 || nothing_moved || (filter.fixed && tier == Tier::Fixed) {
                 continue;
             }
-            let beam = Beam::by(aabb::padded(aabb::grown(boxes[0], pace.longest * ROUNDING)), translation.to_array());
-            live.tree.each(&beam, &wanted, &mut |slots| visit_slower(slots, pace.any_fast.then_some(pace.slow)));
+            let start = aabb::padded(aabb::grown(boxes[0], pace.longest * ROUNDING));
+            let search = |[start, _]: [Aabb; 2]| {
+                let beam = Beam::by(start, translation.to_array());
+                live.tree.each(&beam, &wanted, &mut |slots| visit_slower(slots, pace.any_fast.then_some(pace.slow)));
+            };
+            path.each_view(scene.wrap(), [start; 2], || live.tree.hull(), search);
         }
     }
 }

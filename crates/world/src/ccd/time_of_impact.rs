@@ -11,7 +11,7 @@ use jostle_narrow::internal::{Part, Planar, least, most, parts_near, pose_from_p
 
 use super::Sweeper;
 use super::turning::{Carry, Course, TurningSolids, bounds_at_any_angle, shows_turning, turn_of};
-use crate::base::{Aabb, Slot, aabb};
+use crate::base::{Aabb, Laps, Slot, Wrap, aabb};
 use crate::contacts::{AwakePairs, Verdict};
 use crate::scene::Scene;
 use crate::surface::{RESTING_DEPTH, Role, Surface, SurfaceBuffer, Touch, one_way, unit};
@@ -184,10 +184,11 @@ impl ImpactQuery {
         let mut consider = |course: Course| {
             let relative = substep.way - course.travel * substep.span();
             let moves = relative.length() > (substep.way.length() + course.travel.length()) * ROUNDING;
-            if (moves || course.turn != 0.0 || substep.swing > 0.0)
-                && meet_on_the_way(own, relative, bounds_as_it_begins(scene, &course, substep))
-            {
-                self.near.push(course);
+            if moves || course.turn != 0.0 || substep.swing > 0.0 {
+                let bounds = bounds_as_it_begins(scene, &course, substep);
+                each_image_on_the_way(scene.wrap(), own, relative, bounds, |laps| {
+                    self.near.push(Course { laps, ..course })
+                });
             }
         };
         sweeper.each_near(scene, slot, ends, margin + turned, |other| {
@@ -198,9 +199,11 @@ impl ImpactQuery {
         });
         let boxes = ends.map(|end| aabb::grown(bounds_at_any_angle(scene, slot, end), margin));
         turning.each(scene, slot, boxes, |other| consider(Course::of(scene, other, turn_of(scene, other, dt))));
-        let key =
-            |course: &Course| ((course.travel + 0.0).to_array().map(f64::to_bits), course.turn != 0.0, course.slot);
+        let key = |course: &Course| {
+            ((course.travel + 0.0).to_array().map(f64::to_bits), course.turn != 0.0, course.slot, course.laps)
+        };
         self.near.sort_unstable_by_key(key);
+        self.near.dedup();
     }
 }
 
@@ -238,7 +241,13 @@ impl<'a> View<'a> {
             let is_undecided = self.around.verdict(slot, course.slot) != Verdict::Blocks;
             let one_way = one_way::direction_against(scene, course.slot, slot).filter(|_| is_undecided);
             let pose = course.pose(scene, self.substep.since);
-            surface.add(course.slot, scene.shape(course.slot), pose, Role { one_way, moves: false }, near);
+            surface.add_image(
+                (course.slot, course.laps),
+                scene.shape(course.slot),
+                pose,
+                Role { one_way, moves: false },
+                near,
+            );
         }
         surface.sort();
     }
@@ -294,7 +303,7 @@ impl<'a> View<'a> {
 
     fn obstacle(&self, fraction: f64, touch: Touch) -> Obstacle {
         let (scene, substep) = (self.around.scene, self.substep);
-        let course = Course { slot: touch.slot, ..self.course };
+        let course = Course { slot: touch.slot, laps: touch.laps, ..self.course };
         let from = substep.from.as_dvec2();
         let normal = unit(touch.normal.as_dvec2());
         let travel = course.travel * substep.span();
@@ -353,8 +362,19 @@ fn whole_path(substep: &Substep) -> ([Vec2; 2], f32) {
     (ends.map(|end| end.as_vec2()), rounding)
 }
 
+/// Visits the images of a box that another meets as it moves by `way`.
+#[inline]
+pub(super) fn each_image_on_the_way(wrap: &Wrap, moving: Aabb, way: DVec2, other: Aabb, mut visit: impl FnMut(Laps)) {
+    let test = |laps| {
+        if meet_on_the_way(moving, way, wrap.image_bounds(other, laps)) {
+            visit(laps);
+        }
+    };
+    wrap.each_image_along(moving, way, || other, test);
+}
+
 /// Returns whether a box that moves by `way` meets another.
-pub(super) fn meet_on_the_way(moving: [f32; 4], way: DVec2, other: [f32; 4]) -> bool {
+fn meet_on_the_way(moving: [f32; 4], way: DVec2, other: [f32; 4]) -> bool {
     let (mut enter, mut leave) = (0.0, 1.0);
     for axis in 0..2 {
         let low = f64::from(other[axis].next_down()) - f64::from(moving[axis + 2]);

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 use jostle_narrow::Pose;
 use jostle_narrow::internal::{Planar, offset};
 
-use crate::base::{Aabb, Filter, Slot, aabb};
+use crate::base::{Aabb, Filter, Laps, NO_LAPS, Slot, aabb};
 use crate::bodies::record::Form;
 use crate::bvh::{Entry, Flight, Tree};
 use crate::scene::Scene;
@@ -43,17 +43,23 @@ pub(super) fn bounds_at_any_angle(scene: &Scene, slot: Slot, position: Vec2) -> 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Course {
     pub slot: Slot,
+    /// Which of its images.
+    pub laps: Laps,
     pub travel: DVec2,
     pub turn: f64,
 }
 
 impl Course {
     pub fn of(scene: &Scene, slot: Slot, turn: f64) -> Self {
-        Self { slot, travel: offset(scene.start(slot), scene.position(slot)), turn }
+        Self { slot, laps: NO_LAPS, travel: offset(scene.start(slot), scene.position(slot)), turn }
+    }
+
+    pub fn start(&self, scene: &Scene) -> Vec2 {
+        scene.wrap().image(scene.start(self.slot), self.laps)
     }
 
     pub fn pose(&self, scene: &Scene, share: f64) -> Pose {
-        let position = (scene.start(self.slot).as_dvec2() + self.travel * share).as_vec2();
+        let position = (self.start(scene).as_dvec2() + self.travel * share).as_vec2();
         if self.turn == 0.0 {
             return scene.pose_at(self.slot, position);
         }
@@ -111,13 +117,16 @@ impl TurningSolids {
         }
     }
 
-    /// Visits those that the body in `slot` may meet as it goes from one box to the other, and perhaps a few more.
+    /// Visits those that the body in `slot` may meet as it goes from one box to the other, and perhaps a few more, or twice.
     pub fn each(&self, scene: &Scene, slot: Slot, boxes: [Aabb; 2], mut visit: impl FnMut(Slot)) {
         let wanted = |other: &Filter| scene.filter(slot).meets(other);
-        if self.is_any {
-            self.tree.each(&Flight(boxes), &wanted, &mut |slots| {
+        let search = |laps| {
+            self.tree.each(&Flight(boxes.map(|end| scene.wrap().view(end, laps))), &wanted, &mut |slots| {
                 slots.iter().filter(|&&other| scene.counts([slot, other])).for_each(|&other| visit(other));
             });
+        };
+        if self.is_any {
+            scene.wrap().each_image(aabb::union(boxes[0], boxes[1]), || self.tree.hull(), search);
         }
     }
 }

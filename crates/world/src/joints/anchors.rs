@@ -15,7 +15,7 @@ pub(crate) struct Anchors {
     /// From what each body turns about to its anchor.
     pub arms: [DVec2; 2],
     pub first: DVec2,
-    /// From the first to the second.
+    /// The shortest way from the first to the second.
     pub gap: DVec2,
     pub axis: DVec2,
     /// The joint's.
@@ -54,7 +54,7 @@ impl Anchors {
         Self {
             arms,
             first: positions[0] + anchors[0],
-            gap: (positions[1] - positions[0]) + (anchors[1] - anchors[0]),
+            gap: bodies.wrap().shortest((positions[1] - positions[0]) + (anchors[1] - anchors[0])),
             axis,
             angle: last + if since.abs() < TAU / 2.0 { since } else { libm::remainder(since, TAU) },
             largest_angle,

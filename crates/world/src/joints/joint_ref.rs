@@ -42,8 +42,12 @@ impl<'a> JointRef<'a> {
     }
 
     /// Returns where it holds `a` and `b`, in world coordinates. For a target joint the first is the target.
+    ///
+    /// In a world that wraps, the first lies within the range, and the second the shortest way from it.
     pub fn points(&self) -> [Vec2; 2] {
         let Anchors { first, gap, .. } = self.anchors();
+        let wrap = self.bodies.wrap();
+        let first = if wrap.contains(first.as_vec2()) { first } else { wrap.bring_exact(first).into() };
         [first.as_vec2(), (first + gap).as_vec2()]
     }
 

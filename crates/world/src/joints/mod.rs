@@ -81,6 +81,11 @@ impl Joints {
         (1..=self.entries.len() as u32).filter_map(|slot| self.at(slot))
     }
 
+    /// The joints' bodies must stay as they are.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut PlacedJoint> {
+        self.entries.iter_mut().filter_map(|entry| entry.joint.as_mut())
+    }
+
     /// Yields the slots of a body's joints, in any order.
     #[inline]
     pub fn of_body(&self, body: Slot) -> impl Iterator<Item = u32> {

@@ -47,7 +47,8 @@ impl PlacedJoint {
             // Rounding leaves a rotation a little off unit length.
             DVec2::new(rotation.dot(vector), rotation.perp_dot(vector)) / rotation.length_squared()
         };
-        let mut anchors = [0, 1].map(|side| local(side, offset(poses[side].position(), joint.points[side])).as_vec2());
+        let mut anchors =
+            [0, 1].map(|side| local(side, bodies.arm_to(slot_of(joint.bodies[side]), joint.points[side])).as_vec2());
         let mut rest_angles = poses.map(|pose| pose.angle());
         if joint.kind == JointKind::Target {
             anchors[0] = joint.points[0];
@@ -59,7 +60,7 @@ impl PlacedJoint {
             anchors,
             axis: local(0, joint.axis.as_dvec2()).normalize().as_vec2(),
             rest_angles,
-            rest_length: offset(joint.points[0], joint.points[1]).length() as f32,
+            rest_length: bodies.wrap().shortest(offset(joint.points[0], joint.points[1])).length() as f32,
             settings: joint.settings,
             state: JointState::default(),
         }

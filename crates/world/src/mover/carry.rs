@@ -196,7 +196,7 @@ impl<'a> Carry<'a, '_> {
             let local = scene.cold(course.slot).one_way.map(DVec2::from);
             let one_way = local.map(|local| local.turned(pose.rotation().into()).direction().as_vec2());
             let role = Role { one_way, moves: !scene.filter(course.slot).fixed };
-            self.moving.add(course.slot, scene.shape(course.slot), pose, role, near);
+            self.moving.add(scene, course.slot, pose, role, near);
         }
         self.moving.sort();
         self.body().part.moved(self.at - self.moving.origin().as_dvec2())

@@ -250,7 +250,7 @@ impl<'a> Collector<'a> {
         // Two skins for touches, and one for the rounding of these boxes.
         let needed = |skin: f32| aabb::grown(path, (RESTING_DEPTH + 1.0) * skin);
         if !self.covered.is_some_and(|covered| aabb::contains(covered, needed(self.surface.skin()))) {
-            let skin = self.body.skin_at(origin);
+            let skin = self.body.skin_at(self.scene.wrap().coarsest(origin));
             // With room for the slide, step or snap that usually follows.
             self.gather(origin, skin, aabb::grown(needed(skin), self.body.width as f32 / 2.0));
         }
@@ -264,7 +264,7 @@ impl<'a> Collector<'a> {
         self.surface.gather(scene, body.slot, &body.filter, near, |other| is_seen(other) && !(view.hides)(other));
         for &(other, pose) in view.displaced.iter().filter(|&&(other, _)| is_seen(other)) {
             let role = Role { one_way: one_way::direction(scene, other), moves: !scene.filter(other).fixed };
-            self.surface.add(other, scene.shape(other), pose, role, near);
+            self.surface.add(scene, other, pose, role, near);
         }
         if !view.displaced.is_empty() {
             self.surface.sort();

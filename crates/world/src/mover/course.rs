@@ -24,7 +24,9 @@ pub(super) struct Course {
 
 impl Course {
     /// Returns the course from where a body was seen to where it is, `elapsed` seconds of steps later.
-    pub fn since(scene: &Scene, slot: Slot, seen: &Sighting, elapsed: f32) -> Self {
+    ///
+    /// It is that of the image which was at the point `near`.
+    pub fn since(scene: &Scene, slot: Slot, seen: &Sighting, elapsed: f32, near: Vec2) -> Self {
         let rotation = seen.rotation.as_dvec2();
         let now = scene.pose(slot).rotation().as_dvec2();
         let mut turn = 0.0;
@@ -34,7 +36,8 @@ impl Course {
             let spun = f64::from(scene.ground_spin(slot)) * f64::from(elapsed);
             turn += TAU * held_within(libm::round((spun - turn) / TAU), 1.0);
         }
-        Self { slot, from: seen.position.into(), rotation, travel: offset(seen.position, scene.position(slot)), turn }
+        let travel = scene.wrap().shortest(offset(seen.position, scene.position(slot)));
+        Self { slot, from: scene.image_at(slot, seen.position, near.into()).into(), rotation, travel, turn }
     }
 
     pub fn is_still(&self) -> bool {
@@ -83,7 +86,7 @@ pub(super) fn floor_velocity(
     if scene.is_driven(slot) {
         velocity = scene.motion(root).velocity.as_dvec2() + scene.offset(root, slot).perp() * spin;
     }
-    let mut arm = offset(scene.position(slot), point);
+    let mut arm = scene.arm_to(slot, point);
     if scene.is_dynamic(slot) {
         arm -= scene.dynamics(slot).arm(scene.pose(slot).rotation());
     } else if let Some((course, time)) = measured.filter(|&(_, time)| time > 0.0) {

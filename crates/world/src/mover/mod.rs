@@ -17,8 +17,8 @@ mod snap;
 mod walk;
 
 use glam::{DVec2, Vec2};
+use jostle_narrow::Pose;
 use jostle_narrow::internal::{least, most, offset, pose_from_parts};
-use jostle_narrow::{Pose, overlaps};
 
 use crate::base::error::{check_vector, within_range};
 use crate::base::{BodyId, Error, Slot, slot_of};
@@ -92,6 +92,8 @@ pub(crate) fn slide(
     check_vector("translation", translation)?;
     check_vector("position plus translation", position + translation)?;
     mover.check()?;
+    let wrap = scene.wrap();
+    let translation = (translation.as_dvec2() * wrap.share_within_limit(translation.into())).as_vec2();
     let body = &MovingBody::new(scene, slot, mover)?;
     let stance = memory.stance(id);
     let MoverScratch { surface, planes, ride, lagging, earlier, later, .. } = scratch;
@@ -127,6 +129,7 @@ pub(crate) fn slide(
     let gives_way = |other| mover.carries() && this.is_rider(other);
     let mut slide = walk.run(translation, &prelude, |hit| this.approach(hit), gives_way);
     slide.translation = offset(position, slide.position).as_vec2();
+    slide.position = wrap.bring(slide.position);
     slide.floor_velocity = slide.floor.map_or(Vec2::ZERO, |floor| this.velocity_of(&floor));
     if mover.push() > 0.0 {
         shove::note_retreats(scene, &mut slide.hits);
@@ -149,8 +152,9 @@ impl Move<'_> {
     /// Returns how far a one-way body has come toward this one since its last move.
     fn approach(&self, Hit { touch, point }: Hit) -> f32 {
         let Some(then) = sighting_of(self.earlier, self.scene.id(touch.slot)) else { return 0.0 };
-        let now = self.scene.pose(touch.slot);
-        let travel = one_way::travel(point, [then.position, then.rotation], [now.position(), now.rotation()]);
+        let now = self.scene.image(self.scene.pose(touch.slot), touch.laps);
+        let before = self.scene.wrap().nearest_image(then.position, now.position());
+        let travel = one_way::travel(point, [before, then.rotation], [now.position(), now.rotation()]);
         one_way::approach(travel, touch.normal)
     }
 
@@ -163,12 +167,12 @@ impl Move<'_> {
         let Some(&Stance { position: before, footing: Some(footing), .. }) = self.stance else { return position };
         let normal = footing.normal.as_dvec2();
         let growth = f64::from(body.support(-normal) as f32) - f64::from(footing.reach);
-        let depth = least(growth - offset(before, position).dot(normal), growth);
+        let depth = least(growth - scene.wrap().shortest(offset(before, position)).dot(normal), growth);
         let is_in_floor = || {
             let floor = scene.find(footing.floor).ok().filter(|&floor| scene.sets.one_way.contains(floor))?;
             let then = sighting_of(self.earlier, footing.floor)?;
             let pose = pose_from_parts(then.position, 0.0, then.rotation);
-            Some(overlaps(scene.shape(body.slot), scene.pose(body.slot), scene.shape(floor), pose))
+            Some(scene.overlap_at([body.slot, floor], [scene.pose(body.slot), pose]))
         };
         let lean = normal.dot(body.slopes.up);
         if depth <= 0.0 || lean <= 0.0 || is_in_floor() != Some(true) {
@@ -188,7 +192,7 @@ impl Move<'_> {
         let seen = sighting_of(self.earlier, floor.body).filter(|_| self.mover.carries());
         // With no step between two moves, the floor was moved for the step to come.
         let time = if self.elapsed() > 0.0 { self.elapsed() } else { self.last_dt };
-        let measured = seen.map(|seen| (Course::since(self.scene, slot, seen, self.elapsed()), time));
+        let measured = seen.map(|seen| (Course::since(self.scene, slot, seen, self.elapsed(), floor.point), time));
         within_range(floor_velocity(self.scene, slot, [floor.point, floor.normal], measured))
     }
 

@@ -59,7 +59,7 @@ impl Move<'_> {
         pushers.clear();
         for seen in self.earlier {
             let Ok(slot) = scene.find(seen.platform) else { continue };
-            let course = Course::since(scene, slot, seen, self.elapsed());
+            let course = Course::since(scene, slot, seen, self.elapsed(), start);
             let is_floor = floor == Some(slot);
             let belt = if is_floor { self.belt(slot, self.elapsed()) } else { 0.0 };
             if (course.is_still() && belt == 0.0) || !self.is_blocked_by(slot) {
@@ -116,7 +116,7 @@ impl Move<'_> {
         let &Stance { footing: Some(footing), ride: Some(ride), .. } = self.memory.stance(id)? else { return None };
         let seen =
             sighting_of(self.memory.sightings(id), footing.floor).filter(|_| footing.floor == self.scene.id(floor))?;
-        let course = Course::since(self.scene, floor, seen, ride.elapsed);
+        let course = Course::since(self.scene, floor, seen, ride.elapsed, self.scene.position(other));
         let run = footing.normal.as_dvec2().right() * self.belt(floor, ride.elapsed);
         Some(course.carry(self.scene.position(other).into(), 0.0, 1.0) + run).filter(|&lag| lag != DVec2::ZERO)
     }

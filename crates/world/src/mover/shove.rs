@@ -1,7 +1,7 @@
 //! Shoving the dynamic bodies that stop a mover.
 
 use glam::{DVec2, Vec2};
-use jostle_narrow::internal::{least, most, offset};
+use jostle_narrow::internal::{least, most};
 
 use super::slide::{Slide, SlideHit};
 use crate::base::slot_of;
@@ -39,7 +39,7 @@ pub(crate) fn shove(
         let dynamics = scene.dynamics(slot);
         let motion = scene.motion(slot);
         let [x, y, torque] = scene.activity.load(slot).map(f64::from);
-        let arm = offset(scene.position(slot), hit.point) - dynamics.arm(scene.pose(slot).rotation());
+        let arm = scene.arm_to(slot, hit.point) - dynamics.arm(scene.pose(slot).rotation());
         let lever = arm.perp_dot(inward);
         let speed = motion.velocity.as_dvec2().dot(inward) + f64::from(motion.spin) * lever;
         let pending = DVec2::new(x, y).dot(inward) * dynamics.inverse_mass + torque * lever * dynamics.inverse_inertia;

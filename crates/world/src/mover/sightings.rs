@@ -55,7 +55,7 @@ impl Sightings<'_> {
         let scene = self.scene;
         let lookout = self.lookout(scene.position(self.slot));
         for (other, start) in scene.last_path_starts() {
-            let passes = aabb::overlap(trail_from(scene, other, start), lookout);
+            let passes = scene.wrap().overlap(lookout, trail_from(scene, other, start));
             if passes && other != self.slot && filter.meets(scene.filter(other)) {
                 self.add(other, Pose::new(start.0, start.1));
             }
@@ -64,7 +64,10 @@ impl Sightings<'_> {
 
     fn lookout(&self, position: Vec2) -> Aabb {
         let width = smallest_extent(self.scene.shape(self.slot));
-        aabb::grown(self.scene.bounds_at(self.slot, position), width / 2.0 + LOOKOUT_SKINS * skin(width, position))
+        aabb::grown(
+            self.scene.bounds_at(self.slot, position),
+            width / 2.0 + LOOKOUT_SKINS * skin(width, self.scene.wrap().coarsest(position)),
+        )
     }
 }
 

@@ -58,7 +58,15 @@ impl<'a> HitLog<'a> {
 
     fn entry(&self, Hit { touch, point }: Hit, side: Side) -> SlideHit {
         let (body, tag) = (self.scene.id(touch.slot), self.scene.cold(touch.slot).tag);
-        SlideHit { body, tag, part: touch.number, point: point.as_vec2(), normal: touch.normal, side, retreat: 0.0 }
+        SlideHit {
+            body,
+            tag,
+            part: touch.number,
+            point: self.scene.wrap().bring_exact(point),
+            normal: touch.normal,
+            side,
+            retreat: 0.0,
+        }
     }
 
     pub fn note(&mut self, hit: Hit, side: Side) {

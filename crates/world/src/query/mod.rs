@@ -3,6 +3,7 @@
 mod ask;
 mod fan;
 mod found;
+mod images;
 mod neighbors;
 
 use std::fmt;

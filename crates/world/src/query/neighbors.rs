@@ -2,8 +2,6 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use jostle_narrow::separation;
-
 use super::Query;
 use super::found::{Found, List, Neighbors};
 use crate::base::error::check_number;
@@ -46,7 +44,7 @@ struct Scratch {
 }
 
 impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
-    /// Yields each pair whose signed distance, by [`separation`], is below `distance`: once, with `a < b`, sorted.
+    /// Yields each pair whose signed distance, by [`separation`](jostle_narrow::separation), is below `distance`: once, with `a < b`, sorted.
     ///
     /// Both bodies must be in the query, and be a pair that counts in a frame. A distance of 0 finds the pairs that
     /// overlap, and a negative one those that overlap by more than that.
@@ -93,6 +91,7 @@ impl Scratch {
         self.grown_bounds.clear();
         self.grown_bounds.extend(proxies.local_bounds.iter().map(|&local| aabb::grown(aabb::padded(local), margin)));
         let request = Request {
+            wrap: bodies.wrap(),
             proxies: Proxies { local_bounds: &self.grown_bounds, ..proxies },
             occupied: &self.kept,
             excluded: bodies.excluded_pairs(),
@@ -112,7 +111,7 @@ impl Scratch {
         for page in 0..bodies.slot_count().div_ceil(1 << PAGE_BITS) {
             let [lower, higher] = candidates.page(page, &mut self.pairs);
             for (&a, &b) in lower.iter().zip(higher) {
-                found.extend(measure(bodies, [a, b]).filter(|pair| pair.distance < distance));
+                found.extend(measure(bodies, [a, b], distance).filter(|pair| pair.distance < distance));
                 if found.len() > search.max_pairs {
                     return Err(too_many());
                 }
@@ -122,8 +121,8 @@ impl Scratch {
     }
 }
 
-fn measure(bodies: &Bodies, slots @ [a, b]: [Slot; 2]) -> Option<Neighbors> {
-    let distance = separation(bodies.shape(a), bodies.pose(a), bodies.shape(b), bodies.pose(b))?.distance();
+fn measure(bodies: &Bodies, slots @ [a, b]: [Slot; 2], limit: f32) -> Option<Neighbors> {
+    let distance = bodies.distance_within(slots, limit);
     let ids = slots.map(|slot| bodies.id(slot));
     let tags = slots.map(|slot| bodies.cold(slot).tag);
     Some(Neighbors { ids, tags, offset: bodies.offset(a, b).as_vec2(), distance })

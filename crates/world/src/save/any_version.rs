@@ -31,6 +31,8 @@ pub(super) struct AnyVersion {
     #[serde(default, deserialize_with = "present")]
     iterations: Option<u32>,
     #[serde(default, deserialize_with = "present")]
+    wrap: Option<[Option<[f32; 2]>; 2]>,
+    #[serde(default, deserialize_with = "present")]
     last_dt: Option<f32>,
     #[serde(default, deserialize_with = "present")]
     pending: Option<Vec<Pending>>,
@@ -53,9 +55,20 @@ impl AnyVersion {
     pub fn load(self, version: u32) -> Result<World, Fault> {
         let Self { broad_phase, gravity, max_pairs, bodies, removed, frame, max_hits, .. } = self;
         let of_1 = (self.links, self.sightings);
-        let of_2 = (self.iterations, self.last_dt, self.pending, self.relations, self.joints, self.solve, self.memory);
+        let of_2 = (
+            self.iterations,
+            self.wrap,
+            self.last_dt,
+            self.pending,
+            self.relations,
+            self.joints,
+            self.solve,
+            self.memory,
+        );
         match (version, of_1, of_2) {
-            (1, (Some(links), Some(sightings)), (None, None, None, None, None, None, None)) if max_hits.is_none() => {
+            (1, (Some(links), Some(sightings)), (None, None, None, None, None, None, None, None))
+                if max_hits.is_none() =>
+            {
                 version_1::SavedWorld { broad_phase, gravity, max_pairs, bodies, removed, frame, links, sightings }
                     .load()
             }
@@ -64,6 +77,7 @@ impl AnyVersion {
                 (None, None),
                 (
                     Some(iterations),
+                    Some(wrap),
                     Some(last_dt),
                     Some(pending),
                     Some(relations),
@@ -78,6 +92,7 @@ impl AnyVersion {
                     max_pairs,
                     max_hits,
                     iterations,
+                    wrap,
                     last_dt,
                     bodies,
                     removed,

@@ -14,10 +14,11 @@ mod movers;
 mod relations;
 mod version_1;
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{check_angle, check_not_negative, check_vector};
-use crate::base::{Error, Slot, slot_of};
+use crate::base::{Error, Slot, Wrap, slot_of};
 use crate::bodies::{Bodies, Body, BodyRef};
 use crate::broad::BroadPhase;
 use crate::world::World;
@@ -41,6 +42,8 @@ struct SavedWorld {
     /// `None` for no limit.
     max_hits: Option<u64>,
     iterations: u32,
+    /// The ends of each axis that wraps.
+    wrap: [Option<[f32; 2]>; 2],
     last_dt: f32,
     /// In order of id.
     bodies: Vec<Resident>,
@@ -97,6 +100,7 @@ impl SavedWorld {
             max_pairs: world.max_pairs() as u64,
             max_hits: (world.max_hits() < usize::MAX).then_some(world.max_hits() as u64),
             iterations: world.iterations(),
+            wrap: bodies.wrap().ranges(),
             last_dt: world.last_dt,
             bodies: world.bodies().map(|body| Resident::describe(bodies, body)).collect(),
             removed: bodies.vacated().iter().map(|&id| id.into()).collect(),
@@ -126,6 +130,7 @@ impl SavedWorld {
         check_order("pending", self.pending.iter().map(|pending| pending.id))?;
         let issued = Issued::new(self.bodies.iter().map(|resident| resident.id), &self.removed)?;
         let mut bodies = Bodies::with_versions(issued.versions())?;
+        bodies.restore_wrap(Wrap::new(self.wrap).map_err(|error| error.to_string())?);
         for &id in &self.removed {
             bodies.remove(id.into());
         }
@@ -149,10 +154,15 @@ fn differs(a: [f32; 2], b: [f32; 2]) -> bool {
     a.map(f32::to_bits) != b.map(f32::to_bits)
 }
 
+fn check_place(bodies: &Bodies, name: &'static str, value: Vec2) -> Result<Vec2, Error> {
+    let refusal = Error::InvalidVector { name, value, expected: "within the range in which the world wraps" };
+    bodies.wrap().contains(check_vector(name, value)?).then_some(value).ok_or(refusal)
+}
+
 impl Resident {
     fn describe(bodies: &Bodies, body: BodyRef<'_>) -> Self {
         let slot = slot_of(body.id());
-        let start = bodies.start(slot).to_array();
+        let start = bodies.start_in_range(slot).to_array();
         Self {
             id: body.id().into(),
             body: body.to_body().into(),
@@ -163,7 +173,8 @@ impl Resident {
 
     fn move_in(self, bodies: &mut Bodies) -> Result<(), Error> {
         let body = Body::try_from(self.body)?;
-        let start = self.path_start.map_or(Ok(body.position), |start| check_vector("path start", start.into()))?;
+        let position = check_place(bodies, "position", body.position)?;
+        let start = self.path_start.map_or(Ok(position), |start| check_place(bodies, "path start", start.into()))?;
         bodies.replace(self.id.into(), body, start, self.start_angle.map(check_angle).transpose()?);
         Ok(())
     }
@@ -172,8 +183,8 @@ impl Resident {
 impl Pending {
     fn describe(bodies: &Bodies, slot: Slot) -> Option<Self> {
         let load @ [x, y, torque] = bodies.activity.load(slot);
-        let carry_start =
-            Some(bodies.carry_start(slot).into()).filter(|&start| differs(start, bodies.start(slot).into()));
+        let carry_start = Some(bodies.carry_start_in_range(slot).into())
+            .filter(|&start| differs(start, bodies.start_in_range(slot).into()));
         let is_any = load != [0.0; 3] || carry_start.is_some();
         is_any.then(|| Self { id: bodies.id(slot).into(), force: [x, y], torque, carry_start })
     }
@@ -186,7 +197,7 @@ impl Pending {
             bodies.activity.set_load(slot, [x, y, torque]);
         }
         if let Some(start) = self.carry_start {
-            bodies.carry_from(slot, check_vector("carry start", start.into())?);
+            bodies.carry_from(slot, check_place(bodies, "carry start", start.into())?);
         }
         Ok(())
     }

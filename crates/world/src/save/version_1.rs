@@ -55,6 +55,7 @@ impl SavedWorld {
             max_pairs,
             max_hits: None,
             iterations: World::new().iterations(),
+            wrap: [None; 2],
             last_dt: 0.0,
             bodies,
             removed,

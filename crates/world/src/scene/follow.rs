@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use jostle_narrow::internal::{Planar, offset};
+use jostle_narrow::internal::Planar;
 
 use super::Scene;
 use crate::base::Slot;
@@ -34,7 +34,7 @@ impl Scene {
     #[inline(never)]
     pub(super) fn lead_by_position(&mut self, slot: Slot) {
         if let Some(parent) = self.forest().parent(slot) {
-            let arm = offset(self.position(parent), self.position(slot));
+            let arm = self.offset(parent, slot);
             self.bodies.local_pose_mut(slot).position = within_range(arm.unturned(self.pose(parent).rotation().into()));
         }
         self.each_descendant(slot, Self::follow_parent);
@@ -59,7 +59,7 @@ impl Scene {
         }
     }
 
-    fn follow_parent(&mut self, child: Slot) {
+    pub(super) fn follow_parent(&mut self, child: Slot) {
         let Some((parent, local)) = self.forest().attachment(child) else { return };
         let pose = self.pose(parent);
         let position = within_range(pose.transform_point(local.position).into());

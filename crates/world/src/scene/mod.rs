@@ -5,6 +5,7 @@ mod relations;
 mod search;
 mod tiles;
 mod trails;
+mod wrap;
 
 use std::ops::Deref;
 

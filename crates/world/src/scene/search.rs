@@ -1,5 +1,7 @@
 //! Which tree each body is in, and finding the bodies in a box.
 
+use smallvec::SmallVec;
+
 use super::Scene;
 use crate::base::{Aabb, Filter, Slot, aabb};
 use crate::bvh::{DynamicTree, Inside};
@@ -47,15 +49,32 @@ impl Scene {
         filter: &Filter,
         mut visit: impl FnMut(Slot),
     ) {
-        let is_found = |&&slot: &&Slot| {
-            aabb::overlap(self.proxies().bounds(slot), bounds)
-                && filter.meets(self.filter(slot))
-                && !self.is_excluded([asker, slot])
-        };
         for &tier in tiers.iter().filter(|&&tier| self.trees.is_worth_searching(tier as usize, filter)) {
-            self.tree(tier).tree.each(&Inside::new(bounds), &|other| filter.meets(other), &mut |slots| {
-                slots.iter().filter(is_found).for_each(|&slot| visit(slot));
+            self.visit_tier(tier, bounds, filter, |slot| {
+                if !self.is_excluded([asker, slot]) {
+                    visit(slot);
+                }
             });
         }
+    }
+
+    /// Visits once, in any order, each body of a tier that `filter` meets and that has an image in `bounds`.
+    #[inline]
+    pub(super) fn visit_tier(&self, tier: Tier, bounds: Aabb, filter: &Filter, mut visit: impl FnMut(Slot)) {
+        let tree = &self.tree(tier).tree;
+        let mut earlier = SmallVec::<[Aabb; 9]>::new();
+        let search = |view: Aabb| {
+            let is_found = |&&slot: &&Slot| {
+                let own = self.proxies().bounds(slot);
+                aabb::overlap(own, view)
+                    && filter.meets(self.filter(slot))
+                    && !earlier.iter().any(|&earlier| aabb::overlap(own, earlier))
+            };
+            tree.each(&Inside::new(view), &|other| filter.meets(other), &mut |slots| {
+                slots.iter().filter(is_found).for_each(|&slot| visit(slot));
+            });
+            earlier.push(view);
+        };
+        self.wrap().each_view(bounds, || tree.hull(), search);
     }
 }

@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 
 use super::{Scene, Tier};
 use crate::base::{Aabb, Error, Slot, aabb};
-use crate::bvh::Inside;
 
 impl Scene {
     /// Setting the tile that is already there changes nothing.
@@ -44,16 +43,10 @@ impl Scene {
 
     /// Has the next step wake the sleepers in a box that may meet the body in `slot`.
     fn disturb_sleepers(&mut self, slot: Slot, bounds: Aabb) {
-        let filter = *self.filter(slot);
-        let is_near = |&other: &Slot| {
-            self.is_asleep(other)
-                && filter.meets(self.filter(other))
-                && aabb::overlap(self.proxies().bounds(other), bounds)
-        };
         let mut sleepers = SmallVec::<[Slot; 16]>::new();
         for tier in [Tier::Free, Tier::Swept] {
-            self.tree(tier).tree.each(&Inside::new(bounds), &|other| filter.meets(other), &mut |slots| {
-                sleepers.extend(slots.iter().copied().filter(is_near));
+            self.visit_tier(tier, bounds, self.filter(slot), |other| {
+                sleepers.extend(self.is_asleep(other).then_some(other));
             });
         }
         // The trees' order varies with their history.

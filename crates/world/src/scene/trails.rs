@@ -102,7 +102,10 @@ impl Scene {
         let trails = &self.trails;
         let mut check = |slot: Slot| {
             work::count(|work| work.boxes_compared += 1);
-            if has_trail(self, slot) && filter.meets(self.filter(slot)) && aabb::overlap(trail(self, slot), bounds) {
+            if has_trail(self, slot)
+                && filter.meets(self.filter(slot))
+                && self.wrap().overlap(bounds, trail(self, slot))
+            {
                 visit(slot);
             }
         };
@@ -111,9 +114,16 @@ impl Scene {
         }
         work::count(|work| work.boxes_compared += trails.loose.len());
         trails.dirty.iter().copied().for_each(&mut check);
-        trails.loose.iter().filter(|entry| aabb::overlap(entry.boxes[0], bounds)).for_each(|entry| check(entry.slot()));
+        trails
+            .loose
+            .iter()
+            .filter(|entry| self.wrap().overlap(bounds, entry.boxes[0]))
+            .for_each(|entry| check(entry.slot()));
         let wanted = |other: &Filter| filter.meets(other);
-        trails.tree.each(&Inside::new(bounds), &wanted, &mut |slots| slots.iter().copied().for_each(&mut check));
+        let search = |view| {
+            trails.tree.each(&Inside::new(view), &wanted, &mut |slots| slots.iter().copied().for_each(&mut check));
+        };
+        self.wrap().each_view(bounds, || trails.tree.hull(), search);
     }
 }
 
@@ -127,6 +137,7 @@ fn trail(bodies: &Bodies, slot: Slot) -> Aabb {
 
 /// Returns a box that holds a body all the way from a position and an angle to where it is.
 pub(crate) fn trail_from(bodies: &Bodies, slot: Slot, (position, angle): (Vec2, f32)) -> Aabb {
+    let position = bodies.wrap().nearest_image(position, bodies.position(slot));
     let bounds = aabb::union(bodies.bounds_at(slot, position), bodies.bounds_at(slot, bodies.position(slot)));
     let turn = (f64::from(bodies.motion(slot).angle) - f64::from(angle)).abs();
     if turn == 0.0 {

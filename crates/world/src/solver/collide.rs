@@ -1,12 +1,13 @@
 //! Finds the manifolds of a step: those of the near pairs, where the bodies now are, and those with the fixed ground.
 
+use glam::Vec2;
 use jostle_narrow::internal::{least, most};
 
 use super::ground::{Ground, Neighbor, widest_outlook};
 use super::kernel::Edge;
 use super::manifold::Manifold;
 use crate::base::buffer::reserve_lean;
-use crate::base::{Slot, StepContext};
+use crate::base::{Slot, StepContext, aabb};
 use crate::bvh::Inside;
 use crate::contacts::{
     AwakePairs, CachedContact, NearPair, PairManifold, Verdict, has_manifold, manifolds, pair_order,
@@ -62,6 +63,9 @@ impl Collider {
         }
         self.touch_ground(scene, awake, pairs, step);
         self.others.sort_unstable_by_key(Manifold::key);
+        if !scene.wrap().is_open() {
+            tell_images_apart(&mut self.others);
+        }
 
         let Self { manifolds: all, live, is_engaged, found, .. } = self;
         reserve_lean(all, self.simple.len() + self.others.len());
@@ -100,7 +104,7 @@ impl Collider {
         let is_gate = one_way::applies(scene, slots);
         let neighbor = |slot| Neighbor { slot, verdict: if is_gate { pair.verdict } else { Verdict::Undecided } };
         match [scene.is_dynamic(a), scene.is_dynamic(b)] {
-            [true, true] if !is_gate && has_manifold(scene, a) && has_manifold(scene, b) => {
+            [true, true] if !is_gate && has_manifold(scene, a) && has_manifold(scene, b) && meet_once(scene, slots) => {
                 self.simple.push(slots);
                 self.margins.push(margin(scene, slots));
             }
@@ -123,14 +127,48 @@ impl Collider {
             return;
         }
         let fixed = &scene.tree(Tier::Fixed).tree;
+        let has_images = !scene.wrap().is_open() && !scene.sets.fixed.is_empty();
+        let clear = if has_images { scene.wrap().clear_of_images(fixed.hull()) } else { aabb::EVERYWHERE };
         let mut rest = &self.grounded[..];
         for &slot in awake.iter().filter(|&&slot| !scene.sets.sensor.contains(slot)) {
             let near;
             (near, rest) = rest.split_at(rest.iter().take_while(|(own, _)| *own == slot).count());
-            if !near.is_empty() || fixed.may_meet(&Inside::new(widest_outlook(scene, slot, step))) {
+            let may_meet_fixed = || {
+                let outlook = widest_outlook(scene, slot, step);
+                fixed.may_meet(&Inside::new(outlook)) || aabb::reaches_out(outlook, clear)
+            };
+            if !near.is_empty() || may_meet_fixed() {
                 self.ground.touch(scene, slot, near.iter().map(|&(_, other)| other), pairs, step, &mut self.others);
             }
         }
+    }
+}
+
+/// Returns whether two bodies are so small beside the periods that only their nearest images can be near.
+#[inline(always)]
+fn meet_once(scene: &Scene, [a, b]: [Slot; 2]) -> bool {
+    let reach = |slot| {
+        let [min_x, min_y, max_x, max_y] = scene.bounds_at(slot, Vec2::ZERO);
+        Vec2::new(-min_x, -min_y).max(Vec2::new(max_x, max_y))
+    };
+    scene.wrap().is_open() || (reach(a) + reach(b) + margin(scene, [a, b])).cmplt(scene.wrap().span() / 2.0).all()
+}
+
+/// Gives a key of its own to each of the sorted manifolds that two parts have by several images.
+///
+/// They are numbered by where they lie, which unlike their laps stays the same as a body crosses an edge.
+fn tell_images_apart(manifolds: &mut Vec<Manifold>) {
+    /// No shape but a vast tile grid has a part with so high an index.
+    const NUMBER_SHIFT: u32 = 28;
+    let mut is_any = false;
+    for alike in manifolds.chunk_by_mut(|a, b| a.key() == b.key()).filter(|alike| alike.len() > 1) {
+        alike.sort_unstable_by(Manifold::compare_places);
+        (0_u32..).zip(alike).for_each(|(number, manifold)| manifold.parts[1] ^= number << NUMBER_SHIFT);
+        is_any = true;
+    }
+    if is_any {
+        manifolds.sort_unstable_by(|a, b| a.key().cmp(&b.key()).then_with(|| a.compare_places(b)));
+        manifolds.dedup_by_key(|manifold| manifold.key());
     }
 }
 

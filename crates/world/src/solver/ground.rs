@@ -4,7 +4,7 @@
 //! not have to be got out of it.
 
 use glam::{DVec2, Vec2};
-use jostle_narrow::internal::{Part, least, most, parts_near};
+use jostle_narrow::internal::{Part, least, most, offset, parts_near};
 use jostle_narrow::{MAX_LENGTH, Pose};
 
 use super::contacts::slow_speed;
@@ -120,12 +120,7 @@ impl Ground {
     ) {
         self.neighbors.clear();
         self.neighbors.push(other);
-        let first = found.len();
         self.find(scene, &Outlook { slot, margin, travel: DVec2::ZERO, ahead: Vec2::ZERO }, None, found);
-        if other.slot < slot {
-            let offset = scene.offset(other.slot, slot).as_vec2();
-            found[first..].iter_mut().flat_map(|manifold| &mut manifold.points).for_each(|point| *point += offset);
-        }
     }
 
     /// Returns whether a neighbor lets the body through. It is still in the surface, to hide the sides of the next one.
@@ -138,14 +133,14 @@ impl Ground {
     fn find(&mut self, scene: &Scene, outlook: &Outlook, step: Option<&StepContext>, found: &mut Vec<Manifold>) {
         let slot = outlook.slot;
         let origin = scene.position(slot);
-        let skin = skin(scene.dynamics(slot).extent, origin);
+        let skin = skin(scene.dynamics(slot).extent, scene.wrap().coarsest(origin));
         let near = outlook.bounds(scene);
         let mut surface = Surface::new(std::mem::take(&mut self.buffer), origin, skin);
         for &Neighbor { slot: other, verdict } in &self.neighbors {
             let pose = start_pose(scene, other);
             let one_way = one_way::direction_against(scene, other, slot).filter(|_| verdict != Verdict::Blocks);
             let moves = scene.is_driven(other) || pose.position() != scene.position(other);
-            surface.add(other, scene.shape(other), pose, Role { one_way, moves }, near);
+            surface.add(scene, other, pose, Role { one_way, moves }, near);
         }
         if surface.len() > 0 {
             surface.sort();
@@ -184,6 +179,10 @@ fn manifold(scene: &Scene, surface: &Surface, part: &Part, outlook: &Outlook, to
             manifold.points = [clipped.points[0].midpoint(clipped.points[1]); 2];
         }
     }
+    if touch.slot < outlook.slot && scene.is_dynamic(touch.slot) {
+        let offset = offset(scene.wrap().image(scene.position(touch.slot), touch.laps), surface.origin()).as_vec2();
+        manifold.points = manifold.points.map(|point| point + offset);
+    }
     if touch.slot < outlook.slot { manifold } else { manifold.turned() }
 }
 
@@ -197,7 +196,8 @@ fn leeway(
     step: &StepContext,
 ) -> Option<f32> {
     let normal = touch.normal.as_dvec2();
-    let arm = touch.point.as_dvec2() + surface.origin().as_dvec2() - scene.carry_start(touch.slot).as_dvec2();
+    let ground = scene.wrap().image(scene.carry_start(touch.slot), touch.laps);
+    let arm = touch.point.as_dvec2() + surface.origin().as_dvec2() - ground.as_dvec2();
     let travel = outlook.travel - scene.ground_velocity(touch.slot, arm, step.per_dt) * step.dt;
     let closing = -travel.dot(normal);
     let excess = closing - f64::from(touch.gap);
@@ -225,7 +225,5 @@ fn start_pose(scene: &Scene, slot: Slot) -> Pose {
 /// Returns whether the user has moved a carrier clear of its rider, and by more than the rider's size.
 fn was_snatched_away(scene: &Scene, rider: Slot, carrier: Slot) -> bool {
     let jump = scene.position(carrier).as_dvec2() - scene.carry_start(carrier).as_dvec2();
-    jump != DVec2::ZERO
-        && jump.length() > scene.dynamics(rider).extent.into()
-        && !jostle_narrow::overlaps(scene.shape(rider), scene.pose(rider), scene.shape(carrier), scene.pose(carrier))
+    jump != DVec2::ZERO && jump.length() > scene.dynamics(rider).extent.into() && !scene.overlap([rider, carrier])
 }

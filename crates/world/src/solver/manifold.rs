@@ -1,5 +1,7 @@
 //! Contact manifolds: the one or two points at which two convex parts may press on each other.
 
+use std::cmp::Ordering;
+
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, least, most};
 
@@ -47,6 +49,21 @@ impl Manifold {
     #[inline]
     pub fn key(&self) -> (u64, u64) {
         (pair_order(self.slots), pair_order(self.parts))
+    }
+
+    /// Orders manifolds by their points, and then by the rest of their geometry.
+    pub fn compare_places(&self, other: &Self) -> Ordering {
+        let numbers =
+            |each: &Self| [each.points[0], each.points[1], each.normal, each.gaps.into()].map(|at| at.to_array());
+        let [own, others] = [numbers(self), numbers(other)];
+        let orders = own.as_flattened().iter().zip(others.as_flattened()).map(|(a, b)| a.total_cmp(b));
+        orders.fold(Ordering::Equal, Ordering::then)
+    }
+
+    /// Returns the middle of its points.
+    #[inline]
+    pub fn middle(&self) -> DVec2 {
+        self.points[0].as_dvec2().midpoint(self.points[1].as_dvec2())
     }
 
     /// Takes two points only if `turns`, and otherwise their middle.

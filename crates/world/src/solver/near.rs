@@ -5,11 +5,10 @@
 
 use glam::Vec2;
 use jostle_narrow::internal::offset;
-use jostle_narrow::overlaps;
 
 use super::one_way::passes;
 use crate::base::buffer::hand_over;
-use crate::base::{PAGE_BITS, Slot, aabb};
+use crate::base::{PAGE_BITS, Slot};
 use crate::bodies::Dynamics;
 use crate::broad::{NearPairs, PairBuffer};
 use crate::contacts::{NearPair, Verdict, pair_order};
@@ -83,11 +82,11 @@ fn is_near(scene: &Scene, [a, b]: [Slot; 2]) -> bool {
     // Any other shape has a negative marker for its radius.
     if dynamic == [true; 2] && radius_a >= 0.0 && radius_b >= 0.0 {
         let reach = (f64::from(radius_a) + f64::from(radius_b)) * GROWN_RADIUS;
-        if offset(Vec2::new(xa, ya), Vec2::new(xb, yb)).length_squared() > reach * reach {
+        if scene.wrap().shortest(offset(Vec2::new(xa, ya), Vec2::new(xb, yb))).length_squared() > reach * reach {
             return false;
         }
     }
-    aabb::overlap(proxies.bounds(a), proxies.bounds(b))
+    scene.wrap().overlap(proxies.bounds(a), proxies.bounds(b))
 }
 
 #[inline(always)]
@@ -96,8 +95,8 @@ fn is_unchanged(scene: &Scene, pair: &NearPair) -> bool {
     !scene.has_changed(a) && !scene.has_changed(b) && pair.ids.iter().all(|&id| scene.find(id).is_ok())
 }
 
-fn judge(scene: &Scene, slots @ [a, b]: [Slot; 2], known: Verdict, buffer: &mut SurfaceBuffer) -> Verdict {
-    if !overlaps(scene.shape(a), scene.pose(a), scene.shape(b), scene.pose(b)) {
+fn judge(scene: &Scene, slots: [Slot; 2], known: Verdict, buffer: &mut SurfaceBuffer) -> Verdict {
+    if !scene.overlap(slots) {
         return Verdict::Undecided;
     }
     match known {

@@ -4,7 +4,7 @@ use glam::Vec2;
 use jostle_narrow::Pose;
 use jostle_narrow::internal::{parts_near, smallest_extent};
 
-use crate::base::{Slot, aabb};
+use crate::base::{Laps, NO_LAPS, Slot, aabb};
 use crate::scene::{Scene, Tier};
 use crate::surface::{RESTING_DEPTH, Role, Surface, SurfaceBuffer, one_way, responds, skin};
 
@@ -17,12 +17,12 @@ pub(super) fn passes(scene: &Scene, [a, b]: [Slot; 2], buffer: &mut SurfaceBuffe
 
 fn blocks(scene: &Scene, gate: Slot, visitor: Slot, buffer: &mut SurfaceBuffer) -> bool {
     let origin = scene.position(visitor);
-    let skin = skin(smallest_extent(scene.shape(visitor)), origin);
+    let skin = skin(smallest_extent(scene.shape(visitor)), scene.wrap().coarsest(origin));
     let near = scene.proxies().bounds(visitor);
     let mut surface = Surface::new(std::mem::take(buffer), origin, skin);
     let mut add = |slot| {
         let role = Role { one_way: one_way::direction(scene, slot), moves: false };
-        surface.add(slot, scene.shape(slot), scene.pose(slot), role, near);
+        surface.add(scene, slot, scene.pose(slot), role, near);
     };
     add(gate);
     // A body that walks onto the next tile of a platform meets its side, unless the last tile is there to hide that.
@@ -34,15 +34,16 @@ fn blocks(scene: &Scene, gate: Slot, visitor: Slot, buffer: &mut SurfaceBuffer) 
     });
     surface.sort();
 
-    let travel = |slot: Slot, point: Vec2| {
+    let travel = |slot: Slot, laps: Laps, point: Vec2| {
         let poses = [Pose::new(scene.start(slot), scene.start_angle(slot)), scene.pose(slot)];
-        let [then, now] = poses.map(|pose| [pose.position(), pose.rotation()]);
+        let [then, now] = poses.map(|pose| [scene.wrap().image(pose.position(), laps), pose.rotation()]);
         one_way::travel(origin.as_dvec2() + point.as_dvec2(), then, now)
     };
     let mut blocks = false;
     parts_near(scene.shape(visitor), scene.pose(visitor), aabb::EVERYWHERE, |part| {
         blocks |= surface.touches(&surface.local(part), skin).filter(|touch| touch.slot == gate).any(|touch| {
-            let approach = one_way::approach(travel(gate, touch.point) - travel(visitor, touch.point), touch.normal);
+            let relative = travel(gate, touch.laps, touch.point) - travel(visitor, NO_LAPS, touch.point);
+            let approach = one_way::approach(relative, touch.normal);
             touch.blocks(RESTING_DEPTH * skin + approach)
         });
     });

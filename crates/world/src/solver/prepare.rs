@@ -56,7 +56,8 @@ impl<T: Scalar> Side<T> {
         let dynamics = bodies.dynamics(body.slot);
         let position = bodies.position(body.slot);
         let mut arm = Vec2::ZERO;
-        let mut magnitude = position.abs();
+        let coarsest = bodies.wrap().coarsest(position);
+        let mut magnitude = coarsest;
         if body.turns() {
             let pose = bodies.pose(body.slot);
             arm = dynamics.arm(pose.rotation()).as_vec2();
@@ -66,7 +67,7 @@ impl<T: Scalar> Side<T> {
         let rolling_radius = if body.turns() { f64::from(body.extent) / 2.0 } else { f64::INFINITY };
         Self {
             place: record([position.x, position.y, arm.x, arm.y]),
-            size: record([magnitude.x, magnitude.y, extent, skin(body.extent, position)]),
+            size: record([magnitude.x, magnitude.y, extent, skin(body.extent, coarsest)]),
             finish: finish(dynamics.finish),
             mass: [
                 T::rounded(body.inverse_mass * unit_mass),
@@ -75,6 +76,15 @@ impl<T: Scalar> Side<T> {
                 T::rounded(rolling_radius),
             ],
         }
+    }
+
+    /// Returns the second side of a manifold between dynamic bodies, at the image that the first side touches.
+    fn at_image(mut self, bodies: &Bodies, manifold: &Manifold) -> Self {
+        let [first, second] = manifold.slots.map(|slot| bodies.position(slot));
+        let image = bodies.image_at(manifold.slots[1], second, first.as_dvec2() + manifold.middle());
+        self.place[0] = T::rounded(image.x.into());
+        self.place[1] = T::rounded(image.y.into());
+        self
     }
 
     /// Returns the side of a body that is not dynamic, as one that touches it sees it.
@@ -127,6 +137,8 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
         let terms = kernel.terms;
         let batches = kernel.contacts.iter_mut().zip(contacts.iter_mut()).zip(order.chunks_exact(T::LANES));
         let first_grounded = self.first_grounded;
+        // Only turning asks where a body is.
+        let has_images = terms.turning && !scene.wrap().is_open();
         vectorized!(zero, {
             let mut ground = [Side::default(); 8];
             for (number, ((batch, contacts), lanes)) in batches.enumerate() {
@@ -152,7 +164,14 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
                     [pair[0][0], pair[1][0]] = own.each_ref();
                 }
                 let grounded = if number < first_grounded { 0 } else { lanes.partition_point(|&at| at != EMPTY) };
-                for (lane, ground) in ground[..grounded].iter_mut().enumerate() {
+                let (ground, images) = ground.split_at_mut(grounded);
+                if has_images && grounded == 0 {
+                    for (lane, image) in images.iter_mut().enumerate().take(lanes.partition_point(|&at| at != EMPTY)) {
+                        *image = pair[1][lane].at_image(scene, manifolds[lane]);
+                        pair[1][lane] = image;
+                    }
+                }
+                for (lane, ground) in ground.iter_mut().enumerate() {
                     let side = usize::from(batch.bodies[0][lane] != GROUND);
                     *ground = Side::of_ground(scene, manifolds[lane].slots[side], pair[1 - side][lane]);
                     pair[side][lane] = ground;
@@ -173,7 +192,8 @@ impl<T: Scalar, L: Lanes<T>> Island<'_, T, L> {
 /// Returns what the motion of the body on one side, which is not dynamic, adds to each row's relative velocity.
 fn ground_drift(bodies: &Bodies, manifold: &Manifold, side: usize, step: &StepContext) -> [f64; 4] {
     let slot = manifold.slots[side];
-    let offset = bodies.position(manifold.slots[1 - side]).as_dvec2() - bodies.carry_start(slot).as_dvec2();
+    let origin = bodies.position(manifold.slots[1 - side]).as_dvec2();
+    let offset = origin - bodies.image_at(slot, bodies.carry_start(slot), origin + manifold.middle()).as_dvec2();
     let velocity = |point: DVec2| bodies.ground_velocity(slot, point + offset, step.per_dt);
     let normal = manifold.normal.as_dvec2();
     let [first, second] = manifold.points.map(|point| point.as_dvec2());

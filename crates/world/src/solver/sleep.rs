@@ -4,6 +4,7 @@
 //! ever has a sleeper.
 
 use glam::{DVec2, Vec2};
+use jostle_narrow::internal::offset;
 
 use super::body::Unrest;
 use super::islands::Islands;
@@ -115,8 +116,9 @@ impl Sleep {
             let position = scene.position(slot);
             let mut calm = scene.activity.calm(slot);
             let turned = (motion.angle - calm.angle).abs() * dynamics.radius;
-            let strayed = (position - calm.position).abs().max_element() + turned;
-            if calm.steps == 0 || strayed > skin(dynamics.extent, position) {
+            let way = scene.wrap().shortest(offset(calm.position, position)).as_vec2();
+            let strayed = way.abs().max_element() + turned;
+            if calm.steps == 0 || strayed > skin(dynamics.extent, scene.wrap().coarsest(position)) {
                 calm = Calm { position, angle: motion.angle, steps: 0 };
             }
             calm.steps = calm.steps.saturating_add(1);

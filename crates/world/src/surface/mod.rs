@@ -34,7 +34,7 @@ use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, part_separation, parts_near};
 use jostle_narrow::{Hit, Pose, Shape};
 
-use crate::base::{Aabb, Filter, Slot, aabb, work};
+use crate::base::{Aabb, Filter, Laps, Slot, aabb, work};
 use crate::scene::{Scene, Tier};
 pub(crate) use cast::{PARALLEL, RESTING_DEPTH};
 pub(crate) use half_planes::{HalfPlane, nearest_allowed};
@@ -85,6 +85,8 @@ pub(crate) struct Role {
 pub(crate) struct Touch {
     /// The body that was met.
     pub slot: Slot,
+    /// Which of its images.
+    pub laps: Laps,
     /// Which of its convex parts.
     pub part: u32,
     /// What a hit's `part()` calls that.
@@ -192,21 +194,32 @@ impl<'a> Surface<'a> {
         scene.visit_bounds(&Tier::ALL, aabb::grown(near, SEAM_REACH * self.skin), slot, filter, |other| {
             if other != slot && !scene.cold(other).sensor && keep(other) {
                 let role = Role { one_way: one_way::direction(scene, other), moves: !scene.filter(other).fixed };
-                self.add(other, scene.shape(other), scene.pose(other), role, near);
+                self.add(scene, other, scene.pose(other), role, near);
             }
         });
         self.sort();
     }
 
-    /// Adds the parts of a shape that lie in the world's box `near`.
+    /// Adds the parts of a body at `pose`, and of its images, that lie in the world's box `near`.
     ///
     /// Ties go to the first part added, so add bodies in a fixed order or [`sort`](Self::sort) afterwards.
-    pub fn add(&mut self, slot: Slot, shape: &'a Shape, pose: Pose, role: Role, near: Aabb) {
+    pub fn add(&mut self, scene: &'a Scene, slot: Slot, pose: Pose, role: Role, near: Aabb) {
+        let reach = aabb::grown(near, SEAM_REACH * self.skin);
+        scene.each_image(
+            slot,
+            pose,
+            || reach,
+            |laps, pose| self.add_image((slot, laps), scene.shape(slot), pose, role, near),
+        );
+    }
+
+    /// Is [`add`](Self::add) for the one image that is at `pose`.
+    pub fn add_image(&mut self, image: (Slot, Laps), shape: &'a Shape, pose: Pose, role: Role, near: Aabb) {
         let near = aabb::grown(near, SEAM_REACH * self.skin);
         let local = aabb::moved(near, -self.origin);
         self.index.reset();
         parts_near(shape, pose, near, |part| {
-            let piece = Piece::new(slot, shape, self.local(part), role);
+            let piece = Piece::new(image, shape, self.local(part), role);
             if aabb::overlap(piece.bounds, local) {
                 self.pieces.push(piece);
             }
@@ -215,13 +228,13 @@ impl<'a> Surface<'a> {
 
     /// Puts the parts in order of slot and number, so that no result depends on the shape of a tree.
     pub fn sort(&mut self) {
-        self.pieces.sort_unstable_by_key(|piece| (piece.slot, piece.part.index()));
+        self.pieces.sort_unstable_by_key(Piece::key);
         self.index.reset();
     }
 
     /// Returns the part that was touched.
     pub fn part(&self, touch: &Touch) -> Option<&Part<'a>> {
-        let at = self.pieces.binary_search_by_key(&(touch.slot, touch.part), |piece| (piece.slot, piece.part.index()));
+        let at = self.pieces.binary_search_by_key(&(touch.slot, touch.part, touch.laps), Piece::key);
         Some(&self.pieces[at.ok()?].part)
     }
 

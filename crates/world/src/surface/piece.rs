@@ -5,7 +5,7 @@ use jostle_narrow::Shape;
 use jostle_narrow::internal::{Part, Planar, is_seam};
 
 use super::{Role, Touch, one_way};
-use crate::base::{Aabb, Slot};
+use crate::base::{Aabb, Laps, Slot};
 
 /// 2^-20, a few `f32` ulps. Unit vectors that differ by less are one direction, rounded in two ways.
 pub(crate) const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
@@ -18,6 +18,8 @@ pub(super) struct Piece<'a> {
     pub part: Part<'a>,
     pub bounds: Aabb,
     pub slot: Slot,
+    /// Which of the body's images it is of.
+    pub laps: Laps,
     pub one_way: Option<Vec2>,
     pub moves: bool,
     /// What the part is of.
@@ -25,14 +27,20 @@ pub(super) struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
-    pub fn new(slot: Slot, shape: &'a Shape, part: Part<'a>, Role { one_way, moves }: Role) -> Self {
-        Self { part, bounds: part.bounds(), slot, one_way, moves, shape }
+    pub fn new((slot, laps): (Slot, Laps), shape: &'a Shape, part: Part<'a>, Role { one_way, moves }: Role) -> Self {
+        Self { part, bounds: part.bounds(), slot, laps, one_way, moves, shape }
+    }
+
+    /// Returns what tells it from every other piece.
+    pub fn key(&self) -> (Slot, u32, Laps) {
+        (self.slot, self.part.index(), self.laps)
     }
 
     pub fn touch(&self, normal: Vec2, gap: f32, point: Vec2) -> Touch {
         let faces = self.one_way.is_none_or(|direction| one_way::faces(&self.part, direction, normal));
         Touch {
             slot: self.slot,
+            laps: self.laps,
             part: self.part.index(),
             number: self.part.number(),
             normal,

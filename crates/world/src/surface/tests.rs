@@ -1,6 +1,7 @@
 //! A body that is sunk into level ground, however that is built, must see one plane.
 
 use super::*;
+use crate::base::NO_LAPS;
 use jostle_narrow::internal::{only_part, smallest_extent};
 
 type Ground = Vec<(Shape, Vec2)>;
@@ -37,7 +38,7 @@ fn with(ground: &Ground, shape: &Shape, at: Vec2, (offset, angle): (Vec2, f32), 
     let origin = place(at).position();
     let mut surface = Surface::new(SurfaceBuffer::default(), origin, skin(smallest_extent(shape), origin));
     for (slot, (shape, at)) in ground.iter().enumerate() {
-        surface.add(slot as u32, shape, place(*at), Role::default(), aabb::EVERYWHERE);
+        surface.add_image((slot as u32, NO_LAPS), shape, place(*at), Role::default(), aabb::EVERYWHERE);
     }
     check(&surface, &surface.local(only_part(shape, place(at)).unwrap()));
 }
@@ -131,7 +132,7 @@ fn a_point_cannot_leave_through_a_corner() {
 #[test]
 fn the_buffer_keeps_its_storage() {
     let (shape, mut surface) = (Shape::point(), Surface::new(SurfaceBuffer::default(), Vec2::ZERO, 1.0));
-    surface.add(0, &shape, Pose::IDENTITY, Role::default(), aabb::EVERYWHERE);
+    surface.add_image((0, NO_LAPS), &shape, Pose::IDENTITY, Role::default(), aabb::EVERYWHERE);
     assert!(surface.into_buffer().pieces.capacity() > 0);
 }
 

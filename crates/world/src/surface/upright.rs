@@ -124,8 +124,8 @@ mod tests {
             let mut surface = Surface::new(SurfaceBuffer::default(), Vec2::ZERO, 0.02);
             for slot in 0..rng.random_range(2..9) {
                 let pose = Pose::new([(); 2].map(|()| rng.random_range(-2..=2) as f32), 0.0);
-                surface.add(
-                    slot,
+                surface.add_image(
+                    (slot, crate::base::NO_LAPS),
                     &tiles[usize::from(rng.random_bool(0.2))],
                     pose,
                     Role::default(),

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec2};
 use jostle_narrow::MAX_LENGTH;
 
-use crate::base::error::in_range;
+use crate::base::error::{in_range, within_range};
 use crate::base::{BodyId, Slot, slot_of};
 use crate::bodies::Motion;
 use crate::scene::Scene;
@@ -33,6 +33,12 @@ pub(super) fn advance(scene: &mut Scene, solver: &Solver, dt: f32, out_of_range:
         if shift != DVec2::ZERO {
             to = (from.as_dvec2() + motion.velocity.as_dvec2() * f64::from(dt) + shift).as_vec2();
         }
+        if may_cross_an_edge(scene, slot, to) {
+            if !go_round(scene, slot, motion.velocity.as_dvec2() * f64::from(dt) + shift) {
+                out_of_range.push(scene.id(slot));
+            }
+            continue;
+        }
         if !in_range(to) {
             to = edge_of_world(from, motion.velocity, dt);
             out_of_range.push(scene.id(slot));
@@ -40,6 +46,31 @@ pub(super) fn advance(scene: &mut Scene, solver: &Solver, dt: f32, out_of_range:
         scene.set_position(slot, to);
     }
     out_of_range.sort_unstable();
+}
+
+/// Returns false if the shorter way from where a body's path began is sure to be the way to `to`.
+#[inline(always)]
+fn may_cross_an_edge(scene: &Scene, slot: Slot, to: Vec2) -> bool {
+    let wrap = scene.wrap();
+    let is_near = |point: Vec2| (to - point).abs().cmplt(wrap.span() / 4.0).all();
+    let is_plain =
+        || in_range(to) && wrap.contains(to) && is_near(scene.position(slot)) && is_near(scene.start_in_range(slot));
+    !wrap.is_open() && !is_plain()
+}
+
+/// Moves a body of a world that wraps, and returns whether it has stayed within the open axis's range.
+///
+/// A swept body stops where its path is cut, so that it passes nothing unseen.
+#[cold]
+fn go_round(scene: &mut Scene, slot: Slot, way: DVec2) -> bool {
+    let wrap = *scene.wrap();
+    let from = scene.position(slot).as_dvec2();
+    let path = way * wrap.share_within_limit(way);
+    let to = wrap.bring_exact(from + if scene.sets.swept.contains(slot) { path } else { way });
+    let travel = from - scene.start(slot).as_dvec2() + path;
+    scene.set_position(slot, within_range(to.into()));
+    scene.aim_paths(slot, travel);
+    in_range(to)
 }
 
 /// Stops the bodies that reached the edge of the world.

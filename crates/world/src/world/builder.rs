@@ -8,9 +8,9 @@ use glam::Vec2;
 
 use super::World;
 use super::stats::Clock;
-use crate::base::Error;
 use crate::base::error::{check_number, check_vector};
 use crate::base::simd::VectorWidth;
+use crate::base::{Error, Wrap};
 use crate::broad::BroadPhase;
 use crate::solver::MOST_PASSES;
 
@@ -44,7 +44,7 @@ impl Default for Settings {
 /// The settings for a new [`World`], from [`World::builder`].
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct WorldBuilder(Settings);
+pub struct WorldBuilder(Settings, [Option<[f32; 2]>; 2]);
 
 impl WorldBuilder {
     /// Picks how pairs are found, which changes no result. The default is the grid.
@@ -56,6 +56,32 @@ impl WorldBuilder {
     /// Sets the acceleration of dynamic bodies. The default is none.
     pub fn gravity(mut self, gravity: impl Into<Vec2>) -> Self {
         self.0.gravity = gravity.into();
+        self
+    }
+
+    /// Makes x periodic: positions are brought into `[min, max)`, and all that leaves by one edge enters by the other.
+    ///
+    /// A pair's contact is its deepest over the images of its bodies. No body may be wider than the period, and a ray or
+    /// a path is cut at 16 periods.
+    ///
+    /// ```
+    /// # use jostle::{Body, Shape, World};
+    /// let mut world = World::builder().wrap_x(0.0, 100.0).build()?;
+    /// let left = world.insert(Body::new(Shape::circle(1.0)?).at([100.5, 0.0]))?;
+    /// world.insert(Body::new(Shape::circle(1.0)?).at([99.5, 0.0]))?;
+    ///
+    /// assert_eq!(world.body(left).unwrap().position().x, 0.5);
+    /// assert_eq!(world.step(0.0)?.contacts().next().unwrap().depth(), 1.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn wrap_x(mut self, min: f32, max: f32) -> Self {
+        self.1[0] = Some([min, max]);
+        self
+    }
+
+    /// Is [`wrap_x`](Self::wrap_x) for y.
+    pub fn wrap_y(mut self, min: f32, max: f32) -> Self {
+        self.1[1] = Some([min, max]);
         self
     }
 
@@ -98,11 +124,13 @@ impl WorldBuilder {
         self
     }
 
-    /// Returns an empty world, or an error if the gravity is NaN or beyond 1e9, or the iterations are 0.
+    /// Returns an empty world, or an error if a value is NaN or beyond 1e9, the iterations are 0, or a range is empty.
     pub fn build(self) -> Result<World, Error> {
         check_vector("gravity", self.0.gravity)?;
         check_iterations(self.0.iterations)?;
-        Ok(World { settings: self.0, ..World::new() })
+        let mut world = World { settings: self.0, ..World::new() };
+        world.scene.set_wrap(Wrap::new(self.1)?);
+        Ok(world)
     }
 }
 

@@ -12,6 +12,8 @@ use crate::bodies::ColdData;
 /// refuse. Setting the value that a body already has costs the next step nothing.
 impl World {
     /// Moves a body. Sweeps take it to have come in a straight line from where it was at the last step.
+    ///
+    /// In a world that wraps, the position is brought into the range, and the line takes the shorter way round.
     #[inline(always)]
     pub fn set_position(&mut self, id: BodyId, position: impl Into<Vec2>) -> Result<(), Error> {
         let (slot, position) = (self.scene.find(id)?, check_vector("position", position.into())?);
@@ -50,6 +52,7 @@ impl World {
 
     /// Gives a body another shape.
     pub fn set_shape(&mut self, id: BodyId, shape: Shape) -> Result<(), Error> {
+        self.scene.check_fit(&shape, self.scene.motion(self.scene.find(id)?).angle)?;
         self.redefine(id, |cold, _| cold.shape = shape)
     }
 

@@ -2,7 +2,6 @@
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::MAX_LENGTH;
-use jostle_narrow::internal::offset;
 
 use super::World;
 use crate::base::error::{check_number, check_vector, in_range};
@@ -28,7 +27,7 @@ impl World {
     ) -> Result<(), Error> {
         let slot = self.scene.find(id)?;
         let pose = self.scene.pose(slot);
-        let mut arm = offset(pose.position(), check_vector("point", point.into())?);
+        let mut arm = self.scene.arm_to(slot, check_vector("point", point.into())?);
         if self.scene.cold(slot).mass.is_some() {
             arm -= self.scene.dynamics(slot).arm(pose.rotation());
         }

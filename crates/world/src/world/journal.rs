@@ -46,6 +46,7 @@ impl Journal {
             scene.set_own_pose(slot, position, motion.angle);
             scene.set_speeds(slot, motion.velocity, motion.spin);
         }
+        scene.forget_laps();
         scene.activity_mut().undo_disturbances();
     }
 }

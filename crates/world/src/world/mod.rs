@@ -14,6 +14,7 @@ mod relations;
 mod stats;
 mod step;
 mod tiles;
+mod wrap;
 
 use std::fmt;
 
@@ -60,6 +61,8 @@ impl World {
     }
 
     /// Adds a body, if all its values are valid. Queries see it at once, and frames from the next step.
+    ///
+    /// In a world that wraps, it must be no longer than the period.
     pub fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
         body.check()?;
         self.scene.insert(body)

@@ -89,6 +89,9 @@ impl World {
             sweeper.copy_hits(&mut frame.hits);
             solver.copy_impulses(&mut frame.impulses);
             blocker.add_impulses(&mut frame.impulses);
+            if !scene.wrap().is_open() {
+                frame.impulses.iter_mut().for_each(|impulse| impulse.point = scene.wrap().bring(impulse.point));
+            }
             frame.broken.clone_from(broken);
             journal.list_moved(scene, &mut frame.moved);
         });
@@ -120,6 +123,7 @@ impl World {
 pub(super) fn request<'a>(scene: &'a Scene, settings: &Settings) -> Request<'a> {
     Request {
         proxies: scene.grown_proxies(),
+        wrap: scene.wrap(),
         occupied: &scene.sets.enabled,
         excluded: scene.excluded_pairs(),
         fixed: &scene.sets.fixed,

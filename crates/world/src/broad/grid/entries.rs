@@ -4,9 +4,10 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::lattice::{Lattice, TICK_BITS};
-use crate::base::Proxies;
+use crate::base::NO_LAPS;
 use crate::base::buffer::make_room;
 use crate::base::simd::{MAX_LANES, count_lanes, first_lanes, load, load_records, set_bits, store};
+use crate::broad::sink::Search;
 
 /// Set on an entry whose body starts in a column further left. Two such entries have already met there.
 const FROM_LEFT: u32 = 1 << 30;
@@ -90,7 +91,7 @@ impl Entries {
         &mut self,
         simd: S,
         lattice: Lattice,
-        proxies: Proxies<'_>,
+        search: &Search<'_>,
         slots: &[u32],
         large: &mut Vec<Large>,
     ) {
@@ -100,7 +101,10 @@ impl Entries {
         large.reserve(BLOCK);
         for block in slots.chunks(BLOCK) {
             block_slots[..block.len()].copy_from_slice(block);
-            proxies.gather(block, &mut block_bounds);
+            search.proxies.gather(block, &mut block_bounds);
+            if search.laps != NO_LAPS {
+                block_bounds.iter_mut().zip(block).for_each(|(bounds, &slot)| *bounds = search.prober_bounds(slot));
+            }
             let mut out = Block { columns: self.columns(self.len, 4 * BLOCK + MAX_LANES), len: 0 };
             for at in (0..block.len()).step_by(S::u32s::LEN) {
                 let [left, bottom, right, top]: [S::f32s; 4] = load_records(simd, &block_bounds, at);

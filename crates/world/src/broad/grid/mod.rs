@@ -216,7 +216,7 @@ impl Grid {
         left_out: &mut Vec<Slot>,
     ) {
         work::count(|work| work.bodies_indexed += slots.len());
-        dispatch!(search.width.0, simd => entries.enter_small(simd, self.lattice, search.proxies, slots, large));
+        dispatch!(search.width.0, simd => entries.enter_small(simd, self.lattice, search, slots, large));
         entries.enter_large(large, budget, left_out);
     }
 }

@@ -217,7 +217,7 @@ impl Shard {
         from: usize,
         sink: &mut Sink,
     ) -> Result<(), Overflow> {
-        self.trees[crowd].near(search.proxies, slot & SLOT, |at| {
+        self.trees[crowd].near(search.proxies, slot & SLOT, search.prober_bounds(slot & SLOT), |at| {
             let (other_key, other) = (self.entries.keys[at as usize], self.entries.slots[at as usize]);
             if at as usize >= from && other_key == key && slot & other & !SLOT == 0 {
                 sink.push(slot, other);

@@ -78,7 +78,7 @@ impl Build {
         self.stage = Some(0);
         self.against_next = against_next;
         self.slot_count = request.proxies.slot_count();
-        self.workspace.candidates.clear(self.slot_count);
+        self.workspace.candidates.clear(self.slot_count, request.wrap);
         self.replaced.clear();
         self.counts = Counts::default();
         let most =
@@ -94,7 +94,7 @@ impl Build {
         // Bodies that have come since are none of this list's business.
         let proxies = Proxies { local_bounds: &request.proxies.local_bounds[..self.slot_count], ..request.proxies };
         if stage == PREDICT {
-            paths.predict(proxies, self.plan);
+            paths.predict(proxies, request.wrap, self.plan);
         }
         let search = Search {
             proxies: paths.swept(proxies),

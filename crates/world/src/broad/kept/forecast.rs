@@ -7,7 +7,8 @@ use glam::{Vec4, Vec4Swizzles};
 
 use super::LEAD;
 use crate::base::buffer::exactly;
-use crate::base::{Aabb, BitSet, Proxies, Slot};
+use crate::base::{Aabb, BitSet, Slot, Wrap};
+use crate::broad::Request;
 use crate::broad::sample::sample_of;
 
 const SAMPLES: usize = 128;
@@ -46,8 +47,8 @@ pub(super) struct Stride {
 
 impl Stride {
     #[inline]
-    pub fn between(before: Vec4, now: Vec4) -> Self {
-        let sides = now - before;
+    pub fn between(wrap: &Wrap, before: Vec4, now: Vec4) -> Self {
+        let sides = wrap.shortest_sides(now - before);
         Self { velocity: (sides + sides.zwxy()) * 0.5, length: sides.abs().max_element() }
     }
 }
@@ -96,6 +97,7 @@ pub(super) struct Forecast {
     /// How many steps have been recorded since the sample was drawn.
     steps: usize,
     population: usize,
+    wrap: Wrap,
 }
 
 /// The means over the sample, its largest few aside.
@@ -111,7 +113,8 @@ impl Forecast {
     }
 
     /// Adds this step's boxes. It draws a new sample once the old one no longer stands for the `moving` bodies.
-    pub fn record(&mut self, proxies: Proxies<'_>, moving: &BitSet, population: usize) {
+    pub fn record(&mut self, request: &Request<'_>, moving: &BitSet, population: usize) {
+        self.wrap = *request.wrap;
         let gone = self.slots.iter().filter(|&&slot| !moving.contains(slot)).count();
         if self.steps == 0 || gone > SAMPLES / 8 || population.abs_diff(self.population) > self.population / 4 {
             sample_of(moving, SAMPLES, &mut self.slots);
@@ -119,7 +122,7 @@ impl Forecast {
             self.population = population;
         }
         let boxes = &mut exactly(&mut self.history, HISTORY * SAMPLES)[self.steps % HISTORY * SAMPLES..];
-        boxes.iter_mut().zip(&self.slots).for_each(|(bounds, &slot)| *bounds = proxies.bounds(slot));
+        boxes.iter_mut().zip(&self.slots).for_each(|(bounds, &slot)| *bounds = request.proxies.bounds(slot));
         self.steps += 1;
     }
 
@@ -191,8 +194,9 @@ impl Forecast {
         let stretch = lag as f32 / seen as f32;
         let mut counts = [0; SLACKS + 1];
         for ((before, then), now) in self.boxes(seen + 1).zip(self.boxes(seen)).zip(self.boxes(0)) {
-            let stride = Stride::between(before, then);
-            let error = (now - then - plan.velocity(&stride) * seen as f32).abs().max_element() * stretch * stretch;
+            let stride = Stride::between(&self.wrap, before, then);
+            let miss = self.wrap.shortest_sides(now - then - plan.velocity(&stride) * seen as f32);
+            let error = miss.abs().max_element() * stretch * stretch;
             let needed = error / (plan.slack(&stride) * LEAST_SLACK + f32::MIN_POSITIVE);
             counts[((needed * needed) as u32).checked_ilog2().map_or(0, |power| (power as usize + 1).min(SLACKS))] += 1;
         }
@@ -206,7 +210,7 @@ impl Forecast {
     fn typical(&self) -> Typical {
         let mut columns = [[0.0; SAMPLES]; 5];
         for (at, (before, now)) in self.boxes(1).zip(self.boxes(0)).enumerate() {
-            let Stride { velocity, length } = Stride::between(before, now);
+            let Stride { velocity, length } = Stride::between(&self.wrap, before, now);
             let values = [now.z - now.x, now.w - now.y, velocity.x.abs(), velocity.y.abs(), length];
             columns.iter_mut().zip(values).for_each(|(column, value)| column[at] = value);
         }

@@ -11,7 +11,7 @@ mod paths;
 
 use super::Request;
 use super::index::{Index, Workspace};
-use super::sink::Search;
+use super::sink::{Check, Search};
 use super::still::StillIndex;
 use crate::base::{BitSet, Slot, parallel_for, work};
 use build::Build;
@@ -147,7 +147,7 @@ impl Kept {
     pub fn probe(&self, search: &Search<'_>, slots: &[Slot], workspace: &mut Workspace) {
         if self.age.is_some() && !slots.is_empty() {
             self.list.index.probe(
-                &Search { members: Some(&self.on_path), check_bounds: true, ..*search },
+                &Search { members: Some(&self.on_path), check: Check::Bounds, ..*search },
                 slots,
                 workspace,
             );
@@ -169,7 +169,7 @@ impl Kept {
             self.forecast.forget();
             return self.stop();
         }
-        self.forecast.record(request.proxies, moving, population);
+        self.forecast.record(request, moving, population);
         if self.build.is_running() {
             let stills = next_stills.filter(|_| self.build.is_against_next()).unwrap_or(stills);
             match self.build.advance(request, stills) {

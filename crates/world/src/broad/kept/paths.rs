@@ -10,8 +10,8 @@ use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 use super::forecast::{Plan, Stride};
 use super::{LEAD, ListPage};
 use crate::base::aabb::OUTWARD;
-use crate::base::simd::{count_lanes, dispatch, first_lanes, load, load_pairs, load_records, store};
-use crate::base::{Aabb, BitSet, Proxies, Slot, aabb, parallel_for};
+use crate::base::simd::{count_lanes, dispatch, first_lanes, load, load_pairs, load_records, set_bits, store};
+use crate::base::{Aabb, BitSet, Proxies, Slot, Wrap, aabb, parallel_for};
 use crate::broad::sink::Search;
 use crate::broad::{BATCH, Request};
 
@@ -58,7 +58,7 @@ impl Paths {
     }
 
     /// Predicts the members' paths over the steps for which the list will be used.
-    pub(super) fn predict(&mut self, proxies: Proxies<'_>, plan: Plan) {
+    pub(super) fn predict(&mut self, proxies: Proxies<'_>, wrap: &Wrap, plan: Plan) {
         self.edit_by_word(proxies, |proxies, (number, word), boxes, travels| {
             let steps = (plan.steps - 1) as f32;
             proxies.each_in_word(
@@ -66,7 +66,7 @@ impl Paths {
                 word,
                 #[inline(always)]
                 |bit, now| {
-                    let stride = Stride::between(boxes[bit].into(), now.into());
+                    let stride = Stride::between(wrap, boxes[bit].into(), now.into());
                     let velocity = plan.velocity(&stride);
                     let start = Vec4::from(now) + velocity * LEAD as f32 + OUTWARD * plan.slack(&stride);
                     boxes[bit] = aabb::padded(aabb::union(start.into(), (start + velocity * steps).into()));
@@ -88,7 +88,11 @@ impl Paths {
                 |(), (batch, words)| {
                     dispatch!(request.width.0, simd => {
                         for (number, word) in (batch * WORDS..).zip(words) {
-                            *word &= self.check_word(simd, request.proxies, number, *word, share);
+                            let mut within = self.check_word(simd, request.proxies, number, *word, share);
+                            if *word & !within != 0 && !request.wrap.is_open() {
+                                within |= self.check_across(request, number, *word & !within, share);
+                            }
+                            *word &= within;
                         }
                     })
                 },
@@ -104,16 +108,11 @@ impl Paths {
         let mut within = 0;
         if word.count_ones() < DENSE || proxies.slot_count() < 64 * (number + 1) || proxies.margins.len() > 64 * number
         {
-            let [early, late] = [share, share - 1.0].map(|share| OUTWARD * -share);
             proxies.each_in_word(
                 number,
                 word,
                 #[inline(always)]
-                |bit, now| {
-                    let travel = Vec2::from(self.travels[number][bit]).xyxy();
-                    let room = (Vec4::from(self.swept[number][bit]) - Vec4::from(now)) * OUTWARD;
-                    within |= u64::from(room.cmpge((travel * early).max(travel * late)).all()) << bit;
-                },
+                |bit, now| within |= u64::from(self.holds((number, bit), now.into(), share)) << bit,
             );
             return within;
         }
@@ -133,6 +132,28 @@ impl Paths {
             within |= is_within.to_bitmask() << at;
         }
         within
+    }
+
+    /// Is [`check_word`](Self::check_word) for bodies that may have crossed an edge, while their paths went straight on.
+    #[inline(always)]
+    fn check_across(&self, request: &Request<'_>, number: usize, word: u64, share: f32) -> u64 {
+        let grain = request.wrap.grain().xyxy() * OUTWARD;
+        let mut within = 0;
+        for bit in set_bits(word) {
+            let now = Vec4::from(request.proxies.bounds((64 * number + bit) as Slot));
+            let sides = Vec4::from(self.swept[number][bit]) - now;
+            let way = (sides + sides.zwxy()) * 0.5;
+            let image = now + (way - request.wrap.shortest_sides(way));
+            within |= u64::from(self.holds((number, bit), image + grain, share)) << bit;
+        }
+        within
+    }
+
+    #[inline(always)]
+    fn holds(&self, (number, bit): (usize, usize), bounds: Vec4, share: f32) -> bool {
+        let travel = Vec2::from(self.travels[number][bit]).xyxy() * -OUTWARD;
+        let room = (Vec4::from(self.swept[number][bit]) - bounds) * OUTWARD;
+        room.cmpge((travel * share).max(travel * (share - 1.0))).all()
     }
 
     /// A loop for each column and no branch, so that many loads wait for memory at once.
@@ -168,12 +189,13 @@ impl Paths {
 
     /// Overwrites a page with the pairs whose boxes meet in any of the list's steps, and the steps in which they do.
     pub fn time_pairs(&self, search: &Search<'_>, pairs: [&[Slot]; 2], page: &mut ListPage) {
-        dispatch!(search.width.0, simd => self.time_lanes(simd, search.proxies, pairs, page));
+        dispatch!(search.width.0, simd => self.time_lanes(simd, search, pairs, page));
     }
 
     /// A slab test of each pair's relative travel against the Minkowski difference of its boxes.
     #[inline(always)]
-    fn time_lanes<S: Simd>(&self, simd: S, proxies: Proxies<'_>, [a, b]: [&[Slot]; 2], page: &mut ListPage) {
+    fn time_lanes<S: Simd>(&self, simd: S, search: &Search<'_>, [a, b]: [&[Slot]; 2], page: &mut ListPage) {
+        let Search { proxies, wrap, .. } = *search;
         let mut sides = [const { Side { slots: [0; BLOCK], boxes: [[0.0; 4]; BLOCK], travels: [[0.0; 2]; BLOCK] } }; 2];
         let middle = (self.steps - 1) as f32 / 2.0;
         page.len = 0;
@@ -187,8 +209,14 @@ impl Paths {
                 let box_b: [S::f32s; 4] = load_records(simd, &sides[1].boxes, at);
                 let [a_x, a_y]: [S::f32s; 2] = load_pairs(simd, &sides[0].travels, at);
                 let [b_x, b_y]: [S::f32s; 2] = load_pairs(simd, &sides[1].travels, at);
-                let [enter_x, leave_x] = slab::<S>([box_b[0] - box_a[2], box_b[2] - box_a[0]], [a_x, b_x]);
-                let [enter_y, leave_y] = slab::<S>([box_b[1] - box_a[3], box_b[3] - box_a[1]], [a_y, b_y]);
+                let mut across = [box_b[0] - box_a[2], box_b[2] - box_a[0]];
+                let mut along = [box_b[1] - box_a[3], box_b[3] - box_a[1]];
+                if !wrap.is_open() {
+                    across = nearest_image::<S>(wrap, 0, across, [a_x, b_x]);
+                    along = nearest_image::<S>(wrap, 1, along, [a_y, b_y]);
+                }
+                let [enter_x, leave_x] = slab::<S>(across, [a_x, b_x]);
+                let [enter_y, leave_y] = slab::<S>(along, [a_y, b_y]);
                 let first =
                     (enter_x.max(enter_y).max(-1.0).min(2.0) * middle + (middle + ALMOST_ONE)).to_int::<S::i32s>();
                 let end = (leave_x.min(leave_y).max(-2.0).min(1.0) * middle + (middle + 2.0 - ALMOST_ONE))
@@ -208,6 +236,18 @@ struct Side {
     slots: [Slot; BLOCK],
     boxes: [Aabb; BLOCK],
     travels: [[f32; 2]; BLOCK],
+}
+
+/// Takes the difference of two swept spans to that of the nearest image. If two images may meet, it always holds 0.
+#[inline(always)]
+fn nearest_image<S: Simd>(wrap: &Wrap, axis: usize, [low, high]: [S::f32s; 2], [a, b]: [S::f32s; 2]) -> [S::f32s; 2] {
+    let span = wrap.span()[axis];
+    let laps = ((low + high) * (0.5 / span)).round_ties_even();
+    let shift = laps * wrap.period()[axis];
+    let grain = laps.abs() * wrap.grain()[axis];
+    let is_long = (high - low).simd_ge(span - 4.0 * wrap.grain()[axis]);
+    let reach = (high - low) + a.abs() + b.abs();
+    [is_long.select(-reach, low - shift - grain), is_long.select(reach, high - shift + grain)]
 }
 
 /// Returns when two boxes begin and cease to meet along one axis, from -1 at the start of their paths to 1 at the end.

@@ -59,7 +59,7 @@ impl Rebuild {
         let Some(index) = Arc::get_mut(&mut self.index).filter(|_| self.state == State::Running) else { return };
         let counts = &Counts::default();
         let search = Search::new(request, counts);
-        self.workspace.candidates.clear(request.proxies.slot_count());
+        self.workspace.candidates.clear(request.proxies.slot_count(), request.wrap);
         if index.advance(Goal::Lasting, &search, &mut self.workspace, budget) {
             index.finish(Goal::Lasting, &search, &mut self.workspace);
             self.state = State::Ready;

@@ -144,6 +144,11 @@ impl MoverMemory {
         memory
     }
 
+    pub fn map_positions(&mut self, map: impl Fn(Vec2) -> Vec2) {
+        self.sightings.lists.iter_mut().flatten().for_each(|seen| seen.position = map(seen.position));
+        self.stances.lists.iter_mut().flatten().for_each(|stance| stance.position = map(stance.position));
+    }
+
     /// Drops every rider's sighting of a body.
     pub fn unwatch(&mut self, slot: Slot) {
         for list in &mut self.sightings.lists {

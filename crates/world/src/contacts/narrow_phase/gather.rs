@@ -4,10 +4,13 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use jostle_narrow::internal::{Hull, Lanes, MAX_CORNERS, Offset, PaddedHull, Rect, V2};
 
-use crate::base::Slot;
 use crate::base::simd::{Floats, MAX_LANES, load, transposed};
+use crate::base::{Slot, Wrap};
 use crate::bodies::Bodies;
 use crate::bodies::record::RECT;
+
+/// 1 + 2^-16: more than the rounding in a bounding radius and a rotation.
+const REACH_ROUNDING: f32 = 1.0 + 1.0 / (1 << 16) as f32;
 
 /// What a lane without a hull reads.
 static NO_HULL: PaddedHull = PaddedHull { corners: [[0.0; 2]; MAX_CORNERS], count: 2, radius: 0.0 };
@@ -50,6 +53,14 @@ fn gather<S: Simd, V: SimdBase<S>>(simd: S, column: &[[V::Element; 4]], slots: &
     transposed(simd, rows)
 }
 
+/// Both coordinates lie within the range, so the image is at most one period away.
+#[inline(always)]
+fn nearest_image<S: Simd>(own: Floats<S>, other: Floats<S>, wrap: &Wrap, axis: usize) -> Floats<S> {
+    let offset = (own - other).0;
+    let image = own.0 - own.constant(wrap.period()[axis]).0.copysign(offset);
+    Floats(offset.abs().simd_gt(wrap.span()[axis] / 2.0).select(image, own.0))
+}
+
 impl<S: Simd> Side<S> {
     /// Reads only what a circle has.
     #[inline(always)]
@@ -70,6 +81,31 @@ impl<S: Simd> Side<S> {
     #[inline(always)]
     pub fn offset_to(&self, other: &Self) -> Offset<Floats<S>> {
         Offset::between(self.position, other.position)
+    }
+
+    /// Moves each body to its image that is nearest to the other side's body.
+    #[inline(always)]
+    pub fn go_round_to(&mut self, other: &Self, wrap: &Wrap) {
+        self.position.x = nearest_image(self.position.x, other.position.x, wrap, 0);
+        self.position.y = nearest_image(self.position.y, other.position.y, wrap, 1);
+    }
+
+    /// Returns the lanes in which the two bodies may meet across an edge.
+    #[inline(always)]
+    pub fn may_cross(&self, other: &Self, wrap: &Wrap) -> S::mask32s {
+        let reach = (self.reach() + other.reach()) * REACH_ROUNDING;
+        let offset = other.position - self.position;
+        let limit = wrap.span() - wrap.grain();
+        (offset.x.0.abs() + reach).simd_ge(limit.x) | (offset.y.0.abs() + reach).simd_ge(limit.y)
+    }
+
+    /// Returns a bound on the distance from each body's position to its outline.
+    #[inline(always)]
+    fn reach(&self) -> S::f32s {
+        let V2 { x, y } = self.rect.half;
+        let zero = self.radius.constant(0.0).0;
+        let of_polygon = self.radius.0.simd_eq(RECT).select(x.0, zero) + y.0;
+        self.radius.0.simd_ge(0.0).select(self.radius.0, of_polygon)
     }
 
     /// Returns the hull in the lanes that hold one or a rect.

@@ -42,6 +42,8 @@ pub(crate) fn has_manifold(bodies: &Bodies, slot: Slot) -> bool {
 }
 
 /// Overwrites `out` with a manifold for each pair, of the points that are less than its margin apart.
+///
+/// In a world that wraps, it is that of the nearest image.
 pub(crate) fn manifolds(
     width: VectorWidth,
     bodies: &Bodies,
@@ -74,7 +76,10 @@ fn fill<S: Simd>(simd: S, bodies: &Bodies, batch: &Batch, margins: &[f32], out: 
                 *margin = margins[batch.place(at + lane)];
             }
             let a = Side::shapes(simd, bodies, batch.slots(0, at));
-            let b = Side::shapes(simd, bodies, batch.slots(1, at));
+            let mut b = Side::shapes(simd, bodies, batch.slots(1, at));
+            if !bodies.wrap().is_open() {
+                b.go_round_to(&a, bodies.wrap());
+            }
             let offset = a.offset_to(&b).rounded;
             let manifold = if let Kind::Circles = kind {
                 circle_circle_manifold(a.radius, b.radius, offset)

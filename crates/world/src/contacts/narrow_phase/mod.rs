@@ -58,18 +58,28 @@ pub(super) fn test_pairs(width: VectorWidth, bodies: &Bodies, [a, b]: [&[Slot]; 
             results.append_parts(batch.range(Kind::Others), first, contacts);
         }
     }
+    if !bodies.wrap().is_open() {
+        for [.., x, y] in &mut contacts.spots[..contacts.len] {
+            [*x, *y] = bodies.wrap().bring([*x, *y].into()).into();
+        }
+    }
 }
 
 /// A world of circles needs no sorting, and writes each contact straight to its place.
 #[inline(always)]
 fn test_circles<S: Simd>(simd: S, bodies: &Bodies, [a, b]: [&[Slot]; 2], contacts: &mut ContactList) {
+    let wrap = *bodies.wrap();
     let (pairs, spots, depths) = contacts.tail(a.len() + MAX_LANES);
     let (mut spare_a, mut spare_b) = ([0; MAX_LANES], [0; MAX_LANES]);
     let mut kept = 0;
     for at in (0..a.len()).step_by(S::f32s::LEN) {
         let slots = [padded_slots(&a[at..], &mut spare_a), padded_slots(&b[at..], &mut spare_b)];
         let first = Side::circles(simd, bodies, slots[0]);
-        let second = Side::circles(simd, bodies, slots[1]);
+        let mut second = Side::circles(simd, bodies, slots[1]);
+        if !wrap.is_open() {
+            // Of a circle's images the nearest is the deepest.
+            second.go_round_to(&first, &wrap);
+        }
         let contact = circle_circle(first.radius, second.radius, first.offset_to(&second).rounded);
         let LaneContact { hit, normal, depth, point } = contact.at(first.position);
         let hit = hit & first_lanes(simd, a.len() - at);
@@ -111,17 +121,20 @@ impl Results {
             let b = Side::circles(simd, bodies, batch.slots(1, at));
             let contact = circle_circle(a.radius, b.radius, a.offset_to(&b).rounded);
             self.keep(simd, batch, at, count, contact.at(a.position));
+            self.test_across(simd, bodies, batch, (at, count), [&a, &b]);
         }
         for (at, count) in batch.vectors::<S>(Kind::RectCircle) {
             let a = Side::shapes(simd, bodies, batch.slots(0, at));
             let b = Side::circles(simd, bodies, batch.slots(1, at));
             let contact = rect_circle(a.rect, b.radius, a.offset_to(&b));
             self.keep(simd, batch, at, count, contact.at(a.position).swapped(batch.swapped(simd, at)));
+            self.test_across(simd, bodies, batch, (at, count), [&a, &b]);
         }
         for (at, count) in batch.vectors::<S>(Kind::Rects) {
             let a = Side::shapes(simd, bodies, batch.slots(0, at));
             let b = Side::shapes(simd, bodies, batch.slots(1, at));
             self.keep(simd, batch, at, count, rect_rect(a.rect, b.rect, a.offset_to(&b)).at(a.position));
+            self.test_across(simd, bodies, batch, (at, count), [&a, &b]);
         }
     }
 
@@ -145,6 +158,24 @@ impl Results {
                         self.test_exactly(bodies, batch, at + lane);
                     }
                 }
+                self.test_across(simd, bodies, batch, (at, count), [&a, &b]);
+            }
+        }
+    }
+
+    /// Tests again, over all their images, the pairs of a vector that may meet across an edge.
+    #[inline(always)]
+    fn test_across<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &Bodies,
+        batch: &Batch,
+        (at, count): (usize, usize),
+        [a, b]: [&Side<S>; 2],
+    ) {
+        if !bodies.wrap().is_open() {
+            for lane in set_bits((a.may_cross(b, bodies.wrap()) & first_lanes(simd, count)).to_bitmask()) {
+                self.test_exactly(bodies, batch, at + lane);
             }
         }
     }
@@ -163,9 +194,7 @@ impl Results {
 
     #[inline(never)]
     fn test_exactly(&mut self, bodies: &Bodies, batch: &Batch, at: usize) {
-        let [a, b] = batch.pair_as_given(at);
-        if let Some(contact) = jostle_narrow::contact(bodies.shape(a), bodies.pose(a), bodies.shape(b), bodies.pose(b))
-        {
+        if let Some(contact) = bodies.contact(batch.pair_as_given(at)) {
             let (normal, point) = (contact.normal(), contact.point());
             self.spots[at] = [normal.x, normal.y, point.x, point.y];
             self.depths[at] = contact.depth();

@@ -22,6 +22,7 @@ impl World {
         let bodies = &*world.scene;
         let mut sum = Checksum::default();
         sum.add(&world.settings);
+        sum.add(bodies.wrap().ends());
         sum.add(world.last_dt);
         sum.add_all(bodies.sets.occupied.iter().map(|slot| Resident { bodies, slot }));
         sum.add_all(bodies.vacated().iter().copied());
@@ -63,7 +64,7 @@ impl Summand for Resident<'_> {
         let &Motion { velocity, angle, spin } = bodies.motion(slot);
         let &Filter { member, mask, group, fixed } = bodies.filter(slot);
         sum.add(bodies.id(slot));
-        sum.add([bodies.position(slot), bodies.start(slot), bodies.carry_start(slot), velocity]);
+        sum.add([bodies.position(slot), bodies.start_in_range(slot), bodies.carry_start_in_range(slot), velocity]);
         sum.add([angle, spin]);
         sum.add(bodies.has_turned(slot).then(|| bodies.start_angle(slot)));
         sum.add([member, mask]);
