@@ -23,6 +23,8 @@ pub enum Call {
     /// The number picks one of the tile grids, if there are any.
     SetTile(usize, [u32; 2], Option<u16>),
     SetGravity(Vec2),
+    SetWrap([Option<(f32, f32)>; 2]),
+    ShiftOrigin(Vec2),
     SetMaxPairs(usize),
     SetMaxHits(usize),
     SetIterations(u32),
@@ -88,6 +90,7 @@ pub struct Question {
     pub translation: Vec2,
     pub ray: Option<Ray>,
     pub count: usize,
+    pub reach: f32,
 }
 
 impl Call {
@@ -113,6 +116,8 @@ impl Call {
             39 if dice.one_in(4) => Self::SetMaxHits(if dice.one_in(3) { dice.below(8) } else { usize::MAX }),
             40 if dice.one_in(4) => Self::SetIterations(dice.pick(&[0, 1, 4, 128, u32::MAX])),
             41 if dice.one_in(4) => Self::Wait,
+            46 if dice.one_in(4) => Self::SetWrap(ranges(dice)),
+            47 if dice.one_in(2) => Self::ShiftOrigin(dice.vector(FIELD)),
             61 => Self::Sequence(ride(dice)),
             42..45 => Self::InsertChild(recent(dice), Box::new(child(dice)), dice.pose(1.0)),
             45 if dice.one_in(2) => {
@@ -178,8 +183,18 @@ impl Question {
             translation,
             ray: if dice.one_in(2) { Ray::new(origin, translation) } else { Ray::between(origin, translation) }.ok(),
             count: dice.below(12),
+            reach: dice.number(2.0) + 1.0,
         }
     }
+}
+
+/// Draws a range for one axis, both or neither. Its period is from a few bodies to the whole field.
+pub fn ranges(dice: &mut Dice<'_>) -> [Option<(f32, f32)>; 2] {
+    [(); 2].map(|()| {
+        let min = dice.number(FIELD);
+        let period = dice.pick(&[3.0, 4.7, 12.0, 2.0 * FIELD, 21.3]);
+        (!dice.one_in(3)).then_some((min, min + period))
+    })
 }
 
 /// Picks any body, but often one of the last few, so that several calls meet in one family.

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use jostle::internal::vector_widths;
-use jostle::{BodyId, BodyRef, BroadPhase, World};
+use jostle::{BodyId, BodyRef, BroadPhase, Pose, World};
 
-use crate::call::{Call, Edit};
+use crate::answers;
+use crate::call::{self, Call, Edit};
 use crate::dice::Dice;
 use crate::game::Game;
+use crate::images::{Ranges, moved};
 use crate::truth::{self, Starts};
 
 /// Plays the calls that the bytes stand for, and returns the game. `JOSTLE_TRACE` prints them.
@@ -16,6 +18,10 @@ pub fn check(bytes: &[u8]) -> Game {
     let (wildness, width) = (dice.pick(&[0, 0, 2, 16, 96]), dice.pick(&vector_widths()));
     let dice = &mut dice.with_wildness(wildness);
     let builder = World::builder().gravity([0.0, -10.0]);
+    let [x, y] = if dice.one_in(3) { call::ranges(dice) } else { [None; 2] };
+    let wrapped = x.into_iter().fold(builder.clone(), |builder, (min, max)| builder.wrap_x(min, max));
+    let wrapped = y.into_iter().fold(wrapped, |builder, (min, max)| builder.wrap_y(min, max));
+    let builder = if wrapped.clone().build().is_ok() { wrapped } else { builder };
     let mut referee = Referee::new(builder.clone().build().unwrap());
     let mut twin = Game::new(builder.broad_phase(BroadPhase::SweepAndPrune).vector_width(width).build().unwrap());
     let (mut spare, is_traced) = (World::new(), std::env::var_os("JOSTLE_TRACE").is_some());
@@ -63,19 +69,22 @@ pub fn saved(world: &World) -> Vec<u8> {
 }
 
 /// A game whose every result is checked.
-struct Referee {
-    game: Game,
+pub struct Referee {
+    /// The game.
+    pub game: Game,
     starts: Starts,
     /// The bodies that have ever moved with carry.
     riders: BTreeSet<BodyId>,
 }
 
 impl Referee {
-    fn new(world: World) -> Self {
+    /// Starts with an empty world.
+    pub fn new(world: World) -> Self {
         Self { game: Game::new(world), starts: Starts::new(), riders: BTreeSet::new() }
     }
 
-    fn play(&mut self, call: &Call) {
+    /// Makes a call, and panics if it breaks a promise.
+    pub fn play(&mut self, call: &Call) {
         if matches!(call, Call::Wait) {
             return (0..Game::WAIT).for_each(|_| self.play(&Call::Step(1.0 / 60.0)));
         }
@@ -99,13 +108,20 @@ impl Referee {
             matches!(call, Call::Edit(_, Edit::Teleport(_) | Edit::Slide(..))).then_some(id),
         );
         match call {
-            Call::Step(_) => {
+            &Call::Step(dt) => {
                 truth::check_bodies(world);
                 truth::check_frame(world, before.frame());
-                truth::check_hits(world, &self.starts);
+                truth::check_hits(world, &truth::starts_behind([&before, world], &self.starts, dt));
                 self.starts = world.bodies().map(|body| (body.id(), body.pose())).collect();
             }
-            Call::Ask(question) => truth::check_answers(&self.game, question),
+            Call::SetWrap(_) if saved(world) != saved(&before) => {
+                self.starts = world.bodies().map(|body| (body.id(), body.pose())).collect();
+            }
+            &Call::ShiftOrigin(by) => {
+                let shift = |start: &mut Pose| *start = moved(*start, Ranges::of(world).bring(start.position() - by));
+                self.starts.values_mut().for_each(shift);
+            }
+            Call::Ask(question) => answers::check(&self.game, question),
             &Call::Edit(_, Edit::Slide(by, mover)) => {
                 // What gives way to a rider may be left in overlap, and what crushes it is.
                 let is_excused =

@@ -2,6 +2,7 @@
 
 use jostle::{BodyId, Error, Query, ShapeView, Vec2, World};
 
+use crate::answers::fan;
 use crate::call::{Call, Edit, Question};
 use crate::record::Record;
 
@@ -84,6 +85,12 @@ impl Game {
                 self.world.set_tile(id, *cell, *tile)?;
             }
             Call::SetGravity(gravity) => self.world.set_gravity(*gravity)?,
+            &Call::SetWrap([x, y]) => {
+                // Either may be refused, and each is a call of its own.
+                let results = [self.world.set_wrap_x(x), self.world.set_wrap_y(y)];
+                self.record.note_all(results.map(|result| result.is_ok()));
+            }
+            Call::ShiftOrigin(by) => self.world.shift_origin(*by)?,
             Call::Joint(call) => call.make(self)?,
             Call::Wait | Call::Sequence(_) => unreachable!("it is played as other calls"),
             Call::SetMaxHits(max_hits) => self.world.set_max_hits(*max_hits),
@@ -175,5 +182,10 @@ pub fn answers(query: &Query<'_>, question: &Question) -> Record {
     record.note_all(query.nearest(pose.position(), count));
     record.note(ray.and_then(|ray| query.ray(ray)));
     record.note_all(ray.into_iter().flat_map(|ray| query.ray_all(ray)));
+    record.note_all(ray.into_iter().flat_map(|ray| query.rays(&fan(ray, question))));
+    for pair in query.pairs_within(question.reach).into_iter().flatten() {
+        record.note_all([pair.a(), pair.b()]);
+        record.note([pair.distance(), pair.offset().x, pair.offset().y]);
+    }
     record
 }

@@ -39,6 +39,7 @@ pub fn hashes(setup: &WorldBuilder) -> String {
         ("platformer", level(world(-10.0))),
         ("rigid", rigid(world(-10.0))),
         ("joints", joints(world(-10.0))),
+        ("wrapping", wrapping(setup)),
         ("large", crowd(world(-10.0))),
     ];
     hashes.extend(Kind::ALL.iter().map(|&kind| (kind.name(), scene(world(0.0), kind))));
@@ -111,6 +112,30 @@ fn joints(mut world: World) -> Record {
         record.note(&world);
     }
     assert!(broken > 5 && world.joints().count() > 150, "{broken} broke, and {} are left", world.joints().count());
+    record
+}
+
+/// A level and a swarm that go round, with questions across the edges, and then a new origin.
+fn wrapping(setup: &WorldBuilder) -> Record {
+    let bytes = seeded_bytes(5, 40_000);
+    let dice = &mut Dice::new(&bytes, 0);
+    let mut level = setup.clone().gravity([0.0, -10.0]).wrap_x(-3.3, 21.2).build().unwrap();
+    let characters = build_level(&mut level);
+    let mut swarm = setup.clone().wrap_x(0.0, 40.1).wrap_y(-20.0, 19.7).build().unwrap();
+    for at in 0..900 {
+        let body = Body::new(if at % 4 == 0 { Shape::rect([0.7, 0.3]) } else { Shape::circle(0.3) }.unwrap());
+        let body = body.at([at as f32 * 1.37, at as f32 * 0.91]).with_velocity(dice.vector(3.0));
+        swarm.insert(if at % 50 == 0 { body.swept().with_velocity(dice.vector(3000.0)) } else { body }).unwrap();
+    }
+    let mut record = Record::default();
+    for step in 0..120 {
+        play_level(&mut level, characters, step, &mut record);
+        record.note(&swarm.step(DT).unwrap());
+        if step % 10 == 0 {
+            record.note(answers(&swarm.query(), &Question::draw(dice)).0);
+            level.shift_origin([1.7, 0.1]).unwrap();
+        }
+    }
     record
 }
 
@@ -222,8 +247,11 @@ fn crowd(mut world: World) -> Record {
         let frame = world.step(DT).unwrap();
         assert!(frame.contacts().len() > 1 << 14 && frame.hits().len() > 0, "{:?}", world.stats());
         record.note(&world);
-        for _ in 0..20 {
-            let question = Question { pose: Pose::new(dice.vector(FIELD), dice.angle()), ..Question::draw(dice) };
+        for number in 0..20 {
+            // The pairs of so many bodies are asked for once a step.
+            let reach = if number == 0 { 0.5 } else { f32::NAN };
+            let question =
+                Question { pose: Pose::new(dice.vector(FIELD), dice.angle()), reach, ..Question::draw(dice) };
             record.note(answers(&world.query(), &question).0);
         }
         world.retain(|body| body.tag() != 1 + step);

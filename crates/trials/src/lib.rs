@@ -5,11 +5,13 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+pub mod answers;
 pub mod call;
 pub mod dice;
 pub mod edits;
 pub mod game;
 pub mod golden;
+pub mod images;
 pub mod joints;
 pub mod loading;
 pub mod record;

@@ -6,7 +6,7 @@ use crate::call::Call;
 use crate::dice::{Dice, seeded_bytes};
 use crate::edits::saved;
 use crate::game::Game;
-use crate::truth;
+use crate::{answers, truth};
 
 /// Loads the bytes as JSON if they start like it, and as postcard if not. Returns whether that gave a world.
 pub fn check(bytes: &[u8]) -> bool {
@@ -25,7 +25,7 @@ pub fn check(bytes: &[u8]) -> bool {
         let before = game.world.frame().clone();
         match (game.play(&call), &call) {
             (Ok(()), Call::Step(_)) => truth::check_frame(&game.world, &before),
-            (_, Call::Ask(question)) => truth::check_answers(&game, question),
+            (_, Call::Ask(question)) => answers::check(&game, question),
             _ => {}
         }
         truth::check_bodies(&game.world);

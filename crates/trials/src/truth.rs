@@ -1,26 +1,27 @@
-//! What the world must answer, worked out by plain loops over the narrow crate.
+//! What the steps must give, worked out by plain loops over the narrow crate.
 
 use std::collections::BTreeMap;
 use std::iter::successors;
 
-use jostle::narrow::internal::{covers_point, distance_to_point};
-use jostle::narrow::{self, Hit, MAX_LENGTH};
-use jostle::{BodyId, BodyRef, CastHit, Frame, JointRef, Pose, Vec2, World};
+use jostle::narrow::{self, Contact, MAX_LENGTH};
+use jostle::{BodyId, BodyRef, Frame, JointRef, Pose, Shape, Vec2, World};
 
-use crate::call::Question;
-use crate::game::Game;
+use crate::images::{Bounds, Ranges, bounds, moved, wide};
 use crate::record::Record;
-use crate::shapes::{is_empty, is_unit, rounding};
+use crate::shapes::{is_unit, rounding};
 
 /// Where each body's path began.
 pub type Starts = BTreeMap<BodyId, Pose>;
+
+type Placed<'a> = (&'a Shape, Pose);
 
 /// Yields a body, its parent, and so on.
 pub fn lineage(world: &World, id: BodyId) -> impl Iterator<Item = BodyId> {
     successors(Some(id), |&id| world.body(id)?.parent())
 }
 
-fn counts(world: &World, a: &BodyRef<'_>, b: &BodyRef<'_>) -> bool {
+/// Returns whether two bodies are a pair.
+pub fn counts(world: &World, a: &BodyRef<'_>, b: &BodyRef<'_>) -> bool {
     let root = |body: &BodyRef<'_>| body.parent().and_then(|id| lineage(world, id).last()).unwrap_or(body.id());
     if root(a) == root(b) || !a.is_enabled() || !b.is_enabled() || world.is_pair_ignored(a.id(), b.id()) {
         return false;
@@ -35,12 +36,34 @@ fn counts(world: &World, a: &BodyRef<'_>, b: &BodyRef<'_>) -> bool {
     !excluded && a.member() & b.mask() != 0 && b.member() & a.mask() != 0
 }
 
+/// Returns the deepest contact of a shape with the images of another. Of those that tie, it is the nearest image's.
+fn contact(ranges: Ranges, [a, b]: [Placed<'_>; 2], [near, own]: [Bounds; 2]) -> Option<Contact> {
+    let nearest = || ranges.nearest(b.1.position(), wide(a.1.position()));
+    let ranked = |image: Pose| Some((narrow::contact(a.0, a.1, b.0, image)?, image.position() == nearest()));
+    let rank = |(contact, is_nearest): &(Contact, bool)| (contact.depth(), *is_nearest);
+    let contacts = ranges.images(b.1, own, near).filter_map(ranked);
+    contacts.reduce(|best, next| if rank(&next) > rank(&best) { next } else { best }).map(|(contact, _)| contact)
+}
+
+/// Returns the least signed distance from a shape to an image of another, which is infinite if there is none.
+pub fn distance(ranges: Ranges, [a, b]: [Placed<'_>; 2]) -> f32 {
+    let images = ranges.images(b.1, bounds(b.0, b.1), ranges.around(bounds(a.0, a.1)));
+    let distances = images.filter_map(|image| narrow::separation(a.0, a.1, b.0, image)).map(|it| it.distance());
+    distances.fold(f32::INFINITY, f32::min)
+}
+
+/// Returns a length that is lost in the rounding of some shapes, and of their images.
+fn slack<'a>(ranges: Ranges, placed: impl IntoIterator<Item = Placed<'a>>) -> f32 {
+    rounding(placed).max(2.0 * rounding([(&Shape::point(), Pose::new([ranges.magnitude(), 0.0], 0.0))]))
+}
+
 /// Whatever has happened to a body, `insert` would take it, and the world's copies of each fact agree.
 pub fn check_bodies(world: &World) {
     world.validate();
     for body in world.bodies() {
         let in_range = |vector: Vec2| vector.abs().cmple(Vec2::splat(MAX_LENGTH)).all();
         assert!(in_range(body.position()) && in_range(body.velocity()) && body.angle().is_finite(), "{body:?}");
+        assert_eq!(Ranges::of(world).bring(body.position()), body.position());
     }
     for joint in world.joints() {
         let readings =
@@ -55,10 +78,13 @@ pub fn check_children(world: &World) {
         let Some((parent, local)) = child.parent().zip(child.local_pose()) else { continue };
         let parent = world.body(parent).unwrap().pose();
         let limit = Vec2::splat(MAX_LENGTH);
+        let ranges = Ranges::of(world);
         let position = parent.transform_point(local.position()).clamp(-limit, limit);
+        let position = ranges.nearest(position, wide(child.position()));
         // A child that was moved by hand has its local pose from its position, rounded and held in range.
         let arm = local.position().abs().max_element();
-        let slack = 8.0 * f32::EPSILON * (parent.position().abs().max_element() + arm) + f32::MIN_POSITIVE;
+        let slack =
+            8.0 * f32::EPSILON * (parent.position().abs().max_element() + arm + ranges.magnitude()) + f32::MIN_POSITIVE;
         assert!(
             arm == MAX_LENGTH || position.abs_diff_eq(child.position(), slack),
             "{child:?} at {local:?} on {parent:?}"
@@ -71,20 +97,24 @@ pub fn check_children(world: &World) {
 }
 
 /// Holds the latest frame against the double loop, and its events against the frame `before`.
-pub fn check_frame(world: &World, before: &Frame) {
+pub fn check_frame<'a>(world: &'a World, before: &Frame) {
     let (frame, mut expected) = (world.frame(), Vec::new());
-    let bodies: Vec<_> = world.bodies().map(|body| (body, body.shape(), body.pose())).collect();
-    for (at, (a, shape_a, pose_a)) in bodies.iter().enumerate() {
-        for (b, shape_b, pose_b) in &bodies[at + 1..] {
-            let contact = narrow::contact(shape_a, *pose_a, shape_b, *pose_b).filter(|_| counts(world, a, b));
-            expected.extend(contact.map(|contact| ([a.id(), b.id()], [a.tag(), b.tag()], Record::of(contact))));
-        }
-    }
-    let values = |c: jostle::Contact| {
-        let mut record = Record::of([c.normal().x, c.normal().y, c.depth(), c.point().x, c.point().y]);
-        record.note(c.parts());
+    let ranges = Ranges::of(world);
+    let values = |normal: Vec2, depth: f32, point: Vec2, parts: [u32; 2]| {
+        let mut record = Record::of([normal.x, normal.y, depth, point.x, point.y]);
+        record.note(parts);
         record
     };
+    let placed = |body: BodyRef<'a>| (body, (body.shape(), body.pose()), bounds(body.shape(), body.pose()));
+    let bodies: Vec<_> = world.bodies().map(placed).collect();
+    for (at, (a, first, near)) in bodies.iter().enumerate() {
+        for (b, second, own) in &bodies[at + 1..] {
+            let contact = contact(ranges, [*first, *second], [*near, *own]).filter(|_| counts(world, a, b));
+            let contact = contact.map(|it| values(it.normal(), it.depth(), ranges.bring(it.point()), it.parts()));
+            expected.extend(contact.map(|values| ([a.id(), b.id()], [a.tag(), b.tag()], values)));
+        }
+    }
+    let values = |it: jostle::Contact| values(it.normal(), it.depth(), it.point(), it.parts());
     let found: Vec<_> = frame.contacts().map(|contact| (ids(contact), contact.tags(), values(contact))).collect();
     assert_eq!(found, expected, "contacts");
     assert!(frame.moved().all(|id| world.body(id).is_some_and(|body| body.is_enabled())), "moved");
@@ -102,32 +132,57 @@ fn ids(contact: jostle::Contact) -> [BodyId; 2] {
     [contact.a(), contact.b()]
 }
 
+/// Returns the image of each start from which a step of `dt` has led, given the world `before` it.
+///
+/// It leaves out the bodies whose way round it cannot tell: children, and those whose path is cut.
+pub fn starts_behind([before, world]: [&World; 2], starts: &Starts, dt: f32) -> Starts {
+    let ranges = Ranges::of(world);
+    let is_open = world.wrap_x().is_none() && world.wrap_y().is_none();
+    let behind = |old: BodyRef<'_>| {
+        let start = starts[&old.id()];
+        let by_hand = ranges.nearest(start.position(), wide(old.position())) - old.position();
+        let way = wide(old.velocity()).map(|speed| if old.is_fixed() { 0.0 } else { speed * f64::from(dt) });
+        let end = wide(world.body(old.id())?.position() + by_hand);
+        let image = ranges.nearest(start.position(), [end[0] - way[0], end[1] - way[1]]);
+        (is_open || (old.parent().is_none() && ranges.share_left(way) == 1.0)).then(|| (old.id(), moved(start, image)))
+    };
+    before.bodies().filter_map(behind).collect()
+}
+
 /// Samples each pair's paths. A dynamic body's path is the response's to choose, so it is left out.
 pub fn check_hits(world: &World, starts: &Starts) {
+    let ranges = Ranges::of(world);
     let hits: Vec<_> = world.frame().hits().collect();
     for hit in &hits {
         let [body, target] = [hit.body(), hit.target()].map(|id| world.body(id).unwrap());
         assert!(body.is_swept() && counts(world, &body, &target), "{hit:?}");
         assert!((0.0..=1.0).contains(&hit.fraction()) && is_unit(hit.normal()) && hit.point().is_finite(), "{hit:?}");
+        assert_eq!(ranges.bring(hit.point()), hit.point());
     }
-    let is_plain = |body: &BodyRef<'_>| !body.is_dynamic() && starts[&body.id()].angle() == body.angle();
+    let mut pairs: Vec<_> = hits.iter().map(|hit| [hit.body(), hit.target()]).collect();
+    pairs.sort();
+    assert!(pairs.is_sorted_by(|a, b| a < b), "a pair has two hits: {hits:?}");
+    let is_plain = |body: &BodyRef<'_>| {
+        !body.is_dynamic() && starts.get(&body.id()).is_some_and(|start| start.angle() == body.angle())
+    };
     for a in world.bodies().filter(|body| body.is_swept() && is_plain(body)) {
         for b in world.bodies().filter(|b| counts(world, &a, b) && is_plain(b)) {
             let pose = |body: &BodyRef<'_>, share: f32| {
                 let from = starts[&body.id()].position();
-                Pose::new(from + (body.position() - from) * share, body.angle())
+                moved(body.pose(), from + (body.position() - from) * share)
             };
+            let pair = |share: f32| [&a, &b].map(|body| (body.shape(), pose(body, share)));
+            let overlaps =
+                |&share: &f32| contact(ranges, pair(share), pair(share).map(|it| bounds(it.0, it.1))).is_some();
             let hit = hits.iter().find(|hit| (hit.body(), hit.target()) == (a.id(), b.id()));
-            let overlaps = |share: &f32| narrow::overlaps(a.shape(), pose(&a, *share), b.shape(), pose(&b, *share));
-            let Some(share) = hit.map(|hit| hit.fraction()).or([0.25, 0.5, 0.75, 1.0].into_iter().find(overlaps))
-            else {
-                continue;
-            };
-            let gap = |share| narrow::separation(a.shape(), pose(&a, share), b.shape(), pose(&b, share)).unwrap();
-            let slack = rounding([0.0, 1.0].into_iter().flat_map(|end| [a, b].map(|it| (it.shape(), pose(&it, end)))));
+            let samples = [0.25, 0.5, 0.75, 1.0].into_iter();
+            let Some(share) = hit.map(|hit| hit.fraction()).or(samples.clone().find(overlaps)) else { continue };
+            let gap = |share| distance(ranges, pair(share));
+            let slack = slack(ranges, [pair(0.0), pair(1.0)].concat());
+            let is_first = || samples.clone().all(|part| gap(part * share) >= -slack);
             let is_right = match hit {
-                Some(_) => gap(0.0).distance() >= -slack && gap(share).distance() <= slack,
-                None => gap(0.0).distance() <= slack || gap(share).distance() >= -slack,
+                Some(_) => gap(0.0) >= -slack && gap(share) <= slack && is_first(),
+                None => gap(0.0) <= slack || gap(share) >= -slack,
             };
             assert!(is_right, "{hit:?} at {share}: {a:?} from {:?}, {b:?} from {:?}", pose(&a, 0.0), pose(&b, 0.0));
         }
@@ -137,53 +192,11 @@ pub fn check_hits(world: &World, starts: &Starts) {
 /// Returns the solid bodies that a mover is in by more than rounding.
 pub fn walls_around(world: &World, id: BodyId) -> Vec<BodyRef<'_>> {
     let Some(mover) = world.body(id).filter(|mover| !mover.is_sensor()) else { return Vec::new() };
+    let ranges = Ranges::of(world);
     let is_in = |wall: &BodyRef<'_>| {
         let pair = [mover, *wall].map(|body| (body.shape(), body.pose()));
-        narrow::contact(pair[0].0, pair[0].1, pair[1].0, pair[1].1).is_some_and(|it| it.depth() > rounding(pair))
+        contact(ranges, pair, pair.map(|it| bounds(it.0, it.1))).is_some_and(|it| it.depth() > slack(ranges, pair))
     };
     let is_solid = |wall: &BodyRef<'_>| !wall.is_sensor() && wall.one_way().is_none() && mover.one_way().is_none();
     world.bodies().filter(|wall| counts(world, &mover, wall) && is_solid(wall) && is_in(wall)).collect()
-}
-
-/// Holds each kind of query against a loop over the bodies.
-pub fn check_answers(game: &Game, question: &Question) {
-    let (query, &Question { ref shape, pose, translation, ray, count, .. }) = (game.query(question), question);
-    let is_kept = |body: &BodyRef<'_>| {
-        let on_layers = question.mask.is_none_or(|mask| body.member() & mask != 0);
-        on_layers && body.is_enabled() && body.id() != game.id(question.except) && !(question.solid && body.is_sensor())
-    };
-    let (bodies, point) = (game.world.bodies().filter(is_kept).collect::<Vec<_>>(), pose.position());
-
-    let covering = bodies.iter().filter(|body| covers_point(body.shape(), body.pose(), point));
-    assert!(query.at_point(point).eq(covering.map(BodyRef::id)), "at_point");
-    let overlapping = bodies.iter().filter(|body| narrow::overlaps(shape, pose, body.shape(), body.pose()));
-    assert!(query.overlapping(shape, pose).eq(overlapping.map(BodyRef::id)), "overlapping");
-
-    let distance = |body: &BodyRef<'_>| (distance_to_point(body.shape(), body.pose(), point), body.id());
-    let mut nearest: Vec<_> =
-        bodies.iter().filter(|body| point.is_finite() && !is_empty(body.shape())).map(distance).collect();
-    nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
-    nearest.truncate(count);
-    assert_eq!(query.nearest(point, count).map(|it| (it.distance(), it.body())).collect::<Vec<_>>(), nearest);
-
-    // Which side of a one-way body blocks has tests of its own.
-    let is_plain = |body: BodyRef<'_>| !question.solid || body.one_way().is_none();
-    let query = query.filter(is_plain);
-    let row = |hit: CastHit| (hit.distance(), hit.body(), hit.point(), hit.normal(), hit.started_inside(), hit.part());
-    let all_hits = |cast: &dyn Fn(&BodyRef<'_>) -> Option<Hit>| {
-        let hits = bodies.iter().filter(|body| is_plain(**body)).filter_map(|body| Some((cast(body)?, body.id())));
-        let mut rows: Vec<_> = hits
-            .map(|(hit, id)| (hit.distance(), id, hit.point(), hit.normal(), hit.started_inside(), hit.part()))
-            .collect();
-        rows.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
-        rows
-    };
-    let casts = all_hits(&|body| narrow::cast_shape(shape, pose, translation, body.shape(), body.pose()));
-    assert_eq!(query.cast(shape, pose, translation).map(row), casts.first().copied(), "cast");
-    assert_eq!(query.cast_all(shape, pose, translation).map(row).collect::<Vec<_>>(), casts, "cast_all");
-    if let Some(ray) = ray {
-        let hits = all_hits(&|body| narrow::cast_ray(body.shape(), body.pose(), ray));
-        assert_eq!(query.ray(ray).map(row), hits.first().copied(), "ray");
-        assert_eq!(query.ray_all(ray).map(row).collect::<Vec<_>>(), hits, "ray_all");
-    }
 }

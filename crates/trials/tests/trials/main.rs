@@ -10,3 +10,4 @@ mod saving;
 mod seeded;
 mod slotmap_assumptions;
 mod soak;
+mod wrapping;

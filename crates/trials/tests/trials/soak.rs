@@ -48,7 +48,7 @@ fn soak(steps: usize) -> [isize; 10] {
         if step % 64 == 0 {
             truth::check_bodies(world);
             truth::check_frame(world, &before);
-            truth::check_answers(&game, &question);
+            jostle_trials::answers::check(&game, &question);
         }
         let peak = &mut peaks[step * 10 / steps];
         *peak = (live_bytes() - baseline).max(*peak);

@@ -108,7 +108,8 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     }
 
     fn each_other_image(&self, sweep: Sweep, mut visit: impl FnMut(Laps)) {
-        let way = sweep.direction.as_dvec2() * f64::from(sweep.length);
+        // The way's signs set the order, and so break ties, however short it is.
+        let way = sweep.direction.as_dvec2() * f64::from(sweep.length.max(f32::MIN_POSITIVE));
         let others = |laps| {
             if laps != NO_LAPS {
                 visit(laps);

@@ -22,3 +22,4 @@ mod queries;
 mod support;
 mod sweeps;
 mod tiles;
+mod wrap;
