@@ -45,18 +45,27 @@ impl Blocker {
         }
 
         self.turning.prepare(scene);
-        let mut outcomes = std::mem::take(&mut self.outcomes);
-        let mut continuous = self.continuous(scene, sweeper, cache, step);
-        let paths = sweeper.runs.iter().map(|run| run.path).filter(|path| is_solid(scene, path.slot));
-        outcomes.extend(paths.map(|path| continuous.run(path)));
-        self.outcomes = outcomes;
+        for at in 0..sweeper.runs.len() {
+            let path = sweeper.runs[at].path;
+            if !is_solid(scene, path.slot) {
+                continue;
+            }
+            let mut outcome = Outcome::unblocked(scene, &path);
+            if self.turning.concern(scene, &path) || sweeper.cast_at_obstacles(scene, at) {
+                outcome = self.continuous(scene, sweeper, cache, step).run(path);
+                sweeper.forget_voided(at, &outcome);
+            }
+            self.outcomes.push(outcome);
+        }
 
         let mut any_turned = false;
         for outcome in &self.outcomes {
-            any_turned |= scene.set_path(outcome.slot, [outcome.from, outcome.aim]);
+            let path = Path::of(scene, outcome.slot);
+            scene.set_path(outcome.slot, [outcome.from, outcome.aim]);
+            any_turned |= Path::of(scene, outcome.slot) != path;
         }
         if any_turned {
-            sweeper.prepare(scene);
+            sweeper.renew_paths(scene);
         }
         for outcome in &self.outcomes {
             outcome.stop.into_iter().for_each(|stop| sweeper.stop(outcome.slot, stop));
@@ -67,6 +76,7 @@ impl Blocker {
             if !self.stop_pairs(scene, sweeper, cache, step) {
                 break;
             }
+            sweeper.keep_hits();
             sweeper.list_hits(scene, &cache.arrivals, max_hits)?;
         }
         for outcome in &self.outcomes {
@@ -75,6 +85,7 @@ impl Blocker {
         }
         if sweeper.has_dynamic_parent(scene) {
             // Those angles have moved the children once more.
+            sweeper.keep_hits();
             sweeper.list_hits(scene, &cache.arrivals, max_hits)?;
         }
         Ok(())

@@ -29,40 +29,59 @@ impl TimeOfImpact {
         SweptHit { ids: [body, target].map(|slot| scene.id(slot)), tags: [0; 2], fraction, point, normal, part }
     }
 
-    /// Returns the time_of_impact as the target sees it.
+    /// Returns the impact as the target sees it.
     pub fn turned(self) -> Self {
         Self { normal: -self.normal, parts: [self.parts[1], self.parts[0]], ..self }
     }
 }
 
-/// Returns where one body enters another, unless they overlapped at the start. Both keep their final angles throughout.
+/// What a path does to a target.
+#[derive(Clone, Copy)]
+pub(super) enum Cast {
+    Misses,
+    /// They overlapped at the start, so it is no hit.
+    StartsInside,
+    Enters(TimeOfImpact),
+}
+
+impl Cast {
+    #[inline(always)]
+    pub fn entry(self) -> Option<TimeOfImpact> {
+        if let Self::Enters(met) = self { Some(met) } else { None }
+    }
+}
+
+/// Casts one body at another in their relative motion. Both keep their final angles throughout.
 #[inline]
-pub(super) fn time_of_impact(scene: &Scene, body: &Path, target: &Path) -> Option<TimeOfImpact> {
+pub(super) fn time_of_impact(scene: &Scene, body: &Path, target: &Path) -> Cast {
     // Two swept bodies must agree, so both ask the same way round. A point goes first, to be cast as a ray.
     let rank = |slot: Slot| (scene.with_shape(slot, |shape, _| has_area(shape)), slot);
     let turn = scene.sets.swept.contains(target.slot) && rank(target.slot) < rank(body.slot);
     let (a, b) = if turn { (target, body) } else { (body, target) };
-    let met = if scene.wrap().is_open() { cast_paths(scene, a, b) } else { first_image_met(scene, a, b) }?;
-    Some(if turn { met.turned() } else { met })
+    match if scene.wrap().is_open() { cast_paths(scene, a, b) } else { cast_at_images(scene, a, b) } {
+        Cast::Enters(met) if turn => Cast::Enters(met.turned()),
+        cast => cast,
+    }
 }
 
 /// A body that starts in one image of another enters none, so sliding over the seam of a floor is no hit.
 #[inline(never)]
-fn first_image_met(scene: &Scene, a: &Path, b: &Path) -> Option<TimeOfImpact> {
-    let mut first = None::<TimeOfImpact>;
-    let mut images = 0;
+fn cast_at_images(scene: &Scene, a: &Path, b: &Path) -> Cast {
+    let mut first = Cast::Misses;
     let [own, other] = [a, b].map(|path| path.boxes(scene)[0]);
     let cast = |laps| {
-        let met = cast_paths(scene, a, &b.image(scene.wrap(), laps));
-        first = met.filter(|met| first.is_none_or(|first| met.fraction < first.fraction)).or(first);
-        images += 1;
+        first = match (first, cast_paths(scene, a, &b.image(scene.wrap(), laps))) {
+            (Cast::Enters(old), Cast::Enters(new)) if new.fraction < old.fraction => Cast::Enters(new),
+            (Cast::Misses, new) | (_, new @ Cast::StartsInside) => new,
+            (old, _) => old,
+        };
     };
     scene.wrap().each_image_along(own, a.translation() - b.translation(), || other, cast);
-    first.filter(|_| images == 1 || !overlapped_at_start(scene, a, b))
+    first
 }
 
 #[inline(always)]
-fn cast_paths(scene: &Scene, a: &Path, b: &Path) -> Option<TimeOfImpact> {
+fn cast_paths(scene: &Scene, a: &Path, b: &Path) -> Cast {
     scene.with_shape(a.slot, |shape_a, pose_a| {
         scene.with_shape(b.slot, |shape_b, pose_b| {
             let a = Traveler { path: a, shape: shape_a, rotation: pose_a.rotation() };
@@ -97,36 +116,35 @@ impl Traveler<'_> {
 }
 
 #[inline(always)]
-fn cast(scene: &Scene, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<TimeOfImpact> {
+fn cast(scene: &Scene, a: &Traveler<'_>, b: &Traveler<'_>) -> Cast {
     let relative = a.path.translation() - b.path.translation();
     let has_turned = || scene.has_turned(a.path.slot) || scene.has_turned(b.path.slot);
-    if relative == DVec2::ZERO {
-        return has_turned().then(|| impact_by_turning(scene, a, b))?;
-    }
     let length = relative.length() as f32;
-    let met = match cast_shape_exactly(a.shape, a.start(), relative.to_array(), b.shape, b.start()) {
-        Some(hit) => {
-            // A turn that puts a body in the target has entered it: were that no hit, a spinning body could slip through.
-            if hit.started_inside() && !has_turned() {
-                return None;
-            }
-            let fraction = if hit.distance() < length { hit.distance() / length } else { 1.0 };
-            let point = (hit.point().as_dvec2() + b.path.translation() * f64::from(fraction)).as_vec2();
-            TimeOfImpact { fraction, point, normal: hit.normal(), parts: parts_hit(&hit) }
+    let met = if relative == DVec2::ZERO {
+        has_turned().then(|| impact_by_turning(a, b)).flatten()
+    } else if let Some(hit) = cast_shape_exactly(a.shape, a.start(), relative.to_array(), b.shape, b.start()) {
+        // A turn that puts a body in the target has entered it: were that no hit, a spinning body could slip through.
+        if hit.started_inside() && !has_turned() {
+            return Cast::StartsInside;
         }
-        None => {
-            let [bounds_a, bounds_b] = [a.path, b.path].map(|path| scene.bounds_at(path.slot, path.to));
-            aabb::overlap(bounds_a, bounds_b).then(|| impact_at_the_end(a, b, relative, length))??
-        }
+        let fraction = if hit.distance() < length { hit.distance() / length } else { 1.0 };
+        let point = (hit.point().as_dvec2() + b.path.translation() * f64::from(fraction)).as_vec2();
+        Some(TimeOfImpact { fraction, point, normal: hit.normal(), parts: parts_hit(&hit) })
+    } else {
+        let [bounds_a, bounds_b] = [a.path, b.path].map(|path| scene.bounds_at(path.slot, path.to));
+        aabb::overlap(bounds_a, bounds_b).then(|| impact_at_the_end(a, b, relative, length)).flatten()
     };
-    (!has_turned() || !overlapped_at_start(scene, a.path, b.path)).then_some(met)
+    match met {
+        None => Cast::Misses,
+        Some(_) if has_turned() && overlapped_at_start(scene, a.path, b.path) => Cast::StartsInside,
+        Some(met) => Cast::Enters(met),
+    }
 }
 
 /// Catches bodies that keep their places relative to each other, and that a turn has made overlap.
-fn impact_by_turning(scene: &Scene, a: &Traveler<'_>, b: &Traveler<'_>) -> Option<TimeOfImpact> {
+fn impact_by_turning(a: &Traveler<'_>, b: &Traveler<'_>) -> Option<TimeOfImpact> {
     let contact = contact(a.shape, a.start(), b.shape, b.start())?;
-    let met = TimeOfImpact { fraction: 0.0, point: contact.point(), normal: -contact.normal(), parts: contact.parts() };
-    (!overlapped_at_start(scene, a.path, b.path)).then_some(met)
+    Some(TimeOfImpact { fraction: 0.0, point: contact.point(), normal: -contact.normal(), parts: contact.parts() })
 }
 
 /// Looks back from the end of a path that missed.

@@ -1,7 +1,7 @@
 //! The paths of the sensors that follow a swept dynamic body. They change whenever that body is stopped or turned.
 
-use super::Sweeper;
 use super::path::Path;
+use super::{CastAt, Sweeper};
 use crate::scene::Scene;
 
 impl Sweeper {
@@ -17,6 +17,8 @@ impl Sweeper {
             for run in self.runs.iter_mut().filter(|run| scene.sets.attached.contains(run.path.slot)) {
                 run.path = Path::of(scene, run.path.slot);
             }
+            // Any path may meet a child.
+            self.runs.iter_mut().filter(|run| run.cast_at == CastAt::All).for_each(|run| run.cast_at = CastAt::None);
             self.targets.prepare(scene, self.runs.iter().map(|run| &run.path));
         }
     }

@@ -15,7 +15,9 @@ use super::time_of_impact::{ImpactQuery, Obstacle, Substep, Surroundings, each_i
 use super::turning::{angle_at, bounds_at_any_angle, shows_turning, turn_of};
 use crate::base::error::within_range;
 use crate::base::{BodyId, Slot, StepContext, aabb};
+use crate::bodies::Motion;
 use crate::contacts::StoredImpulse;
+use crate::scene::Scene;
 use crate::surface::{RESTING_DEPTH, RESTING_FALLS, skin};
 
 /// How many times a body may graze in one slice. A circle of 256 segments takes as many for an eighth of a lap.
@@ -45,6 +47,13 @@ pub(super) struct Outcome {
     pub impulse: Option<StoredImpulse>,
 }
 
+impl Outcome {
+    pub fn unblocked(scene: &Scene, &Path { slot, from, to }: &Path) -> Self {
+        let Motion { velocity, angle, .. } = *scene.motion(slot);
+        Self { slot, from, aim: to, stop: None, position: to, angle, velocity: velocity.into(), impulse: None }
+    }
+}
+
 pub(super) struct Continuous<'a> {
     pub around: Surroundings<'a>,
     pub impacts: &'a mut ImpactQuery,
@@ -67,7 +76,7 @@ pub(super) struct Journey {
 
 impl Continuous<'_> {
     /// Takes a body along a path that begins where its own did.
-    pub fn run(&mut self, Path { slot, from, to }: Path) -> Outcome {
+    pub fn run(&mut self, path @ Path { slot, from, to }: Path) -> Outcome {
         let scene = self.around.scene;
         let dynamics = scene.dynamics(slot);
         let pose = scene.pose(slot);
@@ -77,9 +86,8 @@ impl Continuous<'_> {
         let rotation = if turn == 0.0 { pose.rotation() } else { Pose::new(from, scene.start_angle(slot)).rotation() };
         let travel = offset(from, to) + (dynamics.arm(pose.rotation()) - dynamics.arm(rotation));
 
-        let velocity = scene.motion(slot).velocity.as_dvec2();
-        let outcome =
-            Outcome { slot, from, aim: to, stop: None, position: to, angle: pose.angle(), velocity, impulse: None };
+        let outcome = Outcome::unblocked(scene, &path);
+        let velocity = outcome.velocity;
         let is_thin = dynamics.extent == 0.0;
         let substep =
             Substep { slot, from, rotation, way: travel, since: 0.0, until: 0.0, swing: 0.0, skin: 0.0, is_thin };

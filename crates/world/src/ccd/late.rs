@@ -15,9 +15,9 @@ impl Sweeper {
     pub(super) fn mirror_stops(&mut self, scene: &Scene, arrivals: &[[BodyId; 2]]) {
         let known = self.hits.len();
         for at in 0..self.runs.len() {
-            let Run { path, stop } = self.runs[at];
+            let Run { path, stop, .. } = self.runs[at];
             let Some(solid) = stop.filter(|stop| stop.is_hit).and_then(|stop| self.run(stop.target)) else { continue };
-            let hit = self.test(scene, solid, path.slot).map(|met| met.hit(scene, solid.path.slot, path.slot));
+            let hit = self.hit_before_stops(scene, solid, path.slot, |_| None);
             let hit = hit.filter(|hit| is_news(hit, arrivals) && !is_listed(&self.hits[..known], hit.ids));
             self.hits.extend(hit);
         }
@@ -84,7 +84,7 @@ fn late_impact(scene: &Scene, run: &Run, other: &Run, resting: &Path) -> Option<
     let laps = scene.wrap().laps_toward(scene.start(run.path.slot).into(), run.path.from.into());
     let to = scene.wrap().image(scene.position(run.path.slot), laps);
     let rest_of_path = Path { from: run.path.at(since), to, ..run.path };
-    let met = time_of_impact(scene, &rest_of_path, resting)?;
+    let met = time_of_impact(scene, &rest_of_path, resting).entry()?;
     let fraction = since + met.fraction * (until - since);
     let met = TimeOfImpact { fraction: if fraction < until { fraction } else { until }, ..met };
     (!overlapped_at_start(scene, &run.path, &other.path)).then_some(met)

@@ -1,7 +1,7 @@
 //! Continuous collision: tests the path of each swept body, in relative motion, against every body that it may meet.
 //!
-//! Once the bodies have moved, the [`Blocker`] takes the dynamic ones back to whatever was in their way, and the
-//! [`Sweeper`] lists the hits along what is left of every path.
+//! Each path is cast once at each target, by the [`Sweeper`]. The dynamic bodies go first, against the obstacles: where
+//! that cast meets one, the [`Blocker`] stops the body or turns it onto a new path. A stop only drops the hits behind it.
 
 mod block;
 mod cast;
@@ -27,7 +27,9 @@ use crate::contacts::SweptHit;
 use crate::scene::Scene;
 use crate::surface::{RESTING_DEPTH, skin};
 pub(crate) use block::Blocker;
-use cast::{TimeOfImpact, time_of_impact};
+use cast::{Cast, TimeOfImpact, time_of_impact};
+use continuous::Outcome;
+use pairs::is_obstacle;
 use path::Path;
 use targets::Targets;
 
@@ -48,6 +50,8 @@ pub(crate) struct Sweeper {
     any_stopped: bool,
     stopped: Tree<2>,
     entries: Vec<Entry<2>>,
+    /// What the casts so far have found, in order of body.
+    known: Vec<SweptHit>,
     hits: Vec<SweptHit>,
 }
 
@@ -56,6 +60,15 @@ pub(crate) struct Sweeper {
 struct Run {
     path: Path,
     stop: Option<Stop>,
+    cast_at: CastAt,
+}
+
+/// The targets at which a path has been cast.
+#[derive(Clone, Copy, PartialEq)]
+enum CastAt {
+    None,
+    Obstacles,
+    All,
 }
 
 /// Where a swept body's path was cut short.
@@ -78,6 +91,14 @@ pub(crate) struct Stop {
 }
 
 impl Run {
+    fn of(scene: &Scene, slot: Slot) -> Self {
+        Self { path: Path::of(scene, slot), stop: None, cast_at: CastAt::None }
+    }
+
+    fn is_cast_at(&self, scene: &Scene, target: Slot) -> bool {
+        self.cast_at == CastAt::All || (self.cast_at == CastAt::Obstacles && is_obstacle(scene, target))
+    }
+
     fn last_fraction(&self) -> f32 {
         self.stop.filter(|stop| stop.ends_path).map_or(1.0, |stop| stop.fraction)
     }
@@ -87,10 +108,53 @@ impl Sweeper {
     /// Notes the swept bodies' paths, and indexes whatever they may meet.
     pub fn prepare(&mut self, scene: &Scene) {
         clear_for(&mut self.runs, scene.sets.swept.slots().len());
-        self.runs.extend(scene.sets.swept.slots().iter().map(|&slot| Run { path: Path::of(scene, slot), stop: None }));
+        self.runs.extend(scene.sets.swept.slots().iter().map(|&slot| Run::of(scene, slot)));
         self.runs.sort_unstable_by_key(|run| run.path.slot);
         self.any_stopped = false;
+        self.known.clear();
         self.targets.prepare(scene, self.runs.iter().map(|run| &run.path));
+    }
+
+    /// Takes up the paths that some bodies have been turned onto. Those have yet to be cast.
+    fn renew_paths(&mut self, scene: &Scene) {
+        for run in self.runs.iter_mut().filter(|run| run.path != Path::of(scene, run.path.slot)) {
+            *run = Run::of(scene, run.path.slot);
+        }
+        self.targets.prepare(scene, self.runs.iter().map(|run| &run.path));
+    }
+
+    /// Casts the path of the run at `at` at the obstacles, and returns whether it meets any. Runs must come in order.
+    fn cast_at_obstacles(&mut self, scene: &Scene, at: usize) -> bool {
+        let Self { runs, targets, known, .. } = self;
+        let path = runs[at].path;
+        let mut meets_any = false;
+        targets.each(scene, &path, 0.0, |target| {
+            if is_obstacle(scene, target) {
+                let cast = time_of_impact(scene, &path, &Path::of(scene, target));
+                meets_any |= !matches!(cast, Cast::Misses);
+                known.extend(cast.entry().map(|met| met.hit(scene, path.slot, target)));
+            }
+        });
+        runs[at].cast_at = CastAt::Obstacles;
+        meets_any
+    }
+
+    /// Forgets the hits that an outcome has voided, of the latest run to be cast. A long path may pass many walls.
+    fn forget_voided(&mut self, at: usize, outcome: &Outcome) {
+        let run = &mut self.runs[at];
+        let is_turned = outcome.aim != run.path.to;
+        if is_turned {
+            run.cast_at = CastAt::None;
+        }
+        let end = Run { stop: outcome.stop, ..*run }.last_fraction();
+        let first = self.known.partition_point(|hit| slot_of(hit.body()) < outcome.slot);
+        self.known.extract_if(first.., |hit| is_turned || hit.fraction > end).for_each(drop);
+    }
+
+    /// Has the next [`list_hits`](Self::list_hits) choose from the present hits, and cast nothing.
+    fn keep_hits(&mut self) {
+        std::mem::swap(&mut self.known, &mut self.hits);
+        self.runs.iter_mut().for_each(|run| run.cast_at = CastAt::All);
     }
 
     /// Visits, in any order, the bodies that a swept body may come within `margin` of on a path, in relative motion.
@@ -113,12 +177,27 @@ impl Sweeper {
         self.renew_childrens_paths(scene);
         let mut hits = std::mem::take(&mut self.hits);
         hits.clear();
+        let mut known = &self.known[..];
         for run in &self.runs {
             let first = hits.len();
-            self.targets.each(scene, &run.path, 0.0, |target| {
-                let hit = self.test(scene, run, target).map(|met| met.hit(scene, run.path.slot, target));
+            let own;
+            (own, known) = known.split_at(known.iter().take_while(|hit| slot_of(hit.body()) == run.path.slot).count());
+            for &hit in own.iter().filter(|hit| run.is_cast_at(scene, slot_of(hit.target()))) {
+                let hit = self.hit_before_stops(scene, run, slot_of(hit.target()), |_| Some(hit));
                 hits.extend(hit.filter(|hit| is_news(hit, arrivals)));
-            });
+            }
+            if run.cast_at != CastAt::All {
+                self.targets.each(scene, &run.path, 0.0, |target| {
+                    let cast = |other: &Path| {
+                        time_of_impact(scene, &run.path, other).entry().map(|met| met.hit(scene, run.path.slot, target))
+                    };
+                    if !run.is_cast_at(scene, target) {
+                        hits.extend(
+                            self.hit_before_stops(scene, run, target, cast).filter(|hit| is_news(hit, arrivals)),
+                        );
+                    }
+                });
+            }
             if let Some(Stop { target, fraction, point, normal, parts, is_hit: true, .. }) = run.stop {
                 hits.push(TimeOfImpact { fraction, point, normal, parts }.hit(scene, run.path.slot, target));
             }
@@ -167,21 +246,26 @@ impl Sweeper {
         self.runs.get(self.runs.binary_search_by_key(&slot, |run| run.path.slot).ok()?)
     }
 
-    /// Returns where a body enters a target before either is stopped.
+    /// Returns where a body enters a target before either is stopped. `cast` tells where it would, given the target's path.
     #[inline]
-    fn test(&self, scene: &Scene, run: &Run, target: Slot) -> Option<TimeOfImpact> {
+    fn hit_before_stops(
+        &self,
+        scene: &Scene,
+        run: &Run,
+        target: Slot,
+        cast: impl FnOnce(&Path) -> Option<SweptHit>,
+    ) -> Option<SweptHit> {
         if run.stop.is_some_and(|stop| stop.target == target) {
             return None;
         }
         let may_be_stopped = self.any_stopped && scene.sets.swept.contains(target);
         let other = may_be_stopped.then(|| self.run(target).copied()).flatten();
-        let other = other.unwrap_or_else(|| Run { path: Path::of(scene, target), stop: None });
+        let other = other.unwrap_or_else(|| Run::of(scene, target));
         if let Some(stop) = other.stop.filter(|stop| stop.is_hit && stop.target == run.path.slot) {
             let Stop { fraction, point, normal, parts, .. } = stop;
-            return Some(TimeOfImpact { fraction, point, normal, parts }.turned());
+            return Some(TimeOfImpact { fraction, point, normal, parts }.turned().hit(scene, run.path.slot, target));
         }
-        time_of_impact(scene, &run.path, &other.path)
-            .filter(|met| met.fraction <= run.last_fraction() && met.fraction <= other.last_fraction())
+        cast(&other.path).filter(|hit| hit.fraction <= run.last_fraction() && hit.fraction <= other.last_fraction())
     }
 }
 

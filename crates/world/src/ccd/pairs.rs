@@ -29,6 +29,12 @@ pub(super) fn is_solid(scene: &Scene, slot: Slot) -> bool {
     scene.is_dynamic(slot) && scene.sets.swept.contains(slot) && !scene.sets.sensor.contains(slot)
 }
 
+/// Returns whether a body stops a swept dynamic one outright.
+#[inline]
+pub(super) fn is_obstacle(scene: &Scene, slot: Slot) -> bool {
+    !scene.is_dynamic(slot) && !scene.sets.sensor.contains(slot)
+}
+
 impl Sweeper {
     /// Lists, earliest first, the cuts that the hits between swept dynamic bodies ask for. A body may have several.
     pub(super) fn list_cuts(&self, scene: &Scene, cuts: &mut Vec<[Option<Cut>; 2]>) {

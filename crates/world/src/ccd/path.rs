@@ -7,7 +7,7 @@ use crate::base::{Aabb, Laps, Slot, Wrap, aabb};
 use crate::bvh::Entry;
 use crate::scene::Scene;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Path {
     pub slot: Slot,
     pub from: Vec2,

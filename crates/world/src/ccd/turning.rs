@@ -6,6 +6,8 @@ use glam::{DVec2, Vec2};
 use jostle_narrow::Pose;
 use jostle_narrow::internal::{Planar, offset};
 
+use super::pairs::is_obstacle;
+use super::path::Path;
 use crate::base::{Aabb, Filter, Laps, NO_LAPS, Slot, aabb};
 use crate::bodies::record::Form;
 use crate::bvh::{Entry, Flight, Tree};
@@ -99,10 +101,7 @@ pub(super) struct TurningSolids {
 
 impl TurningSolids {
     pub fn includes(scene: &Scene, slot: Slot) -> bool {
-        scene.has_turned(slot)
-            && shows_turning(scene, slot)
-            && !scene.is_dynamic(slot)
-            && !scene.sets.sensor.contains(slot)
+        scene.has_turned(slot) && shows_turning(scene, slot) && is_obstacle(scene, slot)
     }
 
     pub fn prepare(&mut self, scene: &Scene) {
@@ -115,6 +114,16 @@ impl TurningSolids {
         if self.is_any {
             self.tree.build(&mut self.entries, &|slot| scene.filter(slot));
         }
+    }
+
+    /// Returns whether a body's own outline turns, or that of a solid near its path. A straight cast then tells nothing.
+    pub fn concern(&self, scene: &Scene, path: &Path) -> bool {
+        let mut is_any = scene.has_turned(path.slot) && shows_turning(scene, path.slot);
+        if self.is_any && !is_any {
+            let boxes = [path.from, path.to].map(|end| bounds_at_any_angle(scene, path.slot, end));
+            self.each(scene, path.slot, boxes, |_| is_any = true);
+        }
+        is_any
     }
 
     /// Visits those that the body in `slot` may meet as it goes from one box to the other, and perhaps a few more, or twice.

@@ -7,15 +7,13 @@ use super::Scene;
 use crate::base::{Slot, Wrap};
 
 impl Scene {
-    /// Has a step put a body at `to` by a path from `from`, however many edges that crosses. Returns whether the
-    /// position is a new one.
+    /// Has a step put a body at `to` by a path from `from`, however many edges that crosses.
     #[inline]
-    pub fn set_path(&mut self, slot: Slot, [from, to]: [Vec2; 2]) -> bool {
-        let moved = self.set_position(slot, to);
+    pub fn set_path(&mut self, slot: Slot, [from, to]: [Vec2; 2]) {
+        self.set_position(slot, to);
         if !self.wrap().is_open() {
             self.aim_paths(slot, offset(from, to));
         }
-        moved
     }
 
     /// Has the paths of a body and its descendants go round as often as `travel` does.

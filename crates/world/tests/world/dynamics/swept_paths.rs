@@ -129,6 +129,20 @@ fn a_long_slide_over_tiles_costs_in_proportion_to_them() {
 }
 
 #[test]
+fn a_dynamic_body_whose_way_is_clear_is_cast_no_more_than_any_other() {
+    let [plain, dynamic] = [None, Some(1.0)].map(|mass| {
+        let mut world = World::new();
+        // Its path crosses the box of each, and misses them all.
+        let slat = |at: i32| Shape::segment([at as f32, 1.0 + at as f32], [at as f32 + 5.0, 6.0 + at as f32]).unwrap();
+        (10..60).for_each(|at| _ = add(&mut world, [Body::new(slat(at)).fixed()]));
+        let [id] = add(&mut world, [circle(0.0, 0.0, 0.1).with_velocity([99.0, 99.0]).swept()]);
+        world.set_mass(id, mass).unwrap();
+        measure(|| assert_eq!(world.step(1.0).unwrap().hits().len(), 0)).parts_tested
+    });
+    assert!(plain >= 50 && dynamic == plain, "{plain}, {dynamic}");
+}
+
+#[test]
 fn a_step_is_refused_exactly_past_max_hits_and_changes_nothing() {
     let mut world = World::builder().max_hits(9899).build().unwrap();
     for at in 0..100 {
