@@ -32,6 +32,7 @@ pages! {
     sweeps "docs/sweeps.md",
     tiled "docs/tiled.md",
     tools "docs/tools.md",
+    wrapping "docs/wrapping.md",
 }
 
 #[cfg(test)]

@@ -26,6 +26,9 @@ mod figure;
 mod outline;
 mod svg;
 
+use jostle_narrow::Pose;
+
+use crate::base::{NO_LAPS, aabb, slot_of};
 use crate::bodies::BodyRef;
 use crate::contacts::Contact;
 use crate::joints::JointRef;
@@ -50,14 +53,32 @@ impl World {
     /// Calls `draw` with every enabled body's outline as it now is, in order of id, then with the joints between such
     /// bodies, and then with the latest frame's contacts.
     ///
+    /// In a world that wraps, a body is drawn at each of its images that reaches into the range.
+    ///
     /// To draw only what is on screen, pass the bodies that a query finds to [`outlines`].
     pub fn draw(&self, mut draw: impl FnMut(Mark<'_>)) {
         let mut tracer = Tracer::default();
         for body in self.bodies().filter(BodyRef::is_enabled) {
-            tracer.trace(body.shape(), body.pose(), |outline| draw(Mark::Outline(body, outline)));
+            self.each_shown_image(body, |pose| {
+                tracer.trace(body.shape(), pose, |outline| draw(Mark::Outline(body, outline)))
+            });
         }
         self.shown_joints().map(Mark::Joint).for_each(&mut draw);
         self.frame().contacts().map(Mark::Contact).for_each(draw);
+    }
+
+    fn each_shown_image(&self, body: BodyRef<'_>, mut visit: impl FnMut(Pose)) {
+        let slot = slot_of(body.id());
+        let [min, max] = self.scene.wrap().ends();
+        let visit_if_shown = |laps, image: Pose| {
+            let bounds = self.scene.bounds_at(slot, image.position());
+            // A floor as long as the period ends just where its next image begins.
+            let is_inside = || aabb::overlap(bounds, self.scene.wrap().interior());
+            if is_inside() || (laps == NO_LAPS && aabb::overlap(bounds, [min.x, min.y, max.x, max.y])) {
+                visit(image);
+            }
+        };
+        self.scene.each_image(slot, body.pose(), || [min.x, min.y, max.x, max.y], visit_if_shown);
     }
 
     fn shown_joints(&self) -> impl Iterator<Item = JointRef<'_>> {

@@ -5,6 +5,7 @@
 use std::fmt::{self, Formatter};
 
 use glam::Vec2;
+use jostle_narrow::Pose;
 
 use super::figure::{Figure, Placement, direction, each_figure};
 use crate::bodies::BodyRef;
@@ -63,7 +64,7 @@ impl<'a> Svg<'a> {
         Self { pixels: longer_side.max(1), ..self }
     }
 
-    /// Shows only the box between two opposite corners, instead of every body. One that is not finite shows nothing.
+    /// Shows only the box between two opposite corners, instead of every body or the range that wraps. One that is not finite shows nothing.
     pub fn view(self, corner: impl Into<Vec2>, opposite: impl Into<Vec2>) -> Self {
         Self { view: Some([corner.into(), opposite.into()]), ..self }
     }
@@ -76,7 +77,12 @@ impl<'a> Svg<'a> {
     fn region(&self) -> Option<[Vec2; 2]> {
         match self.view {
             Some([a, b]) => (a.is_finite() && b.is_finite()).then(|| [a.min(b), a.max(b)]),
-            None => self.bodies().filter_map(corners).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
+            None => {
+                let boxes = self.bodies().filter_map(|body| corners(body, body.pose()));
+                let [min, max] = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+                let [from, to] = self.world.scene.wrap().ends();
+                Some([Vec2::select(from.is_finite_mask(), from, min), Vec2::select(to.is_finite_mask(), to, max)])
+            }
         }
     }
 }
@@ -91,8 +97,14 @@ impl fmt::Display for Svg<'_> {
         writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
         if let Some([min, max]) = region {
             let shows = |[low, high]: [Vec2; 2]| low.cmple(max).all() && high.cmpge(min).all();
-            for body in self.bodies().filter(|body| corners(*body).is_some_and(shows)) {
-                canvas.body(out, body)?;
+            for body in self.bodies() {
+                let mut written = Ok(());
+                self.world.each_shown_image(body, |pose| {
+                    if corners(body, pose).is_some_and(shows) {
+                        written = written.and_then(|()| canvas.body(out, body, pose));
+                    }
+                });
+                written?;
             }
             for points @ [a, b] in self.world.shown_joints().map(|joint| joint.points()) {
                 if shows([a.min(b), a.max(b)]) {
@@ -107,8 +119,8 @@ impl fmt::Display for Svg<'_> {
     }
 }
 
-fn corners(body: BodyRef<'_>) -> Option<[Vec2; 2]> {
-    body.shape().bounds(body.pose()).map(|bounds| [bounds.min(), bounds.max()])
+fn corners(body: BodyRef<'_>, pose: Pose) -> Option<[Vec2; 2]> {
+    body.shape().bounds(pose).map(|bounds| [bounds.min(), bounds.max()])
 }
 
 /// A number of pixels, written to a hundredth.
@@ -154,14 +166,14 @@ impl Canvas {
         })
     }
 
-    fn body(&self, out: &mut Formatter<'_>, body: BodyRef<'_>) -> fmt::Result {
+    fn body(&self, out: &mut Formatter<'_>, body: BodyRef<'_>, pose: Pose) -> fmt::Result {
         let kinds = [(body.is_sensor(), "sensor"), (body.is_fixed(), "fixed"), (body.is_dynamic(), "dynamic")];
         let class = kinds.into_iter().find_map(|(is, class)| is.then_some(class)).unwrap_or("free");
         let mut written = write!(out, r#"<g class="{class}" data-tag="{}">"#, body.tag());
-        let turned = Placement { position: Vec2::ZERO, rotation: body.pose().rotation() };
+        let turned = Placement { position: Vec2::ZERO, rotation: pose.rotation() };
         each_figure(body.shape(), turned, &mut |figure, placement| {
             written =
-                written.and_then(|()| self.figure(out, figure, |at| self.at(body.position(), placement.point(at))));
+                written.and_then(|()| self.figure(out, figure, |at| self.at(pose.position(), placement.point(at))));
         });
         written.and_then(|()| writeln!(out, "</g>"))
     }

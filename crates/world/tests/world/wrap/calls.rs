@@ -1,5 +1,6 @@
 //! What each call means in a world that wraps.
 
+use jostle::draw::Mark;
 use jostle::{Body, Pose, Ray, Shape, Vec2, World};
 
 use super::{DT, PERIOD, add, cylinder, position, run, torus};
@@ -130,6 +131,16 @@ fn a_new_range_takes_effect_at_once() {
     assert_eq!((run(&mut world, 300), world.frame().contacts().len()), (1, 1));
     world.set_wrap_x(None).unwrap();
     assert_eq!((run(&mut world, 1), world.frame().contacts().len()), (1, 0));
+}
+
+#[test]
+fn a_body_is_drawn_on_each_side_that_it_reaches() {
+    let mut world = torus(PERIOD);
+    let ids = add(&mut world, [circle(0.5, 19.5, 1.0), circle(9.0, 9.0, 1.0), rect(10.0, 5.0, PERIOD, 1.0)]);
+    let mut drawn = Vec::new();
+    world.draw(|mark| drawn.extend(if let Mark::Outline(body, _) = mark { Some(body.id()) } else { None }));
+    assert_eq!(drawn, [0, 0, 0, 0, 1, 2].map(|at| ids[at]));
+    assert_eq!(world.svg().to_string().matches("<circle").count(), 5);
 }
 
 #[test]
