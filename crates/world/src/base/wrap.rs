@@ -3,6 +3,8 @@
 //! An image is a body whose position has been moved by some [`Laps`] and rounded. A pair is judged over all the images
 //! of its second body that come near its first, so the rest of the world works in plain coordinates.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec4};
 use jostle_narrow::internal::{least, most};
 
@@ -218,8 +220,15 @@ impl Wrap {
         if (0..2).any(|axis| !self.wraps(axis) && is_apart(axis)) {
             return None;
         }
-        let [columns, rows] = [0, 1].map(|axis| self.laps_meeting(axis, sides(bounds, axis), sides(other, axis)));
-        columns.flat_map(|x| rows.clone().map(move |y| [x, y])).find(|&laps| laps != NO_LAPS)
+        self.images_across(bounds, other).next()
+    }
+
+    /// Yields the images of `other`, itself aside, that meet a box along the axes that wrap.
+    #[inline]
+    pub fn images_across(&self, bounds: Aabb, other: Aabb) -> impl Iterator<Item = Laps> + use<> {
+        let columns = self.laps_meeting(0, sides(bounds, 0), sides(other, 0));
+        let rows = self.laps_meeting(1, sides(bounds, 1), sides(other, 1));
+        columns.flat_map(move |x| rows.clone().map(move |y| [x, y])).filter(|&laps| laps != NO_LAPS)
     }
 
     /// Returns a box for which whatever lies strictly inside it meets no image of `hull` but the hull itself.
@@ -287,9 +296,8 @@ impl Wrap {
             let [low, high] = sides(bounds, axis);
             [low + least(way[axis] * early, way[axis] * late), high + most(way[axis] * early, way[axis] * late)]
         };
-        let in_order = |laps: std::ops::RangeInclusive<i8>, axis: usize| {
-            let (first, last) = (*laps.start(), *laps.end());
-            laps.map(move |lap| if way[axis] < 0.0 { last - lap + first } else { lap })
+        let in_order = |laps: Range<i8>, axis: usize| {
+            laps.clone().map(move |lap| if way[axis] < 0.0 { laps.end - 1 - lap + laps.start } else { lap })
         };
         for x in in_order(self.laps_meeting(0, swept(0, [0.0, 1.0]), sides(other, 0)), 0) {
             let mut stay = [0.0, 1.0];
@@ -304,9 +312,9 @@ impl Wrap {
 
     /// Returns the laps along one axis at which the second stretch meets the first.
     #[inline]
-    fn laps_meeting(&self, axis: usize, [low, high]: [f64; 2], [from, to]: [f64; 2]) -> std::ops::RangeInclusive<i8> {
+    fn laps_meeting(&self, axis: usize, [low, high]: [f64; 2], [from, to]: [f64; 2]) -> Range<i8> {
         if !self.wraps(axis) {
-            return 0..=0;
+            return 0..1;
         }
         let most_laps = |a: f64, b: f64| {
             let rounding = (a.abs() + b.abs() + f64::from(self.magnitude[axis])) * f64::from(ROUNDING);
@@ -314,7 +322,7 @@ impl Wrap {
             // A cast rounds toward zero.
             laps as i8 - i8::from(laps < f64::from(laps as i8))
         };
-        -most_laps(to, low)..=most_laps(high, from)
+        -most_laps(to, low)..most_laps(high, from) + 1
     }
 
     #[inline(always)]
