@@ -1,0 +1,143 @@
+//! Moves the world's bodies to their transforms.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use jostle::Error;
+
+use super::link::{Link, Record, store, walk};
+use crate::placement::{Placement, Planar, angle_of, is_flat};
+use crate::world::JostleWorld;
+
+impl JostleWorld {
+    /// The quick way, for a body that keeps its shape and has no body below it. Returns false if that does not do.
+    #[inline]
+    pub(super) fn try_move(&mut self, entity: Entity, link: &mut Link, now: Planar) -> bool {
+        if !link.is_moving_body || link.leads || now.scale != link.seen.scale {
+            return now == link.seen;
+        }
+        let parent = link.is_offset.then(|| self.records.get(&entity).map(|record| record.parent)).flatten();
+        if now.rotation != link.seen.rotation {
+            let angle = angle_of(now.rotation);
+            let angle = parent.map_or(angle, |parent| parent.angle_of(angle));
+            let keeps_shape =
+                is_flat(now.rotation) && is_flat(link.seen.rotation) && parent.is_none_or(Placement::is_uniform);
+            if !keeps_shape || self.world.set_angle(link.id, angle).is_err() {
+                return false;
+            }
+            link.seen.rotation = now.rotation;
+            link.angle = angle;
+        }
+        if now.translation != link.seen.translation {
+            if self.move_body(link, parent.map_or(now.translation, |parent| parent.point(now.translation))).is_err() {
+                return false;
+            }
+            link.seen.translation = now.translation;
+        }
+        true
+    }
+
+    #[inline]
+    fn move_body(&mut self, link: &mut Link, position: Vec2) -> Result<(), Error> {
+        link.position = position;
+        if self.wraps() {
+            // The world brings it into range.
+            self.unwritten.note(link.id);
+        }
+        if link.kind.jumps() {
+            self.world.teleport(link.id, position)
+        } else {
+            self.world.set_position(link.id, position)
+        }
+    }
+
+    pub(super) fn relocate_tree(&mut self, ecs: &mut World, top: Entity) {
+        let mut changed = Vec::new();
+        walk(ecs, top, |ecs, entity| match self.relocate(ecs, entity) {
+            Some(goes_below) => goes_below,
+            None => {
+                changed.push(entity);
+                false
+            }
+        });
+        changed.into_iter().for_each(|entity| self.define_tree(ecs, entity));
+    }
+
+    /// Returns whether its descendants need the same, or `None` if more has changed than its pose.
+    pub(super) fn relocate(&mut self, ecs: &mut World, entity: Entity) -> Option<bool> {
+        let Ok(components) = ecs.get_entity(entity) else { return Some(false) };
+        let Some(&old) = components.get::<Link>() else { return Some(false) };
+        let mut link = Link { seen: Planar::of(components), ..old };
+        let mut goes_below = true;
+        if let Some(mut record) = self.records.remove(&entity) {
+            let stretch = record.stretch;
+            let is_placed = if record.owner == entity {
+                // The world moves its members.
+                goes_below = link.leads;
+                record.is_active && self.place_body(ecs, entity, &mut record, Some(old.seen), &mut link)
+            } else {
+                if record.is_part {
+                    self.pending.hulls.insert(record.owner);
+                }
+                record.is_active && self.place_member(ecs, entity, &mut record, link.seen)
+            };
+            let is_done = is_placed && record.stretch == stretch;
+            self.records.insert(entity, record);
+            if !is_done {
+                return None;
+            }
+        }
+        store(ecs, entity, link);
+        Some(goes_below)
+    }
+
+    /// Sets only what differs from `seen`, since a pose does not survive a round trip through a `Transform` exactly.
+    pub(super) fn place_body(
+        &mut self,
+        ecs: &World,
+        entity: Entity,
+        record: &mut Record,
+        seen: Option<Planar>,
+        link: &mut Link,
+    ) -> bool {
+        let parent = Placement::above(ecs, entity, None);
+        link.is_offset = parent != Placement::IDENTITY;
+        let own = link.seen.placement();
+        let placement = if link.is_offset { parent.of(own) } else { own };
+        let seen = seen.filter(|_| parent == record.parent);
+        record.stretch = placement.stretch;
+
+        let result = check_scale(link.seen, placement).and_then(|()| {
+            if seen.is_none_or(|seen| seen.translation != link.seen.translation) {
+                self.move_body(link, placement.position).map_err(|error| error.to_string())?;
+            }
+            if seen.is_none_or(|seen| seen.rotation != link.seen.rotation) {
+                self.world.set_angle(link.id, placement.angle).map_err(|error| error.to_string())?;
+                link.angle = placement.angle;
+            }
+            Ok(())
+        });
+        if result.is_ok() {
+            record.parent = parent;
+        }
+        self.faults.check(entity, "Transform", result).is_some()
+    }
+
+    pub(super) fn place_member(&mut self, ecs: &World, entity: Entity, record: &mut Record, own: Planar) -> bool {
+        // While its owner is out of the world, any fault is the owner's.
+        let Some(owner) = self.records.get(&record.owner).filter(|owner| owner.is_active) else { return false };
+        let top = Placement { stretch: owner.stretch, ..Placement::IDENTITY };
+        let placement = top.of(Placement::above(ecs, entity, Some(record.owner))).of(own.placement());
+        record.stretch = placement.stretch;
+        let result = check_scale(own, placement)
+            .and_then(|()| self.world.attach(record.id, owner.id, placement.pose()).map_err(|error| error.to_string()));
+        self.faults.check(entity, "Transform", result).is_some()
+    }
+}
+
+fn check_scale(own: Planar, placement: Placement) -> Result<(), String> {
+    if placement.stretch.is_finite() && own.rotation.is_finite() {
+        return Ok(());
+    }
+    let Planar { scale, rotation, .. } = own;
+    Err(format!("scale is {scale} and rotation is {rotation}; they must be finite, as must its ancestors'"))
+}
