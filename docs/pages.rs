@@ -26,6 +26,7 @@ pages! {
     migrating "docs/migrating.md",
     motion "docs/motion.md",
     performance "docs/performance.md",
+    python "docs/python.md",
     queries "docs/queries.md",
     saving "docs/saving.md",
     shapes "docs/shapes.md",

@@ -31,4 +31,5 @@ RUSTDOCFLAGS="-D warnings" cargo doc -p jostle -p jostle-narrow -p jostle-tiled 
 
 ruff format --check .
 ruff check .
-git ls-files -z '*.py' | xargs -0 mypy --strict --ignore-missing-imports
+# The package needs NumPy's types, so python.sh checks it.
+git ls-files -z '*.py' ':!crates/python' | xargs -0 mypy --strict --ignore-missing-imports

@@ -2,6 +2,7 @@
 
 # The `rust-version` that the crates declare.
 OLDEST_RUST=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
+MYPY=mypy==2.5.0
 
 # need_command COMMAND DEBIAN_PACKAGE...
 need_command() {
@@ -21,7 +22,7 @@ install_debian() {
 need_python_linters() {
     local home=$PWD/target/python
     [[ -x $home/bin/pip ]] || python3 -m venv "$home"
-    "$home/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+    "$home/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 "$MYPY"
     PATH=$home/bin:$PATH
 }
 

@@ -1,0 +1,52 @@
+//! Python's ids, which count from 0 and are never reused, and the keys that jostle knows them by.
+
+use serde::{Deserialize, Serialize};
+
+/// It may hold keys that have gone stale, so the world has the last word.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Numbering<K> {
+    next: u64,
+    /// In order.
+    ids: Vec<u64>,
+    keys: Vec<K>,
+    /// The length after stale keys were last dropped.
+    kept: usize,
+}
+
+impl<K: Copy> Numbering<K> {
+    pub fn next(&self) -> u64 {
+        self.next
+    }
+
+    /// Gives a key the next id. Stale keys are dropped whenever the list has doubled, so memory follows the living.
+    pub fn push(&mut self, key: K, is_living: impl Fn(K) -> bool) {
+        if self.ids.len() / 2 > self.kept {
+            (self.ids, self.keys) = self.iter().filter(|&(_, key)| is_living(key)).unzip();
+            self.kept = self.ids.len();
+        }
+        self.ids.push(self.next);
+        self.keys.push(key);
+        self.next += 1;
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u64, K)> {
+        self.ids.iter().copied().zip(self.keys.iter().copied())
+    }
+
+    fn place(&self, id: u64) -> Option<usize> {
+        // Right unless a later id has been dropped.
+        let guess = (self.ids.len() as u64).wrapping_add(id).wrapping_sub(self.next) as usize;
+        if self.ids.get(guess) == Some(&id) { Some(guess) } else { self.ids.binary_search(&id).ok() }
+    }
+
+    pub fn get(&self, id: u64) -> Option<K> {
+        self.keys.get(self.place(id)?).copied()
+    }
+
+    /// Returns the keys with no copying, if the ids stand side by side as those of one call to `add` do.
+    pub fn run(&self, ids: &[u64]) -> Option<&[K]> {
+        let first = self.place(*ids.first()?)?;
+        let places = first..first + ids.len();
+        (self.ids.get(places.clone())? == ids).then(|| self.keys.get(places))?
+    }
+}
