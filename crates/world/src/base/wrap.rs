@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec4};
 use jostle_narrow::internal::{least, most};
+use jostle_narrow::{Pose, Shape};
 
 use super::error::{check_number, in_range};
 use super::{Aabb, Error, aabb};
@@ -17,12 +18,15 @@ pub(crate) const NO_LAPS: Laps = [0; 2];
 
 /// How many periods a ray or a path may cover, and how far a shape may lie from its own origin.
 const MOST_PERIODS: f64 = 16.0;
-/// About two such shapes on two such paths. It bounds the work for a body that has turned far out of its period.
+/// No image is sought further off, which bounds the work for a long body that has turned. Two shapes that lie as far
+/// from their origins as they may, and pass each other on the longest paths, need about so many.
 const MOST_LAPS: f64 = 63.0;
 /// 2^-21 of the coordinates at hand: several times the rounding of an image's position and of two boxes.
 const ROUNDING: f32 = 1.0 / (1 << 21) as f32;
-/// 2^-17 of a shape's size: more than its bounds are padded by.
-const PADDING: f32 = 1.0 / (1 << 17) as f32;
+/// 2^-20, the least length that the world is accurate for.
+const SHORTEST_PERIOD: f32 = 1.0 / (1 << 20) as f32;
+/// 2^-16 of the range's coordinates. In a shorter period, rounding alone would reach several images.
+const LEAST_PERIOD_SHARE: f32 = 1.0 / (1 << 16) as f32;
 
 /// An open axis has an endless range, and a period of 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +55,8 @@ impl Wrap {
             let Some([min, max]) = ranges[axis] else { continue };
             check_number(names[0], min, in_range(Vec2::splat(min)), "from -1e9 to 1e9")?;
             check_number(names[1], max, in_range(Vec2::splat(max)) && min < max, "above the min, and up to 1e9")?;
+            let is_resolved = max - min >= SHORTEST_PERIOD.max(min.abs().max(max.abs()) * LEAST_PERIOD_SHARE);
+            check_number(names[1], max, is_resolved, "above the min by 2^-20, and by 2^-16 of the size of either")?;
             wrap.min[axis] = min;
             wrap.max[axis] = max;
             wrap.period[axis] = max - min;
@@ -101,16 +107,18 @@ impl Wrap {
         position.abs().max(self.magnitude)
     }
 
-    /// Refuses a shape, given by its bounds about its origin, that is longer than a period or lies many away.
-    pub fn check_fit(&self, bounds: Aabb) -> Result<(), Error> {
-        let padding = bounds.iter().map(|side| side.abs() * PADDING).sum::<f32>();
+    /// Refuses a shape that, at this angle, is longer than a period or lies many from its origin.
+    pub fn check_fit(&self, shape: &Shape, angle: f32) -> Result<(), Error> {
+        let Some(bounds) = shape.bounds(Pose::new(Vec2::ZERO, angle)) else { return Ok(()) };
+        let reach = bounds.min().abs().max(bounds.max().abs());
         for axis in (0..2).filter(|&axis| self.wraps(axis)) {
-            let length = bounds[axis + 2] - bounds[axis];
+            // The ends of a range are rounded, so a shape that is meant to fill it may be a little longer.
+            let rounding = (reach.element_sum() + self.magnitude[axis]) * 4.0 * ROUNDING;
+            let length = bounds.max()[axis] - bounds.min()[axis];
             let name = ["shape's width", "shape's height"][axis];
-            check_number(name, length, length - padding <= self.period[axis], "at most the period of the world")?;
-            let reach = bounds[axis].abs().max(bounds[axis + 2].abs());
-            let is_near = f64::from(reach - padding) <= MOST_PERIODS * f64::from(self.period[axis]);
-            check_number("shape's reach from its origin", reach, is_near, "at most 16 periods of the world")?;
+            check_number(name, length, length - rounding <= self.period[axis], "at most the period of the world")?;
+            let is_near = f64::from(reach[axis] - rounding) <= MOST_PERIODS * f64::from(self.period[axis]);
+            check_number("shape's reach from its origin", reach[axis], is_near, "at most 16 periods of the world")?;
         }
         Ok(())
     }
@@ -326,7 +334,7 @@ impl Wrap {
     }
 
     #[inline(always)]
-    fn shift(&self, [x, y]: Laps) -> DVec2 {
+    pub fn shift(&self, [x, y]: Laps) -> DVec2 {
         self.period.as_dvec2() * DVec2::new(x.into(), y.into())
     }
 

@@ -24,10 +24,7 @@ impl Bodies {
     /// Refuses a shape that, at this angle, is too long for the world's periods.
     #[inline]
     pub fn check_fit(&self, shape: &Shape, angle: f32) -> Result<(), Error> {
-        if self.wrap.is_open() {
-            return Ok(());
-        }
-        self.wrap.check_fit(local_bounds(shape, Pose::new(Vec2::ZERO, angle).rotation()))
+        if self.wrap.is_open() { Ok(()) } else { self.wrap.check_fit(shape, angle) }
     }
 
     /// Fills in the columns for a body that is already in the slotmap.

@@ -1,7 +1,9 @@
 //! Where two bodies are relative to each other, in a world that may wrap.
 
+use std::iter::successors;
+
 use glam::{DVec2, Vec2};
-use jostle_narrow::internal::{local_bounds, offset, pose_from_parts};
+use jostle_narrow::internal::{Planar, local_bounds, offset, pose_from_parts};
 use jostle_narrow::{Contact, Pose, contact, overlaps, separation};
 
 use super::Bodies;
@@ -17,6 +19,15 @@ impl Bodies {
     #[inline]
     pub fn offset(&self, from: Slot, to: Slot) -> DVec2 {
         self.wrap.shortest(offset(self.position(from), self.position(to)))
+    }
+
+    /// Returns the vector to a body from the root of its family, which may be longer than half a period.
+    pub fn arm_from_root(&self, slot: Slot) -> DVec2 {
+        if self.wrap.is_open() {
+            return self.offset(self.root(slot), slot);
+        }
+        let links = successors(self.forest().attachment(slot), |&(parent, _)| self.forest().attachment(parent));
+        links.map(|(parent, local)| local.position.as_dvec2().turned(self.pose(parent).rotation().into())).sum()
     }
 
     /// Returns the laps of the image that a point is on or beside, were the body at `position`.

@@ -147,7 +147,19 @@ impl Bodies {
         if self.wrap.is_open() { start } else { self.start_behind(slot, start) }
     }
 
-    /// Returns the position that the body had then.
+    /// Returns the vector along the body's path, which [`start`](Self::start) would round.
+    #[inline]
+    pub fn travel(&self, slot: Slot) -> DVec2 {
+        let start = self.start_in_range(slot);
+        let way = offset(start, self.position(slot));
+        if self.wrap.is_open() {
+            way
+        } else {
+            way - self.wrap.shift(self.wrap.laps_toward(start.into(), self.start(slot).into()))
+        }
+    }
+
+    /// Returns the position that the body had where its path began.
     #[inline]
     pub fn start_in_range(&self, slot: Slot) -> Vec2 {
         if self.has_changed(slot) { self.paths.starts[slot as usize] } else { self.position(slot) }
@@ -190,7 +202,7 @@ impl Bodies {
             return by_hand;
         }
         let root = self.root(slot);
-        let arm = arm + self.offset(root, slot);
+        let arm = arm + self.arm_from_root(slot);
         by_hand + self.motion(root).velocity.as_dvec2() + arm.perp() * f64::from(self.motion(root).spin)
     }
 

@@ -34,7 +34,7 @@ pub(super) struct Edges {
 
 #[derive(Default)]
 pub(super) struct EdgeScratch {
-    /// The members near enough to an edge to meet an image of the rim, which is among them.
+    /// The members near enough to an edge to meet an image of the rim.
     band: Vec<Slot>,
     images: Vec<(Laps, Slot)>,
     probers: Vec<Slot>,

@@ -46,30 +46,23 @@ impl Blocker {
 
         self.turning.prepare(scene);
         for at in 0..sweeper.runs.len() {
-            let path = sweeper.runs[at].path;
-            if !is_solid(scene, path.slot) {
-                continue;
+            if is_solid(scene, sweeper.runs[at].path.slot) {
+                let outcome = self.meet_obstacles(scene, sweeper, (cache, step, max_hits), at);
+                self.outcomes.push(outcome);
             }
-            let mut outcome = Outcome::unblocked(scene, &path);
-            if self.turning.concern(scene, &path) || sweeper.cast_at_obstacles(scene, at) {
-                outcome = self.continuous(scene, sweeper, cache, step).run(path);
-                sweeper.forget_voided(at, &outcome);
-            }
-            self.outcomes.push(outcome);
         }
 
         let mut any_turned = false;
-        for outcome in &self.outcomes {
-            let path = Path::of(scene, outcome.slot);
-            scene.set_path(outcome.slot, [outcome.from, outcome.aim]);
-            any_turned |= Path::of(scene, outcome.slot) != path;
+        for outcome in self.outcomes.iter().filter(|outcome| outcome.is_turned()) {
+            scene.set_path(outcome.slot, outcome.path_to(outcome.aim));
+            any_turned = true;
         }
         if any_turned {
             sweeper.renew_paths(scene);
         }
         for outcome in &self.outcomes {
             outcome.stop.into_iter().for_each(|stop| sweeper.stop(outcome.slot, stop));
-            scene.set_path(outcome.slot, [outcome.from, outcome.position]);
+            scene.set_path(outcome.slot, outcome.path_to(outcome.position));
         }
         sweeper.list_hits(scene, &cache.arrivals, max_hits)?;
         for _ in 0..ROUNDS {
@@ -120,6 +113,31 @@ impl Blocker {
         }
     }
 
+    /// Returns what the obstacles do to the run at `at`.
+    fn meet_obstacles(
+        &mut self,
+        scene: &Scene,
+        sweeper: &mut Sweeper,
+        (cache, step, max_hits): (&PairCache, &StepContext, usize),
+        at: usize,
+    ) -> Outcome {
+        let path = sweeper.runs[at].path;
+        let follows_turning = self.turning.is_any_near(scene, &path);
+        // A thin body is stopped by its skin, so its one cast is the one with that.
+        let is_thin = scene.dynamics(path.slot).extent == 0.0;
+        let has_room = sweeper.known.len() <= max_hits;
+        if !follows_turning && !is_thin && has_room && !sweeper.cast_at_obstacles(scene, at) {
+            return Outcome::unblocked(scene, path);
+        }
+        let outcome = self.continuous(scene, sweeper, cache, step).run(path);
+        // Nothing but a one-way body lets a thin one in.
+        if is_thin && !follows_turning && outcome.stop.is_none() && scene.sets.one_way.is_empty() {
+            sweeper.note_clear(at);
+        }
+        sweeper.forget_voided(at, &outcome);
+        outcome
+    }
+
     /// Stops each body at its first hit on another, and returns whether any was.
     fn stop_pairs(&mut self, scene: &mut Scene, sweeper: &mut Sweeper, cache: &PairCache, step: &StepContext) -> bool {
         sweeper.list_cuts(scene, &mut self.cuts);
@@ -137,7 +155,7 @@ impl Blocker {
                     // On its shorter path it may be in the way of a solid that moves.
                     self.outcomes[at] =
                         self.continuous(scene, sweeper, cache, step).run(Path { to: path.at(share), ..path });
-                    scene.set_path(slot, [path.from, self.outcomes[at].position]);
+                    scene.set_path(slot, self.outcomes[at].path_to(self.outcomes[at].position));
                 }
             }
         }

@@ -5,7 +5,7 @@ use jostle_narrow::internal::{cast_shape_exactly, has_area, is_convex, parts_hit
 use jostle_narrow::{Pose, Shape, contact, separation};
 
 use super::path::Path;
-use crate::base::{Slot, aabb};
+use crate::base::{Laps, Slot, aabb};
 use crate::contacts::SweptHit;
 use crate::scene::Scene;
 
@@ -39,8 +39,8 @@ impl TimeOfImpact {
 #[derive(Clone, Copy)]
 pub(super) enum Cast {
     Misses,
-    /// They overlapped at the start, so it is no hit.
-    StartsInside,
+    /// They overlapped at the start, so it is no hit. It tells where the body goes further in, if it does.
+    StartsInside(Option<TimeOfImpact>),
     Enters(TimeOfImpact),
 }
 
@@ -48,6 +48,11 @@ impl Cast {
     #[inline(always)]
     pub fn entry(self) -> Option<TimeOfImpact> {
         if let Self::Enters(met) = self { Some(met) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn press(self) -> Option<TimeOfImpact> {
+        if let Self::StartsInside(met) = self { met } else { None }
     }
 }
 
@@ -58,34 +63,42 @@ pub(super) fn time_of_impact(scene: &Scene, body: &Path, target: &Path) -> Cast 
     let rank = |slot: Slot| (scene.with_shape(slot, |shape, _| has_area(shape)), slot);
     let turn = scene.sets.swept.contains(target.slot) && rank(target.slot) < rank(body.slot);
     let (a, b) = if turn { (target, body) } else { (body, target) };
-    match if scene.wrap().is_open() { cast_paths(scene, a, b) } else { cast_at_images(scene, a, b) } {
+    match if scene.wrap().is_open() { cast_paths(scene, a, b, b.translation()) } else { cast_at_images(scene, a, b) } {
         Cast::Enters(met) if turn => Cast::Enters(met.turned()),
+        Cast::StartsInside(met) if turn => Cast::StartsInside(met.map(TimeOfImpact::turned)),
         cast => cast,
     }
 }
 
 /// A body that starts in one image of another enters none, so sliding over the seam of a floor is no hit.
+///
+/// Each end is judged with `a` where it is stored, and `b` at an image of where that is. So one step's end and the next
+/// one's start round alike, and nothing passes between them.
 #[inline(never)]
 fn cast_at_images(scene: &Scene, a: &Path, b: &Path) -> Cast {
-    let mut first = Cast::Misses;
-    let [own, other] = [a, b].map(|path| path.boxes(scene)[0]);
-    let cast = |laps| {
-        first = match (first, cast_paths(scene, a, &b.image(scene.wrap(), laps))) {
-            (Cast::Enters(old), Cast::Enters(new)) if new.fraction < old.fraction => Cast::Enters(new),
-            (Cast::Misses, new) | (_, new @ Cast::StartsInside) => new,
-            (old, _) => old,
-        };
+    let wrap = scene.wrap();
+    let [(stored_a, laps_a), (stored_b, laps_b)] = [a, b].map(|path| path.as_stored(scene));
+    let mut first = None::<TimeOfImpact>;
+    let mut starts_inside = false;
+    let cast = |laps: Laps| {
+        let at = |end: usize| [0, 1].map(|axis| laps[axis].saturating_add(laps_b[end][axis] - laps_a[end][axis]));
+        let image = Path { slot: b.slot, from: wrap.image(stored_b.from, at(0)), to: wrap.image(stored_b.to, at(1)) };
+        let cast = cast_paths(scene, &stored_a, &image, b.translation());
+        starts_inside |= matches!(cast, Cast::StartsInside(_));
+        let met = cast.entry().or(cast.press());
+        first = met.filter(|met| first.is_none_or(|first| met.fraction < first.fraction)).or(first);
     };
-    scene.wrap().each_image_along(own, a.translation() - b.translation(), || other, cast);
-    first
+    let [own, other] = [a, b].map(|path| path.boxes(scene)[0]);
+    wrap.each_image_along(own, a.translation() - b.translation(), || other, cast);
+    if starts_inside { Cast::StartsInside(first) } else { first.map_or(Cast::Misses, Cast::Enters) }
 }
 
 #[inline(always)]
-fn cast_paths(scene: &Scene, a: &Path, b: &Path) -> Cast {
+fn cast_paths(scene: &Scene, a: &Path, b: &Path, travel: DVec2) -> Cast {
     scene.with_shape(a.slot, |shape_a, pose_a| {
         scene.with_shape(b.slot, |shape_b, pose_b| {
             let a = Traveler { path: a, shape: shape_a, rotation: pose_a.rotation() };
-            cast(scene, &a, &Traveler { path: b, shape: shape_b, rotation: pose_b.rotation() })
+            cast(scene, &a, &Traveler { path: b, shape: shape_b, rotation: pose_b.rotation() }, travel)
         })
     })
 }
@@ -93,7 +106,7 @@ fn cast_paths(scene: &Scene, a: &Path, b: &Path) -> Cast {
 /// Returns whether the bodies overlapped where their paths began, at the angles that they had then.
 #[cold]
 pub(super) fn overlapped_at_start(scene: &Scene, a: &Path, b: &Path) -> bool {
-    let pose = |path: &Path| Pose::new(path.from, scene.start_angle(path.slot));
+    let pose = |path: &Path| Pose::new(path.starting_in_range(scene).from, scene.start_angle(path.slot));
     scene.overlap_at([a.slot, b.slot], [pose(a), pose(b)])
 }
 
@@ -115,28 +128,30 @@ impl Traveler<'_> {
     }
 }
 
+/// `travel` is how far `b` really goes, which its two ends need not tell.
 #[inline(always)]
-fn cast(scene: &Scene, a: &Traveler<'_>, b: &Traveler<'_>) -> Cast {
+fn cast(scene: &Scene, a: &Traveler<'_>, b: &Traveler<'_>, travel: DVec2) -> Cast {
     let relative = a.path.translation() - b.path.translation();
     let has_turned = || scene.has_turned(a.path.slot) || scene.has_turned(b.path.slot);
     let length = relative.length() as f32;
     let met = if relative == DVec2::ZERO {
         has_turned().then(|| impact_by_turning(a, b)).flatten()
     } else if let Some(hit) = cast_shape_exactly(a.shape, a.start(), relative.to_array(), b.shape, b.start()) {
+        let fraction = if hit.distance() < length { hit.distance() / length } else { 1.0 };
+        let point = (hit.point().as_dvec2() + travel * f64::from(fraction)).as_vec2();
+        let met = TimeOfImpact { fraction, point, normal: hit.normal(), parts: parts_hit(&hit) };
         // A turn that puts a body in the target has entered it: were that no hit, a spinning body could slip through.
         if hit.started_inside() && !has_turned() {
-            return Cast::StartsInside;
+            return Cast::StartsInside((relative.dot(met.normal.into()) < 0.0).then_some(met));
         }
-        let fraction = if hit.distance() < length { hit.distance() / length } else { 1.0 };
-        let point = (hit.point().as_dvec2() + b.path.translation() * f64::from(fraction)).as_vec2();
-        Some(TimeOfImpact { fraction, point, normal: hit.normal(), parts: parts_hit(&hit) })
+        Some(met)
     } else {
         let [bounds_a, bounds_b] = [a.path, b.path].map(|path| scene.bounds_at(path.slot, path.to));
         aabb::overlap(bounds_a, bounds_b).then(|| impact_at_the_end(a, b, relative, length)).flatten()
     };
     match met {
         None => Cast::Misses,
-        Some(_) if has_turned() && overlapped_at_start(scene, a.path, b.path) => Cast::StartsInside,
+        Some(_) if has_turned() && overlapped_at_start(scene, a.path, b.path) => Cast::StartsInside(met),
         Some(met) => Cast::Enters(met),
     }
 }

@@ -35,8 +35,9 @@ const MOST_SLICES: f64 = 32.0;
 #[derive(Clone, Copy)]
 pub(super) struct Outcome {
     pub slot: Slot,
-    /// Where its path begins. The other places are measured from the same image of the world.
-    pub from: Vec2,
+    /// The path that it was given, and the image of that in which the places below are measured.
+    given: Path,
+    path: Path,
     /// Where its path leads, once it has been turned.
     pub aim: Vec2,
     pub stop: Option<Stop>,
@@ -48,9 +49,19 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    pub fn unblocked(scene: &Scene, &Path { slot, from, to }: &Path) -> Self {
+    pub fn unblocked(scene: &Scene, given: Path) -> Self {
+        let path @ Path { slot, to, .. } = given.starting_in_range(scene);
         let Motion { velocity, angle, .. } = *scene.motion(slot);
-        Self { slot, from, aim: to, stop: None, position: to, angle, velocity: velocity.into(), impulse: None }
+        Self { slot, given, path, aim: to, stop: None, position: to, angle, velocity: velocity.into(), impulse: None }
+    }
+
+    pub fn is_turned(&self) -> bool {
+        self.aim != self.path.to
+    }
+
+    /// Returns the ends of the path to one of its places. One that is unchanged keeps its bits.
+    pub fn path_to(&self, place: Vec2) -> [Vec2; 2] {
+        if place == self.path.to { [self.given.from, self.given.to] } else { [self.path.from, place] }
     }
 }
 
@@ -76,8 +87,10 @@ pub(super) struct Journey {
 
 impl Continuous<'_> {
     /// Takes a body along a path that begins where its own did.
-    pub fn run(&mut self, path @ Path { slot, from, to }: Path) -> Outcome {
+    pub fn run(&mut self, given: Path) -> Outcome {
         let scene = self.around.scene;
+        let outcome = Outcome::unblocked(scene, given);
+        let Path { slot, from, to } = outcome.path;
         let dynamics = scene.dynamics(slot);
         let pose = scene.pose(slot);
         let turn = turn_of(scene, slot, self.step.dt);
@@ -86,7 +99,6 @@ impl Continuous<'_> {
         let rotation = if turn == 0.0 { pose.rotation() } else { Pose::new(from, scene.start_angle(slot)).rotation() };
         let travel = offset(from, to) + (dynamics.arm(pose.rotation()) - dynamics.arm(rotation));
 
-        let outcome = Outcome::unblocked(scene, &path);
         let velocity = outcome.velocity;
         let is_thin = dynamics.extent == 0.0;
         let substep =
@@ -199,7 +211,7 @@ impl Continuous<'_> {
     /// Returns whether meeting an obstacle may count as a hit. After a turn or a graze, it may not if they overlapped.
     pub fn is_entry(&self, substep: &Substep, obstacle: &Obstacle) -> bool {
         let scene = self.around.scene;
-        let start = |slot| Pose::new(scene.start(slot), scene.start_angle(slot));
+        let start = |slot| Pose::new(scene.start_in_range(slot), scene.start_angle(slot));
         let [body, other] = [substep.slot, obstacle.course.slot];
         (substep.since == 0.0 && obstacle.swing == 0.0) || !scene.overlap_at([body, other], [start(body), start(other)])
     }

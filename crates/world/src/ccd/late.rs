@@ -1,8 +1,9 @@
 //! Hits on a body that was stopped, in the part of the step that it spends where it stopped.
 
 use super::TooManyHits;
-use super::cast::{TimeOfImpact, overlapped_at_start, time_of_impact};
-use super::path::Path;
+use super::cast::{Cast, TimeOfImpact, overlapped_at_start, time_of_impact};
+use super::pairs::press;
+use super::path::{Path, each_once};
 use super::{Run, Sweeper, SweptHit, is_news};
 use crate::base::{BodyId, Filter, Slot};
 use crate::bvh::Flight;
@@ -35,29 +36,31 @@ impl Sweeper {
         self.stopped.build(&mut self.entries, &|slot| scene.filter(slot));
 
         let mut hits = std::mem::take(&mut self.hits);
+        let mut presses = std::mem::take(&mut self.presses);
         let early = hits.len();
         for run in &self.runs {
             let (slot, filter) = (run.path.slot, scene.filter(run.path.slot));
-            let own = hits.len();
-            let mut test = |target: Slot| {
+            let test = |target: Slot| {
                 let other = self.run(target).filter(|_| scene.counts([slot, target]));
-                let Some(met) = other.and_then(|other| late_impact(scene, run, other, &resting(target))) else {
-                    return;
-                };
+                let cast = other.map_or(Cast::Misses, |other| late_cast(scene, run, other, &resting(target)));
+                presses.extend(cast.press().and_then(|met| press(scene, [slot, target], met)));
+                let Some(met) = cast.entry() else { return };
                 let hit = met.hit(scene, slot, target);
-                let is_repeat = !scene.wrap().is_open() && hits[own..].iter().any(|other| other.ids == hit.ids);
-                if !is_repeat
-                    && !is_listed(&hits[..early], hit.ids)
-                    && !is_listed(&hits[..early], [hit.target(), hit.body()])
-                {
+                if !is_listed(&hits[..early], hit.ids) && !is_listed(&hits[..early], [hit.target(), hit.body()]) {
                     hits.extend([hit, met.turned().hit(scene, target, slot)]);
+                } else {
+                    // The hit that is listed is out of date, since the target has been stopped earlier.
+                    presses.extend(press(scene, [slot, target], met));
                 }
             };
-            let search = |boxes| {
+            let search = |found: &mut dyn FnMut(Slot)| {
                 let wanted = |all: &Filter| filter.meets(all);
-                self.stopped.each(&Flight(boxes), &wanted, &mut |slots| slots.iter().copied().for_each(&mut test));
+                let search_view = |boxes| {
+                    self.stopped.each(&Flight(boxes), &wanted, &mut |slots| slots.iter().for_each(|&slot| found(slot)));
+                };
+                run.path.each_view(scene.wrap(), run.path.boxes(scene), || self.stopped.hull(), search_view);
             };
-            run.path.each_view(scene.wrap(), run.path.boxes(scene), || self.stopped.hull(), search);
+            each_once(scene.wrap(), search, test);
             if hits.len() > limit {
                 return Err(TooManyHits);
             }
@@ -66,6 +69,7 @@ impl Sweeper {
             hits.sort_unstable_by_key(SweptHit::order);
         }
         self.hits = hits;
+        self.presses = presses;
         Ok(())
     }
 }
@@ -74,18 +78,20 @@ fn is_listed(hits: &[SweptHit], ids: [BodyId; 2]) -> bool {
     SweptHit::of_pair(hits, ids).next().is_some()
 }
 
-/// Returns where `run` enters `other` once that has come to rest, if they were apart when the step began.
-fn late_impact(scene: &Scene, run: &Run, other: &Run, resting: &Path) -> Option<TimeOfImpact> {
+/// Casts the rest of `run` at `other`, once that has come to rest.
+fn late_cast(scene: &Scene, run: &Run, other: &Run, resting: &Path) -> Cast {
     let (since, until) = (other.last_fraction(), run.last_fraction());
     if since >= until {
-        return None;
+        return Cast::Misses;
     }
     // If it was stopped short of an edge, its path now begins at another image.
     let laps = scene.wrap().laps_toward(scene.start(run.path.slot).into(), run.path.from.into());
     let to = scene.wrap().image(scene.position(run.path.slot), laps);
     let rest_of_path = Path { from: run.path.at(since), to, ..run.path };
-    let met = time_of_impact(scene, &rest_of_path, resting).entry()?;
+    let cast = time_of_impact(scene, &rest_of_path, resting);
+    let Some(met) = cast.entry().or(cast.press()) else { return Cast::Misses };
     let fraction = since + met.fraction * (until - since);
     let met = TimeOfImpact { fraction: if fraction < until { fraction } else { until }, ..met };
-    (!overlapped_at_start(scene, &run.path, &other.path)).then_some(met)
+    let is_entry = cast.entry().is_some() && !overlapped_at_start(scene, &run.path, &other.path);
+    if is_entry { Cast::Enters(met) } else { Cast::StartsInside(Some(met)) }
 }

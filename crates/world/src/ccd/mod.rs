@@ -29,7 +29,7 @@ use crate::surface::{RESTING_DEPTH, skin};
 pub(crate) use block::Blocker;
 use cast::{Cast, TimeOfImpact, time_of_impact};
 use continuous::Outcome;
-use pairs::is_obstacle;
+use pairs::{is_obstacle, press};
 use path::Path;
 use targets::Targets;
 
@@ -53,6 +53,8 @@ pub(crate) struct Sweeper {
     /// What the casts so far have found, in order of body.
     known: Vec<SweptHit>,
     hits: Vec<SweptHit>,
+    /// Where two swept dynamic bodies that began in touch go further in. It is no hit, but may stop them.
+    presses: Vec<SweptHit>,
 }
 
 /// A swept body's path, as it would be if nothing stopped the body.
@@ -112,6 +114,7 @@ impl Sweeper {
         self.runs.sort_unstable_by_key(|run| run.path.slot);
         self.any_stopped = false;
         self.known.clear();
+        self.presses.clear();
         self.targets.prepare(scene, self.runs.iter().map(|run| &run.path));
     }
 
@@ -139,10 +142,15 @@ impl Sweeper {
         meets_any
     }
 
+    /// Notes that a path enters no obstacle, so that it need not be cast at them.
+    fn note_clear(&mut self, at: usize) {
+        self.runs[at].cast_at = CastAt::Obstacles;
+    }
+
     /// Forgets the hits that an outcome has voided, of the latest run to be cast. A long path may pass many walls.
     fn forget_voided(&mut self, at: usize, outcome: &Outcome) {
         let run = &mut self.runs[at];
-        let is_turned = outcome.aim != run.path.to;
+        let is_turned = outcome.is_turned();
         if is_turned {
             run.cast_at = CastAt::None;
         }
@@ -153,11 +161,11 @@ impl Sweeper {
 
     /// Has the next [`list_hits`](Self::list_hits) choose from the present hits, and cast nothing.
     fn keep_hits(&mut self) {
-        std::mem::swap(&mut self.known, &mut self.hits);
+        self.known.clone_from(&self.hits);
         self.runs.iter_mut().for_each(|run| run.cast_at = CastAt::All);
     }
 
-    /// Visits, in any order, the bodies that a swept body may come within `margin` of on a path, in relative motion.
+    /// Visits, once each and in any order, the bodies that a swept body may come within `margin` of on a path, in relative motion.
     ///
     /// They all pass its filter. Some may only come near it, and which those are may vary. One that keeps its place
     /// relative to the body may be left out.
@@ -177,6 +185,7 @@ impl Sweeper {
         self.renew_childrens_paths(scene);
         let mut hits = std::mem::take(&mut self.hits);
         hits.clear();
+        let mut presses = std::mem::take(&mut self.presses);
         let mut known = &self.known[..];
         for run in &self.runs {
             let first = hits.len();
@@ -188,8 +197,13 @@ impl Sweeper {
             }
             if run.cast_at != CastAt::All {
                 self.targets.each(scene, &run.path, 0.0, |target| {
+                    let slots @ [slot, _] = [run.path.slot, target];
                     let cast = |other: &Path| {
-                        time_of_impact(scene, &run.path, other).entry().map(|met| met.hit(scene, run.path.slot, target))
+                        let cast = time_of_impact(scene, &run.path, other);
+                        // An entry at the very start is no hit if they had already arrived.
+                        let met = cast.press().or(cast.entry().filter(|met| met.fraction == 0.0));
+                        presses.extend(met.filter(|_| slot < target).and_then(|met| press(scene, slots, met)));
+                        cast.entry().map(|met| met.hit(scene, slot, target))
                     };
                     if !run.is_cast_at(scene, target) {
                         hits.extend(
@@ -202,14 +216,12 @@ impl Sweeper {
                 hits.push(TimeOfImpact { fraction, point, normal, parts }.hit(scene, run.path.slot, target));
             }
             hits[first..].sort_unstable_by_key(SweptHit::order);
-            if !scene.wrap().is_open() {
-                drop_repeats(&mut hits, first);
-            }
             if hits.len() > limit {
                 return Err(TooManyHits);
             }
         }
         self.hits = hits;
+        self.presses = presses;
         if self.any_stopped {
             self.mirror_stops(scene, arrivals);
             self.list_late_hits(scene, limit)?;
@@ -267,12 +279,6 @@ impl Sweeper {
         }
         cast(&other.path).filter(|hit| hit.fraction <= run.last_fraction() && hit.fraction <= other.last_fraction())
     }
-}
-
-/// Leaves one of each pair's hits among the sorted ones from `first` on. All images of a target give the same.
-fn drop_repeats(hits: &mut Vec<SweptHit>, first: usize) {
-    let mut last = None;
-    hits.extract_if(first.., |hit| last.replace(hit.ids) == Some(hit.ids)).for_each(drop);
 }
 
 /// Returns whether a hit is more than the going in of a body that has already arrived.

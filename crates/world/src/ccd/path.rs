@@ -2,10 +2,23 @@
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::offset;
+use smallvec::SmallVec;
 
 use crate::base::{Aabb, Laps, Slot, Wrap, aabb};
 use crate::bvh::Entry;
 use crate::scene::Scene;
+
+/// Visits once each the slots that a search gives, which in a world that wraps it may do for several images.
+pub(super) fn each_once(wrap: &Wrap, search: impl FnOnce(&mut dyn FnMut(Slot)), mut visit: impl FnMut(Slot)) {
+    if wrap.is_open() {
+        return search(&mut visit);
+    }
+    let mut slots = SmallVec::<[Slot; 128]>::new();
+    search(&mut |slot| slots.push(slot));
+    slots.sort_unstable();
+    slots.dedup();
+    slots.into_iter().for_each(visit);
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Path {
@@ -20,8 +33,24 @@ impl Path {
         Self { slot, from: scene.start(slot), to: scene.position(slot) }
     }
 
-    pub fn image(&self, wrap: &Wrap, laps: Laps) -> Self {
-        Self { slot: self.slot, from: wrap.image(self.from, laps), to: wrap.image(self.to, laps) }
+    /// Returns the path with each end where a step stores it, within the range, and the laps from there to its own ends.
+    pub fn as_stored(&self, scene: &Scene) -> (Self, [Laps; 2]) {
+        let wrap = scene.wrap();
+        let start = scene.start_in_range(self.slot);
+        let from = if wrap.nearest_image(start, self.from) == self.from { start } else { wrap.bring(self.from) };
+        let to = wrap.bring(self.to);
+        let laps = [(from, self.from), (to, self.to)].map(|(stored, own)| wrap.laps_toward(stored.into(), own.into()));
+        (Self { slot: self.slot, from, to }, laps)
+    }
+
+    /// Returns the image of the path that begins within the range, where its start is exact.
+    #[inline]
+    pub fn starting_in_range(&self, scene: &Scene) -> Self {
+        if scene.wrap().contains(self.from) {
+            return *self;
+        }
+        let (Self { from, .. }, [laps, _]) = self.as_stored(scene);
+        Self { slot: self.slot, from, to: scene.wrap().image(self.to, laps.map(|laps| -laps)) }
     }
 
     /// Visits boxes at the two ends of the step, with which to search paths that `hull` holds for those whose images

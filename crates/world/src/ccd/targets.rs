@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::path::Path;
+use super::path::{Path, each_once};
 use crate::base::buffer::clear_for;
 use crate::base::{Aabb, Filter, Slot, aabb};
 use crate::bvh::{Beam, Entry, Flight, Tree};
@@ -50,7 +50,7 @@ impl Targets {
         self.entries.clear();
         // The response may turn a dynamic body's path, and then needs targets that were not near the first one.
         let are_final = swept.clone().all(|path| !scene.sets.dynamic.contains(path.slot));
-        // Targets are only sifted by boxes that need no images.
+        // The two short cuts below compare boxes with no regard to their images.
         let are_final = are_final && scene.wrap().is_open();
         // With half the bodies changed, the step looks at about as many anyway.
         if are_final && swept.len() <= FEW_PATHS && 2 * scene.changed.len() >= scene.slot_count() {
@@ -107,9 +107,17 @@ impl Targets {
         }
     }
 
-    /// Visits each body that the one on `path` may meet: once, or in a world that wraps, perhaps once for each image.
+    /// Visits each body that the one on `path` may meet, once.
     #[inline]
-    pub fn each(&self, scene: &Scene, path: &Path, margin: f32, mut visit: impl FnMut(u32)) {
+    pub fn each(&self, scene: &Scene, path: &Path, margin: f32, visit: impl FnMut(u32)) {
+        match scene.wrap().is_open() {
+            true => self.search(scene, path, margin, visit),
+            false => each_once(scene.wrap(), |found| self.search(scene, path, margin, found), visit),
+        }
+    }
+
+    #[inline]
+    fn search(&self, scene: &Scene, path: &Path, margin: f32, mut visit: impl FnMut(u32)) {
         let (filter, boxes, translation) = (scene.filter(path.slot), path.boxes(scene), path.translation());
         let boxes = if margin > 0.0 { boxes.map(|bounds| aabb::padded(aabb::grown(bounds, margin))) } else { boxes };
         let wanted = |other: &Filter| filter.meets(other);

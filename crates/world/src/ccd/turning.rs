@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::Pose;
-use jostle_narrow::internal::{Planar, offset};
+use jostle_narrow::internal::Planar;
 
 use super::pairs::is_obstacle;
 use super::path::Path;
@@ -53,11 +53,11 @@ pub(super) struct Course {
 
 impl Course {
     pub fn of(scene: &Scene, slot: Slot, turn: f64) -> Self {
-        Self { slot, laps: NO_LAPS, travel: offset(scene.start(slot), scene.position(slot)), turn }
+        Self { slot, laps: NO_LAPS, travel: scene.travel(slot), turn }
     }
 
     pub fn start(&self, scene: &Scene) -> Vec2 {
-        scene.wrap().image(scene.start(self.slot), self.laps)
+        scene.wrap().image(scene.start_in_range(self.slot), self.laps)
     }
 
     pub fn pose(&self, scene: &Scene, share: f64) -> Pose {
@@ -117,7 +117,7 @@ impl TurningSolids {
     }
 
     /// Returns whether a body's own outline turns, or that of a solid near its path. A straight cast then tells nothing.
-    pub fn concern(&self, scene: &Scene, path: &Path) -> bool {
+    pub fn is_any_near(&self, scene: &Scene, path: &Path) -> bool {
         let mut is_any = scene.has_turned(path.slot) && shows_turning(scene, path.slot);
         if self.is_any && !is_any {
             let boxes = [path.from, path.to].map(|end| bounds_at_any_angle(scene, path.slot, end));

@@ -51,7 +51,7 @@ impl PlacedJoint {
             [0, 1].map(|side| local(side, bodies.arm_to(slot_of(joint.bodies[side]), joint.points[side])).as_vec2());
         let mut rest_angles = poses.map(|pose| pose.angle());
         if joint.kind == JointKind::Target {
-            anchors[0] = joint.points[0];
+            anchors[0] = bodies.wrap().bring(joint.points[0]);
             rest_angles[0] = 0.0;
         }
         Self {

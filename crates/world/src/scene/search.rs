@@ -68,6 +68,8 @@ impl Scene {
                 let own = self.proxies().bounds(slot);
                 aabb::overlap(own, view)
                     && filter.meets(self.filter(slot))
+                    // A view's padding must not show, since which views there are follows the tree's shape.
+                    && self.wrap().overlap(bounds, own)
                     && !earlier.iter().any(|&earlier| aabb::overlap(own, earlier))
             };
             tree.each(&Inside::new(view), &|other| filter.meets(other), &mut |slots| {

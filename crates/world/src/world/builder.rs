@@ -44,18 +44,22 @@ impl Default for Settings {
 /// The settings for a new [`World`], from [`World::builder`].
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct WorldBuilder(Settings, [Option<[f32; 2]>; 2]);
+pub struct WorldBuilder {
+    settings: Settings,
+    /// The ends of each axis that wraps.
+    ranges: [Option<[f32; 2]>; 2],
+}
 
 impl WorldBuilder {
     /// Picks how pairs are found, which changes no result. The default is the grid.
     pub fn broad_phase(mut self, broad_phase: BroadPhase) -> Self {
-        self.0.broad_phase = broad_phase;
+        self.settings.broad_phase = broad_phase;
         self
     }
 
     /// Sets the acceleration of dynamic bodies. The default is none.
     pub fn gravity(mut self, gravity: impl Into<Vec2>) -> Self {
-        self.0.gravity = gravity.into();
+        self.settings.gravity = gravity.into();
         self
     }
 
@@ -75,25 +79,25 @@ impl WorldBuilder {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn wrap_x(mut self, min: f32, max: f32) -> Self {
-        self.1[0] = Some([min, max]);
+        self.ranges[0] = Some([min, max]);
         self
     }
 
     /// Is [`wrap_x`](Self::wrap_x) for y.
     pub fn wrap_y(mut self, min: f32, max: f32) -> Self {
-        self.1[1] = Some([min, max]);
+        self.ranges[1] = Some([min, max]);
         self
     }
 
     /// Sets how many pairs may have overlapping bounds before a step is refused. The default is 2^24.
     pub fn max_pairs(mut self, max_pairs: usize) -> Self {
-        self.0.max_pairs = max_pairs;
+        self.settings.max_pairs = max_pairs;
         self
     }
 
     /// Sets how many swept hits a step may list before it is refused. By default there is no limit.
     pub fn max_hits(mut self, max_hits: usize) -> Self {
-        self.0.max_hits = max_hits;
+        self.settings.max_hits = max_hits;
         self
     }
 
@@ -101,7 +105,7 @@ impl WorldBuilder {
     ///
     /// The default is 128, which only a few bodies ever get: a large group gets 16, or 48 as it comes to rest.
     pub fn iterations(mut self, iterations: u32) -> Self {
-        self.0.iterations = iterations;
+        self.settings.iterations = iterations;
         self
     }
 
@@ -113,23 +117,23 @@ impl WorldBuilder {
     /// # Ok::<(), jostle::Error>(())
     /// ```
     pub fn clock(mut self, clock: impl Fn() -> Duration + Send + Sync + RefUnwindSafe + 'static) -> Self {
-        self.0.clock = Some(Clock(Arc::new(clock)));
+        self.settings.clock = Some(Clock(Arc::new(clock)));
         self
     }
 
     /// For jostle's own tests. Not part of the API.
     #[doc(hidden)]
     pub fn vector_width(mut self, width: VectorWidth) -> Self {
-        self.0.width = width;
+        self.settings.width = width;
         self
     }
 
-    /// Returns an empty world, or an error if a value is NaN or beyond 1e9, the iterations are 0, or a range is empty.
+    /// Returns an empty world, or an error if a value is NaN or beyond 1e9, the iterations are 0, or a range is too short.
     pub fn build(self) -> Result<World, Error> {
-        check_vector("gravity", self.0.gravity)?;
-        check_iterations(self.0.iterations)?;
-        let mut world = World { settings: self.0, ..World::new() };
-        world.scene.set_wrap(Wrap::new(self.1)?);
+        check_vector("gravity", self.settings.gravity)?;
+        check_iterations(self.settings.iterations)?;
+        let mut world = World { settings: self.settings, ..World::new() };
+        world.scene.set_wrap(Wrap::new(self.ranges)?);
         Ok(world)
     }
 }

@@ -71,7 +71,7 @@ impl World {
         if kind != JointKind::Target {
             return Err(Error::UnsuitableJoint { kind_name: kind.name(), setting: "a target" });
         }
-        let point = check_vector("target", point.into())?;
+        let point = self.scene.wrap().bring(check_vector("target", point.into())?);
         self.edit_joint(id, |joint| joint.anchors[0] = point)
     }
 

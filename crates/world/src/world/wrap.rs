@@ -4,7 +4,7 @@ use glam::Vec2;
 use jostle_narrow::internal::offset;
 
 use super::World;
-use crate::base::error::check_vector;
+use crate::base::error::{check_vector, within_range};
 use crate::base::{Error, Wrap};
 use crate::joints::JointKind;
 
@@ -21,7 +21,8 @@ impl World {
 
     /// Has x [wrap](crate::WorldBuilder::wrap_x) between `(min, max)`, or with `None` opens it.
     ///
-    /// A new range teleports every body into it, and wakes it. It is refused if any body is wider than the period.
+    /// A new range teleports every body into it: sleepers wake, riders leave their floors, and a joint across the old edge
+    /// is pulled open. It is refused if the period shrinks below the width of any body.
     pub fn set_wrap_x(&mut self, range: Option<(f32, f32)>) -> Result<(), Error> {
         self.set_wrap([range.map(Into::into), self.scene.wrap().ranges()[1]])
     }
@@ -70,13 +71,17 @@ impl World {
             return Ok(());
         }
         // Where a body used to be may lie beyond where it can be.
-        let shifted = |point: Vec2| crate::base::error::within_range(shifted(point).into());
+        let shifted = |point: Vec2| within_range(shifted(point).into());
         self.scene.map_positions(shifted);
         self.cache.movers.map_positions(shifted);
-        for joint in self.joints.iter_mut().filter(|joint| joint.kind == JointKind::Target) {
-            joint.anchors[0] = shifted(joint.anchors[0]);
-        }
+        self.map_targets(shifted);
         Ok(())
+    }
+
+    fn map_targets(&mut self, map: impl Fn(Vec2) -> Vec2) {
+        for joint in self.joints.iter_mut().filter(|joint| joint.kind == JointKind::Target) {
+            joint.anchors[0] = map(joint.anchors[0]);
+        }
     }
 
     fn set_wrap(&mut self, ranges: [Option<[f32; 2]>; 2]) -> Result<(), Error> {
@@ -84,7 +89,11 @@ impl World {
         if wrap == *self.scene.wrap() {
             return Ok(());
         }
-        self.scene.sets.occupied.iter().try_for_each(|slot| wrap.check_fit(self.scene.bounds_at(slot, Vec2::ZERO)))?;
+        // A body that has turned past the old period must not forbid a longer one.
+        let shrinks = wrap.span().cmplt(self.scene.wrap().span());
+        let shorter = Wrap::new([0, 1].map(|axis| ranges[axis].filter(|_| shrinks.test(axis))))?;
+        self.bodies().try_for_each(|body| shorter.check_fit(body.shape(), body.angle()))?;
+        self.map_targets(|target| wrap.bring(target));
         self.scene.set_wrap(wrap);
         self.cache.movers = Default::default();
         Ok(())

@@ -209,14 +209,14 @@ impl Paths {
                 let box_b: [S::f32s; 4] = load_records(simd, &sides[1].boxes, at);
                 let [a_x, a_y]: [S::f32s; 2] = load_pairs(simd, &sides[0].travels, at);
                 let [b_x, b_y]: [S::f32s; 2] = load_pairs(simd, &sides[1].travels, at);
-                let mut across = [box_b[0] - box_a[2], box_b[2] - box_a[0]];
-                let mut along = [box_b[1] - box_a[3], box_b[3] - box_a[1]];
+                let mut on_x = [box_b[0] - box_a[2], box_b[2] - box_a[0]];
+                let mut on_y = [box_b[1] - box_a[3], box_b[3] - box_a[1]];
                 if !wrap.is_open() {
-                    across = nearest_image::<S>(wrap, 0, across, [a_x, b_x]);
-                    along = nearest_image::<S>(wrap, 1, along, [a_y, b_y]);
+                    on_x = span_to_nearest_image::<S>(wrap, 0, on_x, [a_x, b_x]);
+                    on_y = span_to_nearest_image::<S>(wrap, 1, on_y, [a_y, b_y]);
                 }
-                let [enter_x, leave_x] = slab::<S>(across, [a_x, b_x]);
-                let [enter_y, leave_y] = slab::<S>(along, [a_y, b_y]);
+                let [enter_x, leave_x] = slab::<S>(on_x, [a_x, b_x]);
+                let [enter_y, leave_y] = slab::<S>(on_y, [a_y, b_y]);
                 let first =
                     (enter_x.max(enter_y).max(-1.0).min(2.0) * middle + (middle + ALMOST_ONE)).to_int::<S::i32s>();
                 let end = (leave_x.min(leave_y).max(-2.0).min(1.0) * middle + (middle + 2.0 - ALMOST_ONE))
@@ -240,7 +240,12 @@ struct Side {
 
 /// Takes the difference of two swept spans to that of the nearest image. If two images may meet, it always holds 0.
 #[inline(always)]
-fn nearest_image<S: Simd>(wrap: &Wrap, axis: usize, [low, high]: [S::f32s; 2], [a, b]: [S::f32s; 2]) -> [S::f32s; 2] {
+fn span_to_nearest_image<S: Simd>(
+    wrap: &Wrap,
+    axis: usize,
+    [low, high]: [S::f32s; 2],
+    [a, b]: [S::f32s; 2],
+) -> [S::f32s; 2] {
     let span = wrap.span()[axis];
     let laps = ((low + high) * (0.5 / span)).round_ties_even();
     let shift = laps * wrap.period()[axis];

@@ -42,6 +42,41 @@ fn two_swept_bodies_stop_at_each_other_with_one_hit_each() {
 }
 
 #[test]
+fn swept_balls_in_a_row_keep_their_order_though_they_touch() {
+    for (count, speed, e) in [(2, 600.0, 0.0), (5, 600.0, 0.0), (2, 600.0, 1.0), (5, 100.0, 1.0), (5, 600.0, 1.0)] {
+        for seed in 0..10 {
+            let rng = &mut Pcg32::seed_from_u64(seed);
+            let mut world = World::new();
+            add(&mut world, [-8.0, 8.0].map(|x| rect(x, 0.0, 0.0, 9.0).fixed()));
+            let mut ball = |at: usize| {
+                let speed = if seed == 0 { speed } else { rng.random_range(-speed..speed) };
+                let ball = circle(0.998 * at as f32, 0.0, 0.5).with_velocity([speed, 0.0]).with_restitution(e);
+                world.insert(ball.dynamic(1.0).swept()).unwrap()
+            };
+            let ids: Vec<_> = (0..count).map(&mut ball).collect();
+            for step in 0..60 {
+                run(&mut world, 1);
+                let places: Vec<_> = ids.iter().map(|&id| position(&world, id).x).collect();
+                assert!(places.is_sorted_by(|a, b| b - a > 0.7), "{speed}, {e}, seed {seed}, step {step}: {places:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_swept_point_does_not_pass_a_crack_narrower_than_its_skin() {
+    let mut world = World::new();
+    let crack = 5f32.next_up();
+    let walls =
+        [[0.0, 5.0], [crack.next_up(), 10.0]].map(|[low, high]| Shape::segment([10.0, low], [10.0, high]).unwrap());
+    add(&mut world, walls.map(|wall| Body::new(wall).fixed()));
+    let point = Body::new(Shape::point()).at([9.0, crack]).with_velocity([120.0, 0.0]);
+    let [point] = add(&mut world, [point.dynamic(1.0).swept()]);
+    run(&mut world, 1);
+    assert!(position(&world, point).x <= 10.0);
+}
+
+#[test]
 fn nothing_leaves_a_room_that_turns() {
     let sides = [[0.0, 5.5], [0.0, -5.5], [5.5, 0.0], [-5.5, 0.0]];
     let side =
@@ -130,16 +165,19 @@ fn a_long_slide_over_tiles_costs_in_proportion_to_them() {
 
 #[test]
 fn a_dynamic_body_whose_way_is_clear_is_cast_no_more_than_any_other() {
-    let [plain, dynamic] = [None, Some(1.0)].map(|mass| {
+    let casts = |shape: &Shape, mass| {
         let mut world = World::new();
         // Its path crosses the box of each, and misses them all.
         let slat = |at: i32| Shape::segment([at as f32, 1.0 + at as f32], [at as f32 + 5.0, 6.0 + at as f32]).unwrap();
         (10..60).for_each(|at| _ = add(&mut world, [Body::new(slat(at)).fixed()]));
-        let [id] = add(&mut world, [circle(0.0, 0.0, 0.1).with_velocity([99.0, 99.0]).swept()]);
+        let [id] = add(&mut world, [Body::new(shape.clone()).with_velocity([99.0, 99.0]).swept()]);
         world.set_mass(id, mass).unwrap();
         measure(|| assert_eq!(world.step(1.0).unwrap().hits().len(), 0)).parts_tested
-    });
-    assert!(plain >= 50 && dynamic == plain, "{plain}, {dynamic}");
+    };
+    for shape in [Shape::circle(0.1).unwrap(), Shape::point()] {
+        let [plain, dynamic] = [None, Some(1.0)].map(|mass| casts(&shape, mass));
+        assert!(plain >= 50 && dynamic <= plain, "{shape:?}: {plain}, {dynamic}");
+    }
 }
 
 #[test]

@@ -38,7 +38,13 @@ fn every_way_to_place_a_body_brings_it_into_the_range() {
 
 #[test]
 fn a_bad_range_or_a_body_longer_than_the_period_is_refused_by_name() {
-    for (min, max, name) in [(f32::NAN, 1.0, "min is NaN"), (1.0, 1.0, "max is 1.0"), (0.0, 2e9, "max is 2000000000")] {
+    for (min, max, name) in [
+        (f32::NAN, 1.0, "min is NaN"),
+        (1.0, 1.0, "max is 1.0"),
+        (0.0, 2e9, "max is 2000000000"),
+        (0.0, 1e-20, "max is 1e-20"),
+        (1e8, 1e8 + 8.0, "max is 1"),
+    ] {
         let error = World::builder().wrap_y(min, max).build().unwrap_err().to_string();
         assert!(error.starts_with(&format!("wrap_y's {name}")), "{error}");
     }
@@ -55,6 +61,12 @@ fn a_bad_range_or_a_body_longer_than_the_period_is_refused_by_name() {
     assert!(errors.iter().all(|error| error.to_string().starts_with("shape's width is")), "{errors:?}");
     assert!(world.insert(Body::new(Shape::segment([400.0, 0.0], [401.0, 0.0]).unwrap())).is_err());
     assert_eq!((world.checksum(), world.wrap_x(), world.wrap_y()), (before, Some((0.0, PERIOD)), None));
+
+    // Neither the rounding of a range's ends nor a later turn counts against a body.
+    world.set_angle(floor, 0.02).unwrap();
+    world.set_wrap_x(Some((0.0, PERIOD + 0.001))).unwrap();
+    let mut world = World::builder().wrap_x(1000.7, 1000.7 + 1.6).build().unwrap();
+    world.insert(rect(0.0, 0.0, 1.6, 1.0)).unwrap();
 }
 
 #[test]
@@ -93,6 +105,30 @@ fn set_position_takes_the_shorter_way_and_a_velocity_its_own() {
 }
 
 #[test]
+fn a_step_that_ends_on_a_wall_and_one_that_crosses_the_edge_have_one_hit_between_them() {
+    let shapes = [(Shape::point(), 0.0), (Shape::circle(0.1).unwrap(), 0.1), (Shape::rect([0.2, 0.2]).unwrap(), 0.1)];
+    for (period, (shape, reach)) in
+        [100.0, 640.0, 37.3].into_iter().flat_map(|it| shapes.clone().map(|shape| (it, shape)))
+    {
+        for (wall, stride, side) in
+            (0..80).map(|at| ((at % 10) as f32 / 10.0, (1 + at / 10 % 4) as f32, [1.0, -1.0][at / 40]))
+        {
+            for mass in [None, Some(1.0)] {
+                let mut world = World::builder().wrap_x(0.0, period).build().unwrap();
+                let line = Body::new(Shape::segment([0.0, -1.0], [0.0, 1.0]).unwrap()).at([side * wall, 0.0]);
+                let shot = Body::new(shape.clone()).at([side * (wall + reach + stride), 0.0]).swept();
+                let [_, shot] = add(&mut world, [line.fixed(), shot.with_velocity([-side * 60.0 * stride, 0.0])]);
+                world.set_mass(shot, mass).unwrap();
+                let hits: usize = (0..4).map(|_| world.step(DT).unwrap().hits().len()).sum();
+                let ahead = side * world.offset([side * wall, 0.0], position(&world, shot)).x;
+                let context = (period, &shape, wall, stride, side, mass);
+                assert!(hits == 1 && (ahead >= 0.0) == mass.is_some(), "{hits} hits, {ahead} ahead: {context:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_child_goes_round_as_often_as_its_parent() {
     let mut world = cylinder(0.0);
     let tip = circle(0.0, 0.0, 0.1).swept();
@@ -118,7 +154,9 @@ fn a_ray_and_a_swept_path_are_cut_at_16_periods() {
         assert!((position(&world, swept).y - 16.0).abs() < 0.1);
         assert_eq!(position(&world, plain), Vec2::new(1.0, 50.0));
     }
-    assert_eq!(torus(PERIOD).query().ray(Ray::new([1e9, -1e9], [1.0, 0.7]).unwrap()), None);
+    let mut world = torus(PERIOD);
+    add(&mut world, [circle(5.0, 15.0, 1.0)]);
+    assert_eq!(world.query().ray(Ray::new([1e9, -1e9], [1.0, 1.0]).unwrap()), None);
 }
 
 #[test]
@@ -147,8 +185,12 @@ fn a_body_is_drawn_on_each_side_that_it_reaches() {
 fn a_warm_step_of_a_world_that_wraps_allocates_nothing() {
     let mut world = torus(PERIOD);
     for at in 0..400 {
-        let body = circle((at % 20) as f32, (at / 20) as f32, 0.6).with_velocity([6.0, 6.0]);
-        world.insert(if at % 9 == 0 { body.swept() } else { body }).unwrap();
+        let body = circle((at % 20) as f32, (at / 20) as f32, 0.6).with_layers(1, 1).with_velocity([6.0, 6.0]);
+        world.insert(if at % 9 == 0 { body.swept().with_velocity([66.0, 6.0]) } else { body }).unwrap();
+    }
+    for y in [3.0, 9.0] {
+        let ball = |x: f32| circle(x, y, 0.3).rigid(1.0).with_restitution(1.0).with_layers(2, 2).swept();
+        add(&mut world, [ball(1.0).with_velocity([-90.0, 0.0]), ball(11.0)]);
     }
     run(&mut world, 400);
     assert_eq!(allocations(|| (0..200).for_each(|_| _ = world.step(DT).unwrap())), 0);

@@ -1,6 +1,6 @@
 //! The solver and the joints across an edge.
 
-use jostle::{Body, Joint, Shape, Tiles, Vec2, World};
+use jostle::{Body, Joint, Pose, Shape, Tiles, Vec2, World};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -133,9 +133,34 @@ fn no_swept_body_passes_a_thin_wall_at_an_edge() {
             let way = (to - from) as f32;
             // A ball that went through would turn up at the far side of the wall, against its velocity.
             assert!(way * speed >= 0.0, "round {round}: from {from} to {to} at {speed}");
-            assert!(frame.hits().len() == 1 || (way - speed * DT).abs() < 1e-3, "round {round}");
+            let share = frame.hits().next().map_or(1.0, |hit| hit.fraction());
+            assert!((way - share * speed * DT).abs() < 1e-3, "round {round}: {way} at {speed}, until {share}");
         }
     }
+}
+
+#[test]
+fn two_swept_balls_that_part_meet_again_round_the_back() {
+    let mut world = World::builder().wrap_x(0.0, 10.0).build().unwrap();
+    let ball =
+        |x: f32, speed: f32| circle(x, 0.0, 0.5).with_velocity([speed, 0.0]).dynamic(1.0).with_restitution(1.0).swept();
+    let [a, b] = add(&mut world, [ball(2.0, 300.0), ball(6.0, -300.0)]);
+    for step in 0..60 {
+        run(&mut world, 1);
+        // They are symmetric about 4, so the first stays within the 4 units below its first stop.
+        let x = world.offset([1.5, 0.0], position(&world, a)).x;
+        assert!(x.abs() < 2.01 && position(&world, b).y == 0.0, "step {step}: {x}");
+    }
+}
+
+#[test]
+fn a_deck_on_a_long_arm_lifts_its_load_across_an_edge() {
+    assert_alike_across_the_edge(10.0, 30, 5e-3, |world| {
+        let hub = circle(-10.0, 0.0, 0.1).with_spin(0.1);
+        let load = rect(10.0, 0.75, 1.0, 1.0).rigid(1.0).with_friction(1.0);
+        let [hub, deck, _] = add(world, [hub, rect(0.0, 0.0, 4.0, 0.5).with_friction(1.0), load]);
+        world.attach(deck, hub, Pose::new([20.0, 0.0], 0.0)).unwrap();
+    });
 }
 
 #[test]
