@@ -21,7 +21,14 @@ use crate::sync::{Link, redefine};
 #[component(summary_tick, on_insert = redefine, on_remove = redefine)]
 #[require(Transform, Link)]
 #[reflect(opaque, Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Collider(Result<Shape, String>);
+pub struct Collider(Made);
+
+/// Scene files hold these names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Made {
+    Shape(Shape),
+    Invalid(String),
+}
 
 impl Collider {
     /// Returns a point at the origin.
@@ -66,10 +73,12 @@ impl Collider {
 
     /// Returns one shape made of others, each at a position or an `Isometry2d`.
     pub fn compound(parts: impl IntoIterator<Item = (impl Into<Isometry2d>, Collider)>) -> Self {
-        let parts = parts.into_iter().map(|(isometry, part)| Ok((part.0?, pose_of(isometry.into()))));
+        let parts = parts
+            .into_iter()
+            .map(|(isometry, part)| Ok((part.shape().map_err(str::to_owned)?.clone(), pose_of(isometry.into()))));
         match parts.collect::<Result<Vec<_>, String>>() {
             Ok(parts) => Self::of(Shape::compound(parts)),
-            Err(fault) => Self(Err(fault)),
+            Err(fault) => Self(Made::Invalid(fault)),
         }
     }
 
@@ -89,11 +98,14 @@ impl Collider {
 
     /// Returns the shape before any scale, or what was wrong with the values that it was made from.
     pub fn shape(&self) -> Result<&Shape, &str> {
-        self.0.as_ref().map_err(String::as_str)
+        match &self.0 {
+            Made::Shape(shape) => Ok(shape),
+            Made::Invalid(fault) => Err(fault),
+        }
     }
 
     fn of(shape: Result<Shape, Error>) -> Self {
-        Self(shape.map_err(|error| error.to_string()))
+        Self(shape.map_or_else(|error| Made::Invalid(error.to_string()), Made::Shape))
     }
 }
 
@@ -106,6 +118,6 @@ impl Default for Collider {
 
 impl From<Shape> for Collider {
     fn from(shape: Shape) -> Self {
-        Self(Ok(shape))
+        Self(Made::Shape(shape))
     }
 }

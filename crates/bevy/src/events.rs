@@ -34,7 +34,7 @@ pub struct CollisionStart {
 
 /// Two colliders no longer overlap, whatever the cause. Either may have been despawned.
 ///
-/// It is written once as a message. It is triggered once on each collider, with that one as `collider1`.
+/// It is written once as a message. It is triggered once on each collider that still exists, with that one as `collider1`.
 #[derive(EntityEvent, Message, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -68,7 +68,7 @@ pub struct SweptHit {
     pub body2: Entity,
     /// Where they met.
     pub point: Vec2,
-    /// The unit direction out of `collider2`.
+    /// The unit direction from `collider1` into `collider2`. Its surface faces the other way.
     pub normal: Vec2,
     /// How much of the step's path lay before the hit, from 0 to 1.
     pub fraction: f32,
@@ -182,7 +182,7 @@ impl JostleWorld {
                 body1: first.body,
                 body2: second.body,
                 point: hit.point(),
-                normal: hit.normal(),
+                normal: -hit.normal(),
                 fraction: hit.fraction(),
                 part,
             });
@@ -244,7 +244,7 @@ impl Outbox {
 
 fn send<E>(ecs: &mut World, events: &mut Vec<E>, other_side: impl Fn(E) -> Option<E>)
 where
-    E: Message + Copy + for<'a> Event<Trigger<'a>: Default>,
+    E: Message + EntityEvent + Copy + for<'a> Event<Trigger<'a>: Default>,
 {
     if events.is_empty() {
         return;
@@ -252,7 +252,10 @@ where
     ecs.write_message_batch(events.iter().copied());
     if ecs.event_key::<E>().is_some_and(|key| ecs.observers().try_get_observers(key).is_some()) {
         for event in events.iter().flat_map(|&event| [Some(event), other_side(event)]).flatten() {
-            ecs.trigger(event);
+            // A global observer would run for a despawned target too.
+            if ecs.get_entity(event.event_target()).is_ok() {
+                ecs.trigger(event);
+            }
         }
     }
     events.clear();

@@ -70,6 +70,12 @@ pub(crate) fn ease(
         let Some(from) = eased.from else { continue };
         let truth = Planar::new(&transform, Some(&eased));
         let from = eased.disguise.map_or(from, |disguise| unless_edited(from, disguise.truth, truth));
+        if from == truth {
+            // At rest there is nothing to ease until the next step.
+            *eased = Eased::default();
+            show(transform, truth);
+            continue;
+        }
         let mut shown = truth;
         shown.translation -= shortest(&jostle, entity, truth.translation - from.translation) * (1.0 - fraction);
         if from.rotation != truth.rotation {

@@ -8,7 +8,7 @@ use crate::sync::rejoin;
 
 /// Holds two bodies together. Put it on any entity, such as one of its own or one of the two.
 ///
-/// Anchors and axes are in the coordinates of `body1`, as a child's `Transform` would be, unless they say otherwise.
+/// Anchors and axes are in the coordinates of `body1`, scale included, unless they say otherwise.
 /// It takes hold once both bodies exist, where they then are: its angle and its travel are 0 there, and springs rest.
 ///
 /// Its settings can be changed while it runs. Changing a body, an anchor or an axis makes it take hold afresh.
@@ -43,17 +43,24 @@ pub struct Joint {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum JointKind {
+    #[non_exhaustive]
     Revolute { anchor: Vec2 },
+    #[non_exhaustive]
     Prismatic { anchor: Vec2, axis: Vec2 },
+    #[non_exhaustive]
     Wheel { anchor: Vec2, axis: Vec2 },
+    #[non_exhaustive]
     Distance { anchor1: Vec2, anchor2: Vec2 },
+    #[non_exhaustive]
     Weld { anchor: Vec2 },
+    #[non_exhaustive]
     Target { anchor: Vec2, target: Vec2 },
 }
 
 /// The range of a [`Joint`]. Either end may be infinite.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct JointLimits {
     /// The least angle, travel or length.
     pub min: f32,
@@ -64,6 +71,7 @@ pub struct JointLimits {
 /// What drives a [`Joint`].
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct JointMotor {
     /// The speed that it aims for. At 0 it brakes.
     pub speed: f32,
@@ -74,6 +82,7 @@ pub struct JointMotor {
 /// What pulls a [`Joint`] back to rest.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct JointSpring {
     /// The frequency at which the two bodies alone would ring.
     pub hertz: f32,

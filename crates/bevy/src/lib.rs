@@ -72,7 +72,7 @@ pub mod prelude {
         CollisionLayers, Friction, GravityScale, LinearDamping, LinearVelocity, Mass, OneWay, Restitution, RigidBody,
         RollingResistance, RotationLocked, Sensor, SurfaceSpeed, Swept,
     };
-    pub use crate::query::{CastHit, Neighbors, SpatialQuery};
+    pub use crate::query::{CastHit, ColliderQuery, Neighbors};
     pub use crate::sync::{Teleport, sync_bodies};
     pub use crate::world::{Contact, Jostle, JostleWorld};
 }

@@ -42,6 +42,10 @@ impl Planar {
         entity.get().map_or(Self::IDENTITY, |transform| Self::new(transform, entity.get()))
     }
 
+    pub fn is_finite(self) -> bool {
+        self.translation.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
+    }
+
     pub fn placement(self) -> Placement {
         let angle = angle_of(self.rotation);
         let mut stretch = Mat2::from_diagonal(self.scale);

@@ -38,6 +38,9 @@ pub enum JostleSystems {
     Step,
     /// Writes the transforms and velocities that changed, and then sends the events.
     Writeback,
+    /// Eases the transforms that have [`TransformInterpolation`]. Unlike the others, it runs once a frame, in
+    /// `RunFixedMainLoop` just after the fixed steps.
+    Interpolate,
 }
 
 /// The acceleration of dynamic bodies. The default, 9.81 downward, suits metres; a game in pixels wants far more.
@@ -69,7 +72,8 @@ impl JostlePlugin {
         Self { builder: configure(self.builder), ..self }
     }
 
-    /// Gives every [`RigidBody`] and [`Mover`] a [`TransformInterpolation`]. Add the plugin before spawning any.
+    /// Gives a [`TransformInterpolation`] to every entity with a [`LinearVelocity`], and so to every [`RigidBody`] and
+    /// [`Mover`]. Add the plugin before spawning any.
     #[must_use]
     pub fn interpolate_all(self) -> Self {
         Self { interpolates_all: true, ..self }
@@ -95,7 +99,7 @@ impl Plugin for JostlePlugin {
         app.world_mut().get_resource_or_insert_with(|| Gravity(world.gravity()));
         app.insert_resource(JostleWorld { world, ..JostleWorld::default() }).init_resource::<Time>();
         if self.interpolates_all
-            && let Err(error) = app.try_register_required_components::<RigidBody, TransformInterpolation>()
+            && let Err(error) = app.try_register_required_components::<LinearVelocity, TransformInterpolation>()
         {
             log::error!(target: "bevy_jostle", "`interpolate_all` has no effect: {error}");
         }
@@ -122,7 +126,9 @@ impl Plugin for JostlePlugin {
             RunFixedMainLoop,
             (
                 sync_bodies.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
-                interpolation::ease.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+                interpolation::ease
+                    .in_set(JostleSystems::Interpolate)
+                    .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
             ),
         );
     }

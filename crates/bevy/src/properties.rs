@@ -136,3 +136,13 @@ values! {
     /// Makes a collider ignore the others of its group, such as a shooter and its shots. Group 0 is no group.
     CollisionGroup(u32) = 0;
 }
+
+impl LinearVelocity {
+    /// At rest.
+    pub const ZERO: Self = Self(Vec2::ZERO);
+}
+
+impl AngularVelocity {
+    /// At rest.
+    pub const ZERO: Self = Self(0.0);
+}

@@ -15,7 +15,7 @@ use crate::world::{JostleWorld, Label, Role};
 ///
 /// It starts with every collider, sensors included. A question with a bad value finds nothing.
 #[must_use]
-pub struct SpatialQuery<'w> {
+pub struct ColliderQuery<'w> {
     jostle: &'w JostleWorld,
     all: Query<'w>,
     except: SmallVec<[Entity; 2]>,
@@ -43,7 +43,7 @@ pub struct CastHit {
     pub part: u32,
 }
 
-/// Two colliders that are near each other, from [`SpatialQuery::pairs_within`].
+/// Two colliders that are near each other, from [`ColliderQuery::pairs_within`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Neighbors {
@@ -59,7 +59,7 @@ pub struct Neighbors {
 
 type Keep<'a> = &'a dyn Fn(BodyRef<'_>) -> bool;
 
-impl<'w> SpatialQuery<'w> {
+impl<'w> ColliderQuery<'w> {
     pub(crate) fn new(jostle: &'w JostleWorld) -> Self {
         Self { jostle, all: jostle.world.query(), except: SmallVec::new(), is_solid: false, filters: Vec::new() }
     }
@@ -89,18 +89,22 @@ impl<'w> SpatialQuery<'w> {
     }
 
     /// Yields the colliders that cover a point. A boundary counts.
-    pub fn at_point(&self, point: impl Into<Vec2>) -> impl Iterator<Item = Entity> + 'w {
+    pub fn at_point<P: Into<Vec2>>(&self, point: P) -> impl Iterator<Item = Entity> + use<'w, P> {
         self.entities(self.still().at_point(point))
     }
 
     /// Yields the colliders that overlap a shape at a position or an `Isometry2d`. Those that only touch it do not.
-    pub fn overlapping(&self, shape: &Collider, at: impl Into<Isometry2d>) -> impl Iterator<Item = Entity> + 'w {
+    pub fn overlapping<I: Into<Isometry2d>>(
+        &self,
+        shape: &Collider,
+        at: I,
+    ) -> impl Iterator<Item = Entity> + use<'w, I> {
         let found = shape.shape().ok().map(|shape| self.still().overlapping(shape, pose_of(at.into())));
         self.entities(found.into_iter().flatten())
     }
 
     /// Yields the `count` colliders whose surfaces are nearest to a point, nearest first, each with its distance.
-    pub fn nearest(&self, point: impl Into<Vec2>, count: usize) -> impl Iterator<Item = (Entity, f32)> + 'w {
+    pub fn nearest<P: Into<Vec2>>(&self, point: P, count: usize) -> impl Iterator<Item = (Entity, f32)> + use<'w, P> {
         let jostle = self.jostle;
         self.still().nearest(point, count).filter_map(|near| Some((jostle.entity(near.body())?, near.distance())))
     }
@@ -108,7 +112,7 @@ impl<'w> SpatialQuery<'w> {
     /// Yields each pair of these colliders that could collide and whose gap is below a distance, once.
     ///
     /// It is refused if the distance is not finite, or if there are more such pairs than the world's `max_pairs`.
-    pub fn pairs_within(&self, distance: f32) -> Result<impl Iterator<Item = Neighbors> + 'w, jostle::Error> {
+    pub fn pairs_within(&self, distance: f32) -> Result<impl Iterator<Item = Neighbors> + use<'w>, jostle::Error> {
         let jostle = self.jostle;
         Ok(self.still().pairs_within(distance)?.filter_map(|pair| {
             Some(Neighbors {
@@ -129,12 +133,12 @@ impl<'w> SpatialQuery<'w> {
     }
 
     /// Yields where a ray first meets each collider, nearest first.
-    pub fn ray_all(
+    pub fn ray_all<P: Into<Vec2>, V: Into<Vec2>>(
         &self,
-        origin: impl Into<Vec2>,
-        direction: impl Into<Vec2>,
+        origin: P,
+        direction: V,
         max_distance: f32,
-    ) -> impl Iterator<Item = CastHit> + 'w {
+    ) -> impl Iterator<Item = CastHit> + use<'w, P, V> {
         let hits = ray(origin.into(), direction.into(), max_distance)
             .map(|ray| self.hits(|query, keep| query.filter(keep).ray_all(ray)));
         hits.into_iter().flatten().filter(move |hit| hit.distance <= max_distance)
@@ -149,12 +153,12 @@ impl<'w> SpatialQuery<'w> {
     }
 
     /// Yields where a shape first runs into each collider, nearest first.
-    pub fn cast_all(
+    pub fn cast_all<I: Into<Isometry2d>, V: Into<Vec2>>(
         &self,
         shape: &Collider,
-        from: impl Into<Isometry2d>,
-        translation: impl Into<Vec2>,
-    ) -> impl Iterator<Item = CastHit> + 'w {
+        from: I,
+        translation: V,
+    ) -> impl Iterator<Item = CastHit> + use<'w, I, V> {
         let pose = pose_of(from.into());
         let translation = translation.into();
         let cast = |shape| self.hits(|query, keep| query.filter(keep).cast_all(shape, pose, translation));
@@ -218,9 +222,9 @@ fn ray(origin: Vec2, direction: Vec2, max_distance: f32) -> Option<Ray> {
     Some(ray.filter(|ray| ray.length() > 0.0).unwrap_or(endless))
 }
 
-impl fmt::Debug for SpatialQuery<'_> {
+impl fmt::Debug for ColliderQuery<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SpatialQuery")
+        f.debug_struct("ColliderQuery")
             .field("except", &self.except)
             .field("is_solid", &self.is_solid)
             .finish_non_exhaustive()

@@ -14,26 +14,33 @@ use crate::world::JostleWorld;
 pub(crate) struct Pending {
     /// The dynamic bodies whose solid parts have changed. Each is rebuilt once, however many did.
     pub hulls: EntityIndexSet,
-    /// The bodies that have been put in place, and so have no path, however they were moved afterwards.
+    /// The bodies that have been put in place, and whose paths start where the next sync finds them.
     pub placed: EntityIndexSet,
     pub pushes: Vec<(Entity, BodyId, Push)>,
     was_refused: bool,
 }
 
+impl Pending {
+    /// Forces must not add up through a pause. Impulses wait for its end.
+    pub fn drop_forces(&mut self) {
+        self.pushes.retain(|(.., push)| push.is_impulse());
+    }
+}
+
 pub(crate) fn step(mut jostle: ResMut<JostleWorld>, time: Res<Time>, mut movers: Movers) {
     let jostle = &mut *jostle;
     let dt = time.delta_secs();
-    for entity in jostle.pending.placed.drain(..) {
-        if let Some(body) = jostle.records.get(&entity).and_then(|record| jostle.world.body(record.id)) {
-            _ = jostle.world.teleport(body.id(), body.position());
-        }
-    }
-    for (entity, id, push) in jostle.pending.pushes.drain(..) {
+    for pushes in jostle.pending.pushes.chunk_by(|a, b| a.0 == b.0) {
+        let (entity, id, _) = pushes[0];
         if jostle.world.body(id).is_some_and(|body| body.is_dynamic() && body.is_enabled()) {
-            jostle.faults.check(entity, "Forces", push.apply(&mut jostle.world, id));
+            let results = pushes.iter().map(|(.., push)| push.apply(&mut jostle.world, id));
+            // Not `collect`, which would stop at a bad push.
+            let first_fault = results.fold(None, |fault, result| fault.or(result.err()));
+            jostle.faults.check(entity, "Forces", first_fault.map_or(Ok(()), Err));
             jostle.unwritten.note(id);
         }
     }
+    jostle.pending.pushes.clear();
     match jostle.world.step(dt) {
         Ok(frame) => {
             jostle.pending.was_refused = false;

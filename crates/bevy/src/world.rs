@@ -12,7 +12,7 @@ use slotmap::SecondaryMap;
 
 use crate::events::{OpenPairs, Outbox};
 use crate::faults::Faults;
-use crate::query::SpatialQuery;
+use crate::query::ColliderQuery;
 use crate::step::Pending;
 use crate::sync::{Joints, Record, Unwritten};
 
@@ -103,8 +103,8 @@ pub struct Contact {
 
 impl JostleWorld {
     /// Starts a query over all colliders. [`sync_bodies`](crate::sync_bodies) says which changes it sees.
-    pub fn query(&self) -> SpatialQuery<'_> {
-        SpatialQuery::new(self)
+    pub fn query(&self) -> ColliderQuery<'_> {
+        ColliderQuery::new(self)
     }
 
     /// Yields each pair that overlapped after the latest step, once. Colliders that have gone since are left out.

@@ -4,7 +4,7 @@ use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::prelude::*;
 use bevy_math::Mat2;
 use bevy_transform::components::Transform;
-use jostle::{Body, BodyId, Pose, Shape};
+use jostle::{Body, BodyId, Pose, Shape, ShapeView};
 
 use super::link::{Kind, Link, Record, Stretched, link_ancestors, store, walk};
 use crate::geometry::stretched;
@@ -21,7 +21,7 @@ impl JostleWorld {
     }
 
     pub(super) fn define(&mut self, ecs: &mut World, entity: Entity) {
-        self.joints.note_bodies_changed();
+        let before = self.grip_state(entity);
         let owner = owner_of(ecs, entity);
         // A mover slides its own shape, so it cannot be a hull.
         let is_mover = ecs.get::<Mover>(entity).is_some();
@@ -46,12 +46,29 @@ impl JostleWorld {
             link.id = record.id;
             self.records.insert(entity, record);
         }
+        let is_disabled = is_disabled(ecs, components);
+        if owner.is_none() && link.seen.is_finite() {
+            self.faults.close(entity, "Transform");
+        }
+        if self.grip_state(entity) != before {
+            self.joints.note_bodies_changed();
+        }
+        // They would otherwise act in a pooled entity's next life.
+        if is_disabled && let Some(mut forces) = ecs.get_mut::<Forces>(entity) {
+            forces.0.clear();
+            self.pending.pushes.retain(|(pushed, ..)| *pushed != entity);
+        }
         if owner.is_some() || old.is_some() {
             store(ecs, entity, link);
         }
         if owner.is_some() {
             link_ancestors(ecs, entity, owner == Some(entity));
         }
+    }
+
+    /// Returns all about an entity that decides what a joint on it holds.
+    fn grip_state(&self, entity: Entity) -> Option<(BodyId, Kind, bool)> {
+        self.records.get(&entity).map(|record| (record.id, record.kind, record.is_active))
     }
 
     fn insert(&mut self, entity: Entity, owner: Entity) -> Option<Record> {
@@ -153,7 +170,11 @@ impl JostleWorld {
             self.stretch_shape(components, record);
         }
         let shape = record.shape.as_ref().map(|stretched| stretched.shape.clone());
-        let is_wanted = shape.is_some() && !components.contains::<ColliderDisabled>();
+        let is_grid = shape.as_ref().is_some_and(|shape| matches!(shape.view(), ShapeView::Tiles { .. }));
+        let fits =
+            if is_solid && is_grid { Err("a tile grid cannot be a solid part of a dynamic body") } else { Ok(()) };
+        let fits = self.faults.check(entity, "parent", fits).is_some();
+        let is_wanted = fits && shape.is_some() && !components.contains::<ColliderDisabled>();
         let is_shown = self.set_shape(entity, record.id, shape) && is_wanted;
 
         let was_active = record.is_active;
@@ -227,13 +248,19 @@ impl JostleWorld {
         record: &mut Record,
         parts: Vec<(Entity, Shape, Pose)>,
     ) -> Option<Shape> {
-        let entities: Vec<_> = parts.iter().map(|(entity, ..)| *entity).collect();
+        let first = parts.first().cloned();
+        let mut entities: Vec<_> = parts.iter().map(|(entity, ..)| *entity).collect();
         let shape = match parts.as_slice() {
             [] => Ok(None),
             [(entity, shape, _)] if *entity == components.id() => Ok(Some(shape.clone())),
             _ => Shape::compound(parts.into_iter().map(|(_, shape, pose)| (shape, pose))).map(Some),
         };
-        let shape = self.faults.check(components.id(), "child Collider", shape).flatten();
+        // If they make no compound, the body still stands on one of them, which is its own if it has one.
+        let shape = self.faults.check(components.id(), "child Collider", shape).unwrap_or_else(|| {
+            entities.truncate(1);
+            let (_, shape, pose) = first?;
+            if pose == Pose::IDENTITY { Some(shape) } else { Shape::compound([(shape, pose)]).ok() }
+        });
         if shape.is_some() {
             let parts: Vec<_> = entities.iter().filter_map(|&part| ecs.get_entity(part).ok()).collect();
             self.set_hull_surface(components, &parts, record);

@@ -9,6 +9,7 @@ mod joints;
 mod link;
 mod relocate;
 mod settings;
+mod teleport;
 mod watch;
 mod write;
 
@@ -18,16 +19,17 @@ use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bevy_math::Vec2;
+use bevy_time::{Time, Virtual};
 use bevy_transform::components::Transform;
 
 use crate::interpolation::Eased;
 use crate::joint::Joint;
-use crate::placement::Planar;
+
 use crate::plugin::Gravity;
 use crate::world::JostleWorld;
 pub(crate) use joints::Joints;
 pub(crate) use link::{Link, Record};
+pub use teleport::Teleport;
 use watch::Watcher;
 pub(crate) use write::Unwritten;
 
@@ -51,8 +53,10 @@ pub(crate) fn install(ecs: &mut World) {
     let watcher = Some(Box::new((Watcher::new(ecs), JostleWorld::default())));
     ecs.init_resource::<Dirty>();
     ecs.insert_resource(Syncer { watcher, disabling: 0 });
-    ecs.add_observer(|event: On<Insert<(Transform, ChildOf)>>, ecs: DeferredWorld| note(ecs, event.entity));
-    ecs.add_observer(|event: On<Remove<(Transform, ChildOf)>>, ecs: DeferredWorld| note(ecs, event.entity));
+    ecs.add_observer(|event: On<Insert<Transform>>, ecs: DeferredWorld| note(ecs, event.entity));
+    ecs.add_observer(|event: On<Insert<ChildOf>>, ecs: DeferredWorld| note_jump(ecs, event.entity));
+    ecs.add_observer(|event: On<Remove<Transform>>, ecs: DeferredWorld| note(ecs, event.entity));
+    ecs.add_observer(|event: On<Remove<ChildOf>>, ecs: DeferredWorld| note_jump(ecs, event.entity));
     observe_disabling(ecs);
 }
 
@@ -64,7 +68,7 @@ fn observe_disabling(ecs: &mut World) {
     if !ids.is_empty() {
         ecs.resource_mut::<Syncer>().disabling += ids.len();
         let inserted = Observer::new(|event: On<Insert<()>>, ecs: DeferredWorld| note(ecs, event.entity));
-        let removed = Observer::new(|event: On<Remove<()>>, ecs: DeferredWorld| note(ecs, event.entity));
+        let removed = Observer::new(|event: On<Remove<()>>, ecs: DeferredWorld| note_jump(ecs, event.entity));
         ecs.spawn(inserted.with_components(ids.clone()));
         ecs.spawn(removed.with_components(ids));
     }
@@ -80,6 +84,14 @@ pub(crate) fn rejoin(mut ecs: DeferredWorld, context: HookContext) {
     if let Some(mut dirty) = ecs.get_resource_mut::<Dirty>() {
         dirty.joints.push(context.entity);
     }
+}
+
+/// An entity with a new parent, or one taken from a pool, has nowhere to be eased from.
+fn note_jump(mut ecs: DeferredWorld, entity: Entity) {
+    if let Some(mut eased) = ecs.get_mut::<Eased>(entity) {
+        eased.from = None;
+    }
+    note(ecs, entity);
 }
 
 fn note(mut ecs: DeferredWorld, entity: Entity) {
@@ -149,8 +161,8 @@ pub(crate) fn prepare(ecs: &mut World) {
 pub(crate) fn write_back(ecs: &mut World) {
     let mut outbox = None;
     lend(ecs, |jostle, ecs, watcher| {
-        // Any force that is still here was for a step that did not run, and must not add up through a pause.
-        jostle.pending.pushes.retain(|(.., push)| push.is_impulse());
+        // Any force that is still here was for a step that did not run.
+        jostle.pending.drop_forces();
         read(jostle, ecs, watcher);
         jostle.write(ecs, &mut watcher.writer);
         watcher.catch_up(ecs);
@@ -169,6 +181,10 @@ fn read(jostle: &mut JostleWorld, ecs: &mut World, watcher: &mut Watcher) {
     while let Some(entity) = jostle.pending.hulls.pop() {
         jostle.define(ecs, entity);
     }
+    jostle.restart_placed();
+    if ecs.get_resource::<Time<Virtual>>().is_some_and(Time::is_paused) {
+        jostle.pending.drop_forces();
+    }
     let joints = ecs.get_resource_mut::<Dirty>().map(|mut dirty| take(&mut dirty.joints));
     jostle.sync_joints(ecs, joints.into_iter().flatten().chain(watcher.joints.drain(..)));
     if let Some(gravity) = ecs.get_resource::<Gravity>().filter(|gravity| gravity.0 != jostle.world.gravity()) {
@@ -179,35 +195,4 @@ fn read(jostle: &mut JostleWorld, ecs: &mut World, watcher: &mut Watcher) {
     }
     jostle.faults.log(ecs);
     watcher.catch_up(ecs);
-}
-
-/// An entity command that sets a `Transform`'s x and y with no path: `commands.entity(bullet).queue(Teleport(muzzle))`.
-///
-/// Writing a kinematic body's `Transform` counts as travel, so it carries riders and meets [`Swept`](crate::Swept)
-/// colliders on the way. This does neither, and is not interpolated. Use it to respawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Teleport(pub Vec2);
-
-impl EntityCommand for Teleport {
-    type Out = ();
-
-    fn apply(self, mut entity: EntityWorldMut) {
-        let rotation = Planar::of(entity.as_readonly()).rotation;
-        let Some(mut transform) = entity.get_mut::<Transform>() else { return };
-        transform.translation = self.0.extend(transform.translation.z);
-        transform.rotation = rotation;
-        if let Some(mut eased) = entity.get_mut::<Eased>() {
-            *eased = Eased::default();
-        }
-        let top = entity.id();
-        entity.world_scope(|ecs| {
-            lend(ecs, |jostle, ecs, _| {
-                jostle.relocate_tree(ecs, top);
-                link::walk(ecs, top, |_, entity| {
-                    jostle.pending.placed.insert(entity);
-                    true
-                });
-            });
-        });
-    }
 }

@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 use jostle::Error;
 
 use super::link::{Link, Record, store, walk};
-use crate::placement::{Placement, Planar, angle_of, is_flat};
+use crate::placement::{Placement, Planar, ancestors, angle_of, is_flat};
 use crate::world::JostleWorld;
 
 impl JostleWorld {
@@ -50,16 +50,40 @@ impl JostleWorld {
         }
     }
 
+    pub(super) fn restart_placed(&mut self) {
+        for entity in self.pending.placed.drain(..) {
+            if let Some(body) = self.records.get(&entity).and_then(|record| self.world.body(record.id)) {
+                _ = self.world.teleport(body.id(), body.position());
+            }
+        }
+    }
+
+    /// A body that travels leaves the dynamic bodies and movers below it to its contacts, as when a step moves it. Any
+    /// other entity takes them along, and then all below it jump together, or a floor would strike what lies on it.
     pub(super) fn relocate_tree(&mut self, ecs: &mut World, top: Entity) {
+        let travels = ecs.get::<Link>(top).is_some_and(|link| link.is_moving_body && !link.kind.jumps());
+        let travels = travels && !self.pending.placed.contains(&top);
+        let mut has_jumped = false;
         let mut changed = Vec::new();
-        walk(ecs, top, |ecs, entity| match self.relocate(ecs, entity) {
-            Some(goes_below) => goes_below,
-            None => {
+        walk(ecs, top, |ecs, entity| {
+            if let Some(link) = ecs.get::<Link>(entity).filter(|link| link.is_moving_body && link.kind.jumps()) {
+                has_jumped |= !travels && (entity != top || link.leads);
+                if travels && Planar::of(ecs.entity(entity)) == link.seen {
+                    self.keep_place(ecs, entity);
+                }
+            }
+            self.relocate(ecs, entity).unwrap_or_else(|| {
                 changed.push(entity);
                 false
-            }
+            })
         });
         changed.into_iter().for_each(|entity| self.define_tree(ecs, entity));
+        if has_jumped {
+            walk(ecs, top, |_, entity| {
+                self.pending.placed.insert(entity);
+                true
+            });
+        }
     }
 
     /// Returns whether its descendants need the same, or `None` if more has changed than its pose.
@@ -85,6 +109,8 @@ impl JostleWorld {
             if !is_done {
                 return None;
             }
+        } else if link.seen.is_finite() {
+            self.faults.close(entity, "Transform");
         }
         store(ecs, entity, link);
         Some(goes_below)
@@ -106,7 +132,10 @@ impl JostleWorld {
         let seen = seen.filter(|_| parent == record.parent);
         record.stretch = placement.stretch;
 
-        let result = check_scale(link.seen, placement).and_then(|()| {
+        if link.is_offset && self.blame_ancestor(ecs, entity, parent) {
+            return false;
+        }
+        let result = check_finite(link.seen, placement).and_then(|()| {
             if seen.is_none_or(|seen| seen.translation != link.seen.translation) {
                 self.move_body(link, placement.position).map_err(|error| error.to_string())?;
             }
@@ -125,19 +154,34 @@ impl JostleWorld {
     pub(super) fn place_member(&mut self, ecs: &World, entity: Entity, record: &mut Record, own: Planar) -> bool {
         // While its owner is out of the world, any fault is the owner's.
         let Some(owner) = self.records.get(&record.owner).filter(|owner| owner.is_active) else { return false };
+        let owner_id = owner.id;
         let top = Placement { stretch: owner.stretch, ..Placement::IDENTITY };
-        let placement = top.of(Placement::above(ecs, entity, Some(record.owner))).of(own.placement());
+        let parent = Placement::above(ecs, entity, Some(record.owner));
+        if self.blame_ancestor(ecs, entity, parent) {
+            return false;
+        }
+        let placement = top.of(parent).of(own.placement());
         record.stretch = placement.stretch;
-        let result = check_scale(own, placement)
-            .and_then(|()| self.world.attach(record.id, owner.id, placement.pose()).map_err(|error| error.to_string()));
+        let result = check_finite(own, placement)
+            .and_then(|()| self.world.attach(record.id, owner_id, placement.pose()).map_err(|error| error.to_string()));
         self.faults.check(entity, "Transform", result).is_some()
+    }
+
+    /// Returns whether an ancestor is not finite, which is logged once for all its descendants.
+    fn blame_ancestor(&mut self, ecs: &World, entity: Entity, parent: Placement) -> bool {
+        if parent.position.is_finite() && parent.angle.is_finite() && parent.stretch.is_finite() {
+            return false;
+        }
+        let bad = ancestors(ecs, entity).find(|&ancestor| !Planar::of(ancestor).is_finite());
+        bad.inspect(|&bad| _ = self.faults.check(bad.id(), "Transform", check_finite(Planar::of(bad), parent)))
+            .is_some()
     }
 }
 
-fn check_scale(own: Planar, placement: Placement) -> Result<(), String> {
-    if placement.stretch.is_finite() && own.rotation.is_finite() {
+fn check_finite(own: Planar, placement: Placement) -> Result<(), String> {
+    if own.is_finite() && placement.stretch.is_finite() {
         return Ok(());
     }
-    let Planar { scale, rotation, .. } = own;
-    Err(format!("scale is {scale} and rotation is {rotation}; they must be finite, as must its ancestors'"))
+    let Planar { translation, rotation, scale } = own;
+    Err(format!("its translation {translation}, rotation {rotation} and scale {scale} must all be finite"))
 }

@@ -145,7 +145,7 @@ impl JostleWorld {
         });
     }
 
-    fn keep_place(&mut self, ecs: &mut World, entity: Entity) {
+    pub(super) fn keep_place(&mut self, ecs: &mut World, entity: Entity) {
         let parent = Placement::above(ecs, entity, None);
         let Some(record) = self.records.get_mut(&entity).filter(|record| record.parent != parent) else { return };
         record.parent = parent;

@@ -1,3 +1,5 @@
+use bevy_jostle::jostle::{Shape, Tiles};
+
 use crate::harness::*;
 
 const NAN: f32 = f32::NAN;
@@ -23,7 +25,7 @@ fn a_bad_value_is_logged_once_with_its_entity_and_harms_no_other() {
         ("Restitution", |game, e| game.insert(e, Restitution(2.0))),
         ("OneWay", |game, e| game.insert(e, OneWay(Vec2::ZERO))),
         ("LinearDamping", |game, e| game.insert(e, LinearDamping(-1.0))),
-        ("Forces", |game, e| game.edit::<Forces>(e).apply_force([NAN, 0.0])),
+        ("Forces", |game, e| [NAN, 1.0].into_iter().for_each(|x| game.edit::<Forces>(e).apply_force([x, 0.0]))),
         ("Mover", |game, e| game.insert(e, Mover::default().with_step_height(-1.0))),
         ("Joint", |game, e| game.insert(e, Joint::weld(e, e, Vec2::ZERO))),
     ];
@@ -98,4 +100,46 @@ fn bad_settings_and_a_refused_step_are_logged_once() {
     game.despawn(discs[0]);
     game.update();
     assert_eq!(game.starts(), [pair(discs[1], discs[2])]);
+}
+
+#[test]
+fn a_body_still_stands_when_a_child_cannot_be_a_part_of_it() {
+    let mut tiles = Tiles::new([1.0, 1.0], [1, 1], [Shape::rect([1.0, 1.0]).unwrap()]).unwrap();
+    tiles.set([0, 0], Some(0)).unwrap();
+    let grid = Collider::tiles(tiles);
+    let cases = [
+        (Collider::default(), grid.clone()),
+        (Collider::default(), Collider::circle(NAN)),
+        (grid, Collider::default()),
+    ];
+    for (index, (own, part)) in cases.into_iter().enumerate() {
+        let mut game = Game::new();
+        game.floor();
+        let body = game.spawn((own, RigidBody::Dynamic, at(0.0, 0.5)));
+        let child = game.spawn((part, at(0.0, 2.0), ChildOf(body)));
+        game.steps(40);
+        assert!(game.position(body).y > -0.1, "case {index}");
+        let blamed = format!("entity {} ", if index < 2 { child } else { body });
+        assert!(matches!(&logged()[..], [line] if line.starts_with(&blamed)), "case {index}");
+    }
+}
+
+#[test]
+fn a_bad_ancestor_is_blamed_once_and_so_is_a_steady_bad_force() {
+    let mut game = Game::weightless();
+    let level = game.spawn(at(0.0, 0.0));
+    let [ball, _] = [0.0, 5.0].map(|x| game.spawn((disc(x, 0.0), RigidBody::Dynamic, ChildOf(level))));
+    for _ in 0..2 {
+        game.edit::<Transform>(level).translation.x = NAN;
+        game.steps(2);
+        assert!(matches!(&logged()[..], [line] if line.starts_with(&format!("entity {level} "))));
+        game.edit::<Transform>(level).translation.x = 0.0;
+        game.update();
+        assert_eq!(game.at_point(0.0, 0.0), [ball]);
+    }
+    for _ in 0..3 {
+        [1.0, NAN].into_iter().for_each(|x| game.edit::<Forces>(ball).apply_force([x, 0.0]));
+        game.update();
+    }
+    assert_eq!(logged().len(), 1);
 }

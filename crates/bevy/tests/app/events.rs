@@ -175,3 +175,24 @@ fn a_brick_that_is_despawned_on_impact_still_turns_the_ball() {
     assert!(game.world().get_entity(brick).is_err());
     assert_near(game.velocity(ball), [0.0, -10.0], 0.01);
 }
+
+#[test]
+fn a_bullet_s_first_move_has_a_path() {
+    let mut game = Game::new();
+    game.add_systems(FixedUpdate, |mut bullet: Single<&mut Transform, With<Swept>>| bullet.translation.x += 20.0);
+    game.spawn(square(5.0, 0.0));
+    game.spawn((Collider::point(), Swept));
+    game.update();
+    assert!(game.take::<SweptHit>().iter().map(|hit| hit.normal).eq([Vec2::X]));
+}
+
+#[test]
+fn no_observer_is_triggered_on_a_despawned_entity() {
+    let mut game = Game::new();
+    game.add_observer(|on: On<CollisionEnd>, mut commands: Commands| _ = commands.entity(on.collider1).insert(Sensor));
+    let [a, b] = [(); 2].map(|()| game.spawn(disc(0.0, 0.0)));
+    game.update();
+    game.despawn(a);
+    game.update();
+    assert!(game.world().get::<Sensor>(b).is_some());
+}

@@ -174,3 +174,41 @@ fn children_take_their_body_s_material_unless_they_have_their_own() {
     assert_eq!(friction(&game), [0.7, 0.1]);
     assert!(game.jostle().body(ice).unwrap().is_fixed() && game.starts().is_empty());
 }
+
+#[test]
+fn a_level_that_is_moved_does_not_throw_what_lies_in_it() {
+    for (shift, count) in [(Vec3::new(0.0, 100.0, 0.0), 1), (Vec3::new(0.1, 0.0, 0.0), 32)] {
+        let mut game = Game::new();
+        let level = game.spawn(at(0.0, 0.0));
+        game.spawn((Collider::rectangle(20.0, 1.0), at(0.0, -0.5), ChildOf(level)));
+        let block = game.spawn((square(0.0, 0.5), RigidBody::Dynamic, ChildOf(level)));
+        game.steps(10);
+        for _ in 0..count {
+            game.edit::<Transform>(level).translation += shift;
+            game.update();
+        }
+        game.steps(10);
+        assert_near(game.get::<Transform>(block).translation.xy(), [0.0, 0.5], 0.01);
+    }
+}
+
+#[test]
+fn a_deck_that_is_moved_by_its_transform_or_its_parent_s_carries_cargo_once() {
+    for is_cargo_a_child in [false, true] {
+        let mut game = Game::new();
+        let ship = game.spawn(at(0.0, 0.0));
+        game.spawn((Collider::rectangle(20.0, 1.0), at(0.0, -0.5), ChildOf(ship)));
+        let cargo = game.spawn((square(0.0, 0.5), RigidBody::Dynamic));
+        if is_cargo_a_child {
+            game.insert(ship, RigidBody::Kinematic);
+            game.insert(cargo, ChildOf(ship));
+        }
+        game.steps(10);
+        for _ in 0..64 {
+            game.edit::<Transform>(ship).translation.x += DT;
+            game.update();
+        }
+        // It slips by v² / (2 mu g) as it gathers speed.
+        assert_near(game.position(cargo), [0.9, 0.5], 0.02);
+    }
+}

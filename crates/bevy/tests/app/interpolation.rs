@@ -74,3 +74,14 @@ fn it_changes_no_result() {
     });
     assert_eq!(poses[0], poses[1]);
 }
+
+#[test]
+fn an_entity_with_a_new_parent_is_not_eased_from_its_old_coordinates() {
+    let (mut game, entity) = eased();
+    game.remove::<(LinearVelocity, AngularVelocity)>(entity);
+    let player = game.spawn(at(500.0, 0.0));
+    let pick_up = move |mut commands: Commands| _ = commands.entity(entity).insert((ChildOf(player), at(-9.0, 0.0)));
+    game.add_systems(FixedUpdate, pick_up.run_if(run_once));
+    game.steps(4);
+    assert_eq!(game.position(entity).x, 491.0);
+}

@@ -72,7 +72,7 @@ fn each_question_answers_by_entity() {
     let gate = game.spawn((square(4.0, 0.0), OneWay(Vec2::X)));
     let wall = game.spawn((square(6.0, 0.0), CollisionLayers::new(2, 0)));
     let query = || game.jostle().query().except(player);
-    let first = |query: SpatialQuery| query.ray(Vec2::ZERO, Dir2::X, f32::MAX).map(|hit| (hit.collider, hit.distance));
+    let first = |query: ColliderQuery| query.ray(Vec2::ZERO, Dir2::X, f32::MAX).map(|hit| (hit.collider, hit.distance));
 
     assert_eq!(first(game.jostle().query()), Some((player, 0.0)));
     assert_eq!(first(query()), Some((coin, 1.5)));
@@ -85,7 +85,9 @@ fn each_question_answers_by_entity() {
 
     let probe = Collider::rectangle(0.2, 4.0);
     let lying = Isometry2d::new(Vec2::new(5.0, 0.0), Rot2::degrees(90.0));
-    assert!(query().overlapping(&probe, lying).eq([gate, wall]));
+    // An answer borrows neither the query nor the shape.
+    let found = query().overlapping(&probe.clone(), lying);
+    assert!(found.eq([gate, wall]));
     assert_eq!(query().overlapping(&probe, Vec2::new(5.0, 0.0)).count(), 0);
     let hit = query().cast(&probe, Vec2::new(9.0, 0.0), [-9.0, 0.0]).unwrap();
     assert!(hit.collider == wall && hit.normal == Vec2::X && (hit.distance - 2.4).abs() < 1e-5);

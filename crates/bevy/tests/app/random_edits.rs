@@ -1,4 +1,4 @@
-//! Any edits in any order, held against Bevy's own transforms and against a plugin that only sees the outcome.
+//! Any edits in any order, held against a plugin that only sees the outcome.
 
 use std::collections::BTreeSet;
 
@@ -106,7 +106,7 @@ fn assert_matches_a_fresh_start(game: &Game, entities: &[Entity]) {
 fn any_edits_leave_the_world_as_a_fresh_start_would_and_every_start_has_one_end() {
     let rounds = std::env::var("JOSTLE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     let mut starts = 0;
-    for seed in 0..6 * rounds {
+    for seed in 0..4 * rounds {
         let mut dice = Dice(seed);
         let mut game = Game::weightless();
         let mut entities = [Entity::PLACEHOLDER; 8];

@@ -1,3 +1,5 @@
+use bevy::ecs::entity_disabling::Disabled;
+
 use crate::harness::*;
 
 #[derive(Resource, Default)]
@@ -64,4 +66,23 @@ fn entities_that_came_before_the_plugin_are_found() {
     let entity = app.world_mut().spawn(disc(0.0, 0.0)).id();
     app.add_plugins((MinimalPlugins, JostlePlugin::default())).update();
     assert!(app.world().resource::<JostleWorld>().query().at_point(Vec2::ZERO).eq([entity]));
+}
+
+#[test]
+fn no_push_outlasts_disabling_and_no_force_a_pause() {
+    let mut game = Game::weightless();
+    let ball = game.spawn((disc(0.0, 0.0), RigidBody::Dynamic, Mass(1.0)));
+    game.edit::<Forces>(ball).apply_impulse([0.0, 5.0]);
+    game.insert(ball, Disabled);
+    game.update();
+    game.remove::<Disabled>(ball);
+    game.world_mut().resource_mut::<Time<Virtual>>().pause();
+    for _ in 0..3 {
+        game.edit::<Forces>(ball).apply_force([64.0, 0.0]);
+        game.update();
+    }
+    game.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    game.edit::<Forces>(ball).apply_force([64.0, 0.0]);
+    game.update();
+    assert_near(game.velocity(ball), [1.0, 0.0], 1e-5);
 }
