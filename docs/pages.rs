@@ -43,6 +43,9 @@ mod tests {
 
     use super::PAGES;
 
+    /// These need other dependencies, so their own crates compile them.
+    const COMPILED_ELSEWHERE: &[&str] = &["docs/bevy.md"];
+
     const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
     fn entries(folder: &Path) -> Vec<PathBuf> {
@@ -58,7 +61,7 @@ mod tests {
             if path.is_dir() {
                 paths.extend(entries(&path));
             } else if path.extension().is_some_and(|extension| extension == "md") {
-                let is_listed = PAGES.iter().any(|page| root.join(page) == path);
+                let is_listed = PAGES.iter().chain(COMPILED_ELSEWHERE).any(|page| root.join(page) == path);
                 assert!(is_listed, "add {} to the pages in docs/pages.rs", path.display());
             }
         }
@@ -66,7 +69,7 @@ mod tests {
 
     #[test]
     fn no_snippet_escapes_the_compiler() {
-        for page in PAGES {
+        for page in PAGES.iter().chain(COMPILED_ELSEWHERE) {
             let text = fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
             for fence in text.lines().filter_map(|line| line.trim_start().strip_prefix("```")) {
                 // Rustdoc skips all of these, though they show as Rust.
