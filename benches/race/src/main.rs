@@ -18,6 +18,8 @@ mod queries;
 mod report;
 #[cfg(feature = "peers")]
 mod rigid;
+#[cfg(not(feature = "earlier-commit"))]
+mod simulations;
 mod tables;
 mod trial;
 mod versus;

@@ -55,6 +55,12 @@ pub const REPORTED: &[Section] = &[
     section("joints", &[], |sizes| Ok(Piece::Block(crate::rigid::joints_table(sizes)))),
     section("bouncing", &[10_000], |sizes| Ok(Piece::Block(bouncing::table(sizes)))),
     section("queries", LARGE, |sizes| Ok(Piece::Block(queries::batch(sizes)))),
+    #[cfg(not(feature = "earlier-commit"))]
+    section("neighbors", LARGE, |sizes| Ok(Piece::Block(crate::simulations::neighbors::table(sizes)))),
+    #[cfg(not(feature = "earlier-commit"))]
+    section("fans", &[10_000], |sizes| Ok(Piece::Block(crate::simulations::fans::table(sizes)))),
+    #[cfg(not(feature = "earlier-commit"))]
+    section("worlds", &[4096], |counts| Ok(Piece::Block(crate::simulations::small_worlds::table(counts)))),
     section("bullets", LARGE, |sizes| Ok(Piece::Block(bullets::table(sizes)))),
     #[cfg(not(feature = "earlier-commit"))]
     section("movers", &[1000], |sizes| Ok(Piece::Block(crate::movers::table(sizes)))),
@@ -89,7 +95,8 @@ fn machine() -> Fallible<String> {
         let (_, rest) = lock.split_once(&format!("name = \"{name}\""))?;
         Some(format!("{name} {}", rest.split('"').nth(1)?))
     };
-    let peers = ["parry2d", "obvhs", "broccoli", "static_aabb2d_index", "flat_spatial", "boxdd-sys", "rapier2d"];
+    let peers =
+        ["parry2d", "kiddo", "obvhs", "broccoli", "static_aabb2d_index", "flat_spatial", "boxdd-sys", "rapier2d"];
     let peers = peers.into_iter().filter_map(version).collect::<Vec<_>>().join(", ");
     let text =
         format!("- Machine: {model}, {cores} cores, {arch} {os}.\n- Compiler: {}.\n- Peers: {peers}.\n", rustc.trim());

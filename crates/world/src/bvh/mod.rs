@@ -7,6 +7,7 @@ mod build;
 mod edit;
 mod layers;
 mod lazy;
+mod near;
 mod probe;
 mod refit;
 mod successor;
@@ -215,18 +216,22 @@ impl<const N: usize> Tree<N> {
         let lanes = if wanted(node.summary()) { node.lanes() } else { return };
         let (met, distances) = probe.test(&node.sides, *limit);
         let mut waiting = met & lanes;
-        // A distance is not negative, so its bits sort as it does. The lane takes the place of the lowest three.
-        let rank = |lane: usize| distances[lane % LANES].abs().to_bits() & !(LANES as u32 - 1) | lane as u32;
-        while let Some(nearest) = set_bits(waiting.into()).map(rank).min() {
-            if f32::from_bits(nearest & !(LANES as u32 - 1)) > *limit {
-                return;
-            }
-            let lane = nearest as usize % LANES;
-            waiting ^= 1 << lane;
+        while let Some(lane) = take_nearest(&mut waiting, &distances, *limit) {
             match node.children[lane] {
                 leaf @ LEAF.. => visit(leaf - LEAF, limit),
                 child => self.nearest_below(&self.nodes[child as usize], probe, wanted, limit, visit),
             }
         }
     }
+}
+
+/// Takes the nearest of the `waiting` lanes, unless even that is beyond the limit.
+#[inline(always)]
+fn take_nearest(waiting: &mut u32, distances: &[f32; LANES], limit: f32) -> Option<usize> {
+    // A distance is not negative, so its bits sort as it does. The lane takes the place of the lowest three.
+    let rank = |lane: usize| distances[lane % LANES].abs().to_bits() & !(LANES as u32 - 1) | lane as u32;
+    let nearest = set_bits((*waiting).into()).map(rank).min()?;
+    let lane = nearest as usize % LANES;
+    *waiting ^= 1 << lane;
+    (f32::from_bits(nearest & !(LANES as u32 - 1)) <= limit).then_some(lane)
 }

@@ -67,6 +67,15 @@ impl Probe<1> for Around {
     }
 }
 
+/// Meets what both meet, at the distances of the first.
+impl<First: Probe<1>, Second: Probe<1>> Probe<1> for (First, Second) {
+    #[inline(always)]
+    fn test(&self, sides: &[Sides; 1], limit: f32) -> (u32, [f32; LANES]) {
+        let (met, distances) = self.0.test(sides, limit);
+        (met & self.1.test(sides, limit).0, distances)
+    }
+}
+
 /// A box that moves in a straight line.
 pub(crate) struct Beam {
     axes: [BeamAxis; 2],

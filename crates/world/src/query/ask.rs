@@ -171,7 +171,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
 
     /// Returns whether a hit counts, which one on a one-way body may not.
     #[inline]
-    fn is_stopped(&self, slot: Slot, hit: &Hit) -> bool {
+    pub(super) fn is_stopped(&self, slot: Slot, hit: &Hit) -> bool {
         let Some(direction) = self.solid.then(|| one_way::direction(self.scene, slot)).flatten() else { return true };
         let [min_x, min_y, max_x, max_y] = self.scene.bounds_at(slot, Vec2::ZERO);
         let near = aabb::padded(aabb::grown(box_at(hit.point()), (max_x - min_x + max_y - min_y) * NEAR));

@@ -93,7 +93,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
         found
     }
 
-    fn hull(&self) -> Aabb {
+    pub(super) fn hull(&self) -> Aabb {
         Tier::ALL.map(|tier| self.scene.tree(tier).tree.hull()).into_iter().fold(aabb::NOWHERE, aabb::union)
     }
 

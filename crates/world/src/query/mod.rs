@@ -3,18 +3,30 @@
 mod ask;
 mod fan;
 mod found;
+mod gaps;
 mod images;
 mod neighbors;
+mod packet;
 
 use std::fmt;
 
 use smallvec::SmallVec;
 
+use crate::base::simd::VectorWidth;
 use crate::base::{BodyId, Filter, Slot};
 use crate::bodies::BodyRef;
+use crate::broad::BroadPhase;
 use crate::scene::Scene;
 pub use found::{CastHit, Found, Nearby, Neighbors};
-pub(crate) use neighbors::{PairSearch, SpareScratch};
+pub(crate) use neighbors::SpareScratch;
+
+/// What a query needs of the world's settings.
+#[derive(Clone, Copy)]
+pub(crate) struct QuerySettings {
+    pub method: BroadPhase,
+    pub width: VectorWidth,
+    pub max_pairs: usize,
+}
 
 /// A choice of bodies to ask questions of, from [`World::query`](crate::World::query). One query can answer any number of them.
 ///
@@ -23,7 +35,8 @@ pub(crate) use neighbors::{PairSearch, SpareScratch};
 #[must_use]
 pub struct Query<'w, F = fn(BodyRef<'_>) -> bool> {
     scene: &'w Scene,
-    pair_search: PairSearch<'w>,
+    settings: QuerySettings,
+    spare: &'w SpareScratch,
     mask: Option<u64>,
     /// Sorted. A caller, its weapon and its mount fit without allocating.
     except: SmallVec<[BodyId; 4]>,
@@ -33,8 +46,8 @@ pub struct Query<'w, F = fn(BodyRef<'_>) -> bool> {
 
 impl<'w> Query<'w> {
     #[inline]
-    pub(crate) fn new(scene: &'w Scene, pair_search: PairSearch<'w>) -> Self {
-        Self { scene, pair_search, mask: None, except: SmallVec::new(), solid: false, keep: None }
+    pub(crate) fn new(scene: &'w Scene, settings: QuerySettings, spare: &'w SpareScratch) -> Self {
+        Self { scene, settings, spare, mask: None, except: SmallVec::new(), solid: false, keep: None }
     }
 }
 
@@ -66,9 +79,9 @@ impl<'w, F: Fn(BodyRef<'_>) -> bool> Query<'w, F> {
         self,
         keep: G,
     ) -> Query<'w, impl Fn(BodyRef<'_>) -> bool + use<'w, F, G>> {
-        let Self { scene, pair_search, mask, except, solid, keep: before } = self;
+        let Self { scene, settings, spare, mask, except, solid, keep: before } = self;
         let both = move |body: BodyRef<'_>| before.as_ref().is_none_or(|before| before(body)) && keep(body);
-        Query { scene, pair_search, mask, except, solid, keep: Some(both) }
+        Query { scene, settings, spare, mask, except, solid, keep: Some(both) }
     }
 
     /// Returns whether a body, or any of the bodies that a filter stands for, may be in the query.

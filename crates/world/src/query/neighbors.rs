@@ -2,27 +2,20 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Query;
 use super::found::{Found, List, Neighbors};
+use super::gaps::{BATCH, Gaps};
+use super::{Query, QuerySettings};
+use crate::base::buffer::first;
 use crate::base::error::check_number;
-use crate::base::simd::VectorWidth;
-use crate::base::{Aabb, BitSet, Error, HighWater, PAGE_BITS, Proxies, Slot, aabb};
+use crate::base::simd::dispatch;
+use crate::base::{Aabb, BitSet, BodyId, Error, HighWater, PAGE_BITS, Proxies, aabb};
 use crate::bodies::{Bodies, BodyRef};
-use crate::broad::{BroadPhase, PairBuffer, Request, Survey};
+use crate::broad::{PairBuffer, Request, Survey};
 
 /// Half of the distance, and 2^-20 more, which covers the rounding of a distance and of a grown box.
 const MARGIN_SHARE: f32 = 0.5 + 1.0 / (1 << 21) as f32;
 /// Boxes that are grown by this much all meet, and their areas are still finite.
 const MOST_MARGIN: f32 = 1e15;
-
-/// What a search for pairs needs of the world.
-#[derive(Clone, Copy)]
-pub(crate) struct PairSearch<'w> {
-    pub method: BroadPhase,
-    pub width: VectorWidth,
-    pub max_pairs: usize,
-    pub spare: &'w SpareScratch,
-}
 
 /// The buffers of the last search. A thread that finds them taken makes its own.
 #[derive(Default)]
@@ -38,6 +31,8 @@ impl SpareScratch {
 struct Scratch {
     kept: BitSet,
     grown_bounds: Vec<Aabb>,
+    /// The id and the tag in each slot. Reading them from the bodies would miss the cache twice for each.
+    labels: Vec<(BodyId, u64)>,
     survey: Survey,
     pairs: PairBuffer,
     high_water: HighWater<256, 4096>,
@@ -63,12 +58,12 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     /// ```
     pub fn pairs_within(&self, distance: f32) -> Result<Found<Neighbors>, Error> {
         check_number("distance", distance, distance.is_finite(), "finite")?;
-        let mut scratch = self.pair_search.spare.lock().take().unwrap_or_default();
+        let mut scratch = self.spare.lock().take().unwrap_or_default();
         self.choose(&mut scratch.kept);
         // After a refusal the buffers have grown to hold the limit, so they are dropped.
-        let found = scratch.find(self.scene, &self.pair_search, distance)?;
+        let found = scratch.find(self.scene, &self.settings, distance)?;
         if !scratch.high_water.is_excessive(self.scene.slot_count() + found.len()) {
-            *self.pair_search.spare.lock() = Some(scratch);
+            *self.spare.lock() = Some(scratch);
         }
         Ok(Found::new(found))
     }
@@ -84,15 +79,15 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
 }
 
 impl Scratch {
-    fn find(&mut self, bodies: &Bodies, search: &PairSearch<'_>, distance: f32) -> Result<List<Neighbors>, Error> {
-        let too_many = || Error::TooManyPairs { max_pairs: search.max_pairs };
+    fn find(&mut self, bodies: &Bodies, settings: &QuerySettings, distance: f32) -> Result<List<Neighbors>, Error> {
+        let too_many = || Error::TooManyPairs { max_pairs: settings.max_pairs };
         let margin = (distance * MARGIN_SHARE).clamp(0.0, MOST_MARGIN);
         let proxies = bodies.proxies();
         self.grown_bounds.clear();
         self.grown_bounds.extend(proxies.local_bounds.iter().map(|&local| aabb::grown(aabb::padded(local), margin)));
         let request = Request {
-            wrap: bodies.wrap(),
             proxies: Proxies { local_bounds: &self.grown_bounds, ..proxies },
+            wrap: bodies.wrap(),
             occupied: &self.kept,
             excluded: bodies.excluded_pairs(),
             fixed: &bodies.sets.fixed,
@@ -100,30 +95,31 @@ impl Scratch {
             replaced: &bodies.replaced,
             has_layers: !bodies.sets.none_is_picky(),
             all_round: bodies.sets.all_round(),
-            method: search.method,
-            width: search.width,
-            max_pairs: search.max_pairs,
+            method: settings.method,
+            width: settings.width,
+            max_pairs: settings.max_pairs,
         };
         let (candidates, count) = self.survey.find(&request).map_err(|_| too_many())?;
 
-        let mut found = Vec::with_capacity(count.min(search.max_pairs));
+        let labels = first(&mut self.labels, bodies.slot_count());
+        self.kept.iter().for_each(|slot| labels[slot as usize] = (bodies.id(slot), bodies.cold(slot).tag));
+        let mut found = Vec::with_capacity(count.min(settings.max_pairs));
+        let mut gaps = Gaps::new();
         self.pairs.forget();
         for page in 0..bodies.slot_count().div_ceil(1 << PAGE_BITS) {
             let [lower, higher] = candidates.page(page, &mut self.pairs);
-            for (&a, &b) in lower.iter().zip(higher) {
-                found.extend(measure(bodies, [a, b], distance).filter(|pair| pair.distance < distance));
-                if found.len() > search.max_pairs {
+            for (lower, higher) in lower.chunks(BATCH).zip(higher.chunks(BATCH)) {
+                dispatch!(settings.width.0, simd => gaps.measure(simd, bodies, [lower, higher], distance));
+                if found.len() + gaps.near().len() > settings.max_pairs {
                     return Err(too_many());
                 }
+                let labels = &*labels;
+                found.extend(gaps.near().map(move |(at, offset, distance)| {
+                    let [a, b] = [labels[lower[at] as usize], labels[higher[at] as usize]];
+                    Neighbors { ids: [a.0, b.0], tags: [a.1, b.1], offset, distance }
+                }));
             }
         }
         Ok(List::from_vec(found))
     }
-}
-
-fn measure(bodies: &Bodies, slots @ [a, b]: [Slot; 2], limit: f32) -> Option<Neighbors> {
-    let distance = bodies.distance_within(slots, limit);
-    let ids = slots.map(|slot| bodies.id(slot));
-    let tags = slots.map(|slot| bodies.cold(slot).tag);
-    Some(Neighbors { ids, tags, offset: bodies.offset(a, b).as_vec2(), distance })
 }

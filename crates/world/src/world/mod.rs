@@ -24,7 +24,7 @@ use crate::bodies::{Body, BodyRef};
 use crate::broad::PairFinder;
 use crate::contacts::{Frame, PairCache};
 use crate::joints::Joints;
-use crate::query::{PairSearch, Query};
+use crate::query::{Query, QuerySettings};
 use crate::scene::Scene;
 use builder::Settings;
 pub use builder::WorldBuilder;
@@ -134,7 +134,7 @@ impl World {
     #[inline]
     pub fn query(&self) -> Query<'_> {
         let Settings { broad_phase: method, width, max_pairs, .. } = self.settings;
-        Query::new(&self.scene, PairSearch { method, width, max_pairs, spare: &self.scratch.0.neighbors })
+        Query::new(&self.scene, QuerySettings { method, width, max_pairs }, &self.scratch.0.neighbors)
     }
 
     /// Returns what the latest step found. Before the first step it is empty.

@@ -2,7 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use jostle::{Body, BodyId, CastHit, Ray, Vec2, World};
+use jostle::{Body, BodyId, CastHit, Ray, Shape, Vec2, World};
+
+use jostle::internal::measure;
 
 use crate::any::Any;
 use crate::support::{circle, rect, setups};
@@ -43,9 +45,17 @@ fn fan(world: &World, any: &mut Any) -> Vec<Ray> {
 fn many_rays_give_the_bits_of_each_alone() {
     let setups = setups();
     let [mut hits, mut misses] = [0; 2];
-    for seed in 0..90 {
-        let any = &mut Any::new(seed, [15.0, 40.0][seed as usize / 45]);
+    for seed in 0..180 {
+        let any = &mut Any::new(seed, [15.0, 40.0][seed as usize / 90]);
         let mut world = setups[(seed / 3) as usize % setups.len()].clone().build().unwrap();
+        let [min, max] = [-1.0, 1.0].map(|side| any.center + side * any.field * any.scale);
+        world.set_wrap_x(any.one_in(2).then_some((min.x, max.x))).unwrap();
+        world.set_wrap_y(any.one_in(3).then_some((min.y, max.y))).unwrap();
+        // Where the ends of a floor as long as the period meet, two of its images tie.
+        let floor = Shape::polyline(
+            [min, min.midpoint(max).with_y(min.y + any.scale), max.with_y(min.y)].map(|at| at - any.center),
+        );
+        world.insert(Body::new(floor.unwrap()).at(any.center).fixed()).unwrap();
         for _ in 0..[0, 5, 60, 300, 1500, 100, 200][seed as usize % 7] {
             let body =
                 if any.one_in(6) { Body::new(any.shape()).at(any.point()).with_one_way(Vec2::Y) } else { any.body() };
@@ -77,4 +87,19 @@ fn a_fan_hits_what_it_grazes_or_just_reaches_and_a_tie_goes_to_the_lower_id() {
     let rays = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|way| Ray::between(Vec2::ZERO, way * 8.0).unwrap());
     let found: Vec<_> = world.query().rays(&rays.repeat(4)).flatten().map(|hit| (hit.body(), hit.distance())).collect();
     assert_eq!(found, [(ids[0], 5.0), (ids[1], 4.0), (ids[2], 8.0), (ids[3], 4.0)].repeat(4));
+}
+
+#[test]
+fn a_fan_shares_its_search_and_endless_rays_do_not_gather_the_whole_world() {
+    let (mut world, any) = (World::new(), &mut Any::new(3, 100.0));
+    (0..20_000).for_each(|_| _ = world.insert(circle(0.0, 0.0, 0.4).at(any.point())).unwrap());
+    let origin = (0..).map(|_| any.point()).find(|&point| world.query().at_point(point).len() == 0).unwrap();
+    let ways = (0..64).map(|at| Vec2::from_angle(TAU * at as f32 / 64.0));
+    let short: Vec<_> = ways.clone().map(|way| Ray::between(origin, origin + way * 5.0).unwrap()).collect();
+    let endless: Vec<_> = ways.map(|way| Ray::new(origin, way).unwrap()).collect();
+    for (rays, gain) in [(short, 8), (endless, 2)] {
+        let alone = measure(|| rays.iter().for_each(|&ray| _ = world.query().ray(ray))).nodes_visited;
+        let together = measure(|| _ = world.query().rays(&rays)).nodes_visited;
+        assert!(gain * together < alone, "{together} nodes against {alone}");
+    }
 }

@@ -169,3 +169,29 @@ fn a_warm_search_for_neighbors_allocates_only_its_answer_and_threads_can_search_
     (0..10).for_each(|_| _ = rows(&world, 1.0));
     assert_eq!(allocations(|| assert_eq!(world.query().pairs_within(1.0).unwrap().len(), expected.len())), 1);
 }
+
+#[test]
+fn circles_in_a_world_that_wraps_are_measured_to_their_nearest_images_at_any_distance() {
+    for (seed, setup) in (0..).zip(setups()) {
+        let any = &mut Any::new(6 * seed, 8.0);
+        any.center = Vec2::ZERO;
+        let mut world = setup.wrap_x(-8.0, 8.0).wrap_y(-8.0, 8.0).build().unwrap();
+        // On whole halves, so that an image's position is exact.
+        (0..90).for_each(|_| _ = world.insert(circle(0.0, 0.0, any.length(0.0, 1.0)).at(any.point())).unwrap());
+        let bodies: Vec<_> = world.bodies().collect();
+        for within in [-0.5, 0.0, 2.0, 7.5, 40.0, f32::MAX] {
+            let pairs = bodies.iter().enumerate().flat_map(|(at, a)| bodies[at + 1..].iter().map(move |b| (a, b)));
+            let expected = pairs.filter_map(|(a, b)| {
+                let offset = world.offset(a.position(), b.position());
+                let image = jostle::Pose::new(a.position() + offset, 0.0);
+                let distance = narrow::separation(a.shape(), a.pose(), b.shape(), image)?.distance();
+                (distance < within).then_some((
+                    [a.id(), b.id()],
+                    [0; 2],
+                    [distance, offset.x, offset.y].map(f32::to_bits),
+                ))
+            });
+            assert_eq!(rows(&world, within), expected.collect::<Vec<_>>(), "seed {seed}, within {within}");
+        }
+    }
+}

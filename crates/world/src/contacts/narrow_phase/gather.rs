@@ -17,7 +17,7 @@ static NO_HULL: PaddedHull = PaddedHull { corners: [[0.0; 2]; MAX_CORNERS], coun
 
 /// Returns the first slots of a list, which are copied into `spare` if they are too few to fill the widest vector.
 #[inline(always)]
-pub(super) fn padded_slots<'a>(slots: &'a [Slot], spare: &'a mut [Slot; MAX_LANES]) -> &'a [Slot; MAX_LANES] {
+pub(crate) fn padded_slots<'a>(slots: &'a [Slot], spare: &'a mut [Slot; MAX_LANES]) -> &'a [Slot; MAX_LANES] {
     slots.first_chunk().unwrap_or_else(|| {
         spare[..slots.len()].copy_from_slice(slots);
         spare
@@ -25,7 +25,7 @@ pub(super) fn padded_slots<'a>(slots: &'a [Slot], spare: &'a mut [Slot; MAX_LANE
 }
 
 /// One body of each pair.
-pub(super) struct Side<S: Simd> {
+pub(crate) struct Side<S: Simd> {
     pub position: V2<Floats<S>>,
     /// A circle's radius, or the record's marker.
     pub radius: Floats<S>,
@@ -34,7 +34,7 @@ pub(super) struct Side<S: Simd> {
 }
 
 /// Holds the corners that a [`Hull`] borrows.
-pub(super) struct CornerRoom<S: Simd>([V2<Floats<S>>; MAX_CORNERS]);
+pub(crate) struct CornerRoom<S: Simd>([V2<Floats<S>>; MAX_CORNERS]);
 
 impl<S: Simd> CornerRoom<S> {
     #[inline(always)]

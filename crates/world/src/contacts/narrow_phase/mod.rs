@@ -25,7 +25,8 @@ use crate::base::{Slot, work};
 use crate::bodies::Bodies;
 use crate::contacts::page::{ContactList, Slots};
 use batch::{BLOCK, Batch, Kind, ROOM};
-use gather::{CornerRoom, Side, padded_slots};
+use gather::CornerRoom;
+pub(crate) use gather::{Side, padded_slots};
 pub(crate) use manifolds::{PairManifold, has_manifold, manifolds};
 
 /// Stands for the result of a pair that does not overlap.
