@@ -61,6 +61,8 @@ pub const REPORTED: &[Section] = &[
     section("fans", &[10_000], |sizes| Ok(Piece::Block(crate::simulations::fans::table(sizes)))),
     #[cfg(not(feature = "earlier-commit"))]
     section("worlds", &[4096], |counts| Ok(Piece::Block(crate::simulations::small_worlds::table(counts)))),
+    #[cfg(not(feature = "earlier-commit"))]
+    section("wrapping", &[1000, 10_000], |sizes| Ok(Piece::Block(crate::simulations::wrapping::table(sizes)))),
     section("bullets", LARGE, |sizes| Ok(Piece::Block(bullets::table(sizes)))),
     #[cfg(not(feature = "earlier-commit"))]
     section("movers", &[1000], |sizes| Ok(Piece::Block(crate::movers::table(sizes)))),

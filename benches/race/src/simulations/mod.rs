@@ -1,4 +1,4 @@
-//! What a simulation asks for: every agent's neighbors, fans of rays, and thousands of small worlds.
+//! What a simulation asks for: every agent's neighbors, fans of rays, thousands of small worlds, and wrapping.
 
 pub mod fans;
 #[cfg(feature = "peers")]
@@ -7,3 +7,4 @@ pub mod neighbors;
 #[cfg(feature = "peers")]
 mod parry;
 pub mod small_worlds;
+pub mod wrapping;

@@ -15,8 +15,11 @@ const WARM_UP: usize = 32;
 /// The lone world is another in each, so that no odd one decides.
 const ROUNDS: usize = 31;
 
-/// A scene's name, and its bodies for a seed. None falls asleep.
-const SCENES: [(&str, fn(u64) -> Vec<Body>); 4] = [
+/// Returns the bodies for a seed.
+type Layout = fn(u64) -> Vec<Body>;
+
+/// None falls asleep.
+const SCENES: [(&str, Layout); 4] = [
     ("kinematic discs", |seed| Scene::new(Kind::Discs, BODIES, seed).items().iter().map(kinematic).collect()),
     ("kinematic shapes", |seed| Scene::new(Kind::Polygons, BODIES, seed).items().iter().map(kinematic).collect()),
     ("elastic discs", |seed| bouncing(BODIES - 4, seed).iter().map(Item::elastic_body).collect()),

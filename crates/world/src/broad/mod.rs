@@ -91,16 +91,28 @@ impl<'a> Request<'a> {
 pub(crate) struct PairFinder {
     stills: Stills,
     kept: Kept,
+    searched: Searched,
+    classes: Classes,
+    index: Index,
+    /// Once a list has taken over from it, a very large search soon gives its buffers back.
+    high_water: HighWater<16, { 1 << 18 }>,
+}
+
+/// The buffers of one step's search, which any finder can use.
+#[derive(Default)]
+pub(crate) struct SearchScratch {
     /// The bodies that are not still, and those of them that are loose, which `slots` lists.
     moving: BitSet,
     loose: BitSet,
     slots: Vec<Slot>,
-    searched: Searched,
-    classes: Classes,
-    index: Index,
     workspace: Workspace,
-    /// Once a list has taken over from it, a very large search soon gives its buffers back.
-    high_water: HighWater<16, { 1 << 18 }>,
+}
+
+impl SearchScratch {
+    /// Returns how many bodies the last search looked at.
+    pub fn active(&self) -> usize {
+        self.moving.len()
+    }
 }
 
 /// A snapshot takes only the still bodies, which may be a whole level.
@@ -119,16 +131,16 @@ impl Clone for PairFinder {
 
 impl PairFinder {
     /// Finds the [`NearPairs`], and returns about how many they are.
-    pub fn find(&mut self, request: &Request<'_>) -> Result<usize, Overflow> {
+    pub fn find(&mut self, request: &Request<'_>, scratch: &mut SearchScratch) -> Result<usize, Overflow> {
         if self.high_water.is_excessive(self.searched.bodies) {
-            (self.slots, self.index, self.workspace) = Default::default();
+            (self.index, *scratch) = Default::default();
         }
         self.stills.wake_changed(request);
         if self.kept.begin_step(request) {
             self.stills.adopt();
         }
         let room = request.max_pairs.checked_sub(self.stills.hidden_pairs().saturating_add(self.kept.len()));
-        if let Some(found) = room.and_then(|room| self.search(request, room, false).ok()) {
+        if let Some(found) = room.and_then(|room| self.search(request, room, false, scratch).ok()) {
             return Ok(found + self.kept.len());
         }
 
@@ -136,13 +148,14 @@ impl PairFinder {
         self.stills.wake_all();
         self.kept.fail();
         let exact = Request { proxies: Proxies { margins: &[], ..request.proxies }, ..*request };
-        let mut found = self.search(&exact, request.max_pairs, true);
+        let mut found = self.search(&exact, request.max_pairs, true, scratch);
         if found.is_ok() && !request.proxies.margins.is_empty() {
-            found = self.search(request, request.max_near_pairs(), true);
+            found = self.search(request, request.max_near_pairs(), true, scratch);
         }
         if found.is_err() {
             // The buffers have grown to hold the limit.
             self.release_scratch();
+            *scratch = SearchScratch::default();
         }
         found
     }
@@ -152,8 +165,8 @@ impl PairFinder {
         *self = self.clone();
     }
 
-    pub fn near_pairs(&self, width: VectorWidth) -> NearPairs<'_> {
-        NearPairs { fresh: &self.workspace.candidates, kept: self.kept.pages(), age: self.kept.age(), width }
+    pub fn near_pairs<'a>(&'a self, scratch: &'a SearchScratch, width: VectorWidth) -> NearPairs<'a> {
+        NearPairs { fresh: &scratch.workspace.candidates, kept: self.kept.pages(), age: self.kept.age(), width }
     }
 
     /// Returns the bodies that have not changed, and whose pairs with each other are left out of the candidates.
@@ -166,29 +179,31 @@ impl PairFinder {
         self.stills.edition
     }
 
-    /// Returns how many bodies the last step looked at.
-    pub fn active(&self) -> usize {
-        self.moving.len()
-    }
-
     /// Ends a step, and does a share of the work on the next still index and the next list.
-    pub fn settle(&mut self, request: &Request<'_>) {
-        let pairs = self.workspace.candidates.iter().chain(self.kept.pages().iter().flat_map(|page| page.iter()));
+    pub fn settle(&mut self, request: &Request<'_>, scratch: &SearchScratch) {
+        let pairs = scratch.workspace.candidates.iter().chain(self.kept.pages().iter().flat_map(|page| page.iter()));
         if !self.stills.end_step(request, self.kept.is_busy(), pairs) {
             self.stills.wake_all();
             self.kept.stop();
         }
         // A list has its bodies' pairs with the still bodies of its own day, so a new still index must wait for a new
         // list, unless it takes so many out of this one that starting again is cheaper.
-        if self.stills.next().is_some() && (!self.kept.is_busy() || 4 * self.stills.newcomers() > self.active()) {
+        if self.stills.next().is_some() && (!self.kept.is_busy() || 4 * self.stills.newcomers() > scratch.active()) {
             self.kept.stop();
             return self.stills.adopt();
         }
-        self.kept.end_step(request, (&self.moving, self.searched), self.stills.current(), self.stills.next());
+        self.kept.end_step(request, (&scratch.moving, self.searched), self.stills.current(), self.stills.next());
     }
 
-    fn search(&mut self, request: &Request<'_>, limit: usize, exact: bool) -> Result<usize, Overflow> {
-        let Self { stills, kept, moving, loose, slots, classes, index, workspace, .. } = self;
+    fn search(
+        &mut self,
+        request: &Request<'_>,
+        limit: usize,
+        exact: bool,
+        scratch: &mut SearchScratch,
+    ) -> Result<usize, Overflow> {
+        let Self { stills, kept, classes, index, .. } = self;
+        let SearchScratch { moving, loose, slots, workspace } = scratch;
         moving.set_difference(request.occupied, stills.current().members);
         loose.set_difference(moving, kept.on_path());
         loose.list(slots);

@@ -11,9 +11,8 @@ use crate::base::{BitSet, PAGE_BITS, parallel_for};
 use crate::bodies::Bodies;
 use crate::broad::{NearPairs, PairBuffer};
 pub(crate) use cache::{AwakePairs, CachedContact, NearPair, PairCache, SleepingIsland, Verdict, pair_order};
-use frame::FramePool;
 pub use frame::{Began, Contact, Contacts, ContactsOf, Ended, Frame, Hits, Impulse, Impulses, Pair, SweptHit};
-pub(crate) use frame::{FrameData, StoredImpulse, page};
+pub(crate) use frame::{FrameData, FramePool, StoredImpulse, page};
 #[cfg(feature = "serde")]
 pub(crate) use frame::{Label, LabelTable};
 use narrow_phase::test_pairs;
@@ -27,7 +26,6 @@ const PAIRS_WORTH_SHARING: usize = 8192;
 #[derive(Default)]
 pub(crate) struct FrameMaker {
     threads: Vec<ThreadScratch>,
-    frames: FramePool,
     /// The slots that hold another body than they did in the last frame.
     reused: BitSet,
 }
@@ -60,9 +58,15 @@ impl FrameMaker {
     /// Replaces the cache's frame. `finish` adds what is not contacts or events. Returns how many pairs it tested.
     ///
     /// Each page's pairs are sorted, tested and compared in one go, while they are in the processor's cache.
-    pub fn make(&mut self, sources: Sources<'_>, cache: &mut PairCache, finish: impl FnOnce(&mut FrameData)) -> usize {
+    pub fn make(
+        &mut self,
+        sources: Sources<'_>,
+        frames: &mut FramePool,
+        cache: &mut PairCache,
+        finish: impl FnOnce(&mut FrameData),
+    ) -> usize {
         let Sources { bodies, candidates, pairs, still: (still, edition), width } = sources;
-        let Self { threads, frames, reused } = self;
+        let Self { threads, reused } = self;
         let before = &*cache.frame.0;
         frames.release_labels();
         threads.iter_mut().for_each(|thread| thread.pairs.forget());

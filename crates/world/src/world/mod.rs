@@ -11,6 +11,7 @@ mod journal;
 pub(crate) mod memory;
 mod motion;
 mod relations;
+mod scratch;
 mod stats;
 mod step;
 mod tiles;
@@ -28,8 +29,8 @@ use crate::query::{Query, QuerySettings};
 use crate::scene::Scene;
 use builder::Settings;
 pub use builder::WorldBuilder;
+use scratch::WorldScratch;
 pub use stats::{Stage, Stats};
-use step::StepScratch;
 
 /// Holds bodies, moves them, and finds what touches what.
 ///
@@ -45,7 +46,7 @@ pub struct World {
     pub(crate) last_dt: f32,
     finder: PairFinder,
     stats: Stats,
-    scratch: Scratch<StepScratch>,
+    scratch: Scratch<WorldScratch>,
 }
 clone_in_place!(World { settings, scene, joints, cache, last_dt, finder, stats, scratch });
 

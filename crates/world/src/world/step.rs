@@ -2,39 +2,16 @@
 
 use super::advance::{advance, halt};
 use super::joints::exclude_pairs;
-use super::journal::Journal;
+use super::scratch::{StepScratch, WorldScratch};
 use super::stats::{Stage, Stats, Stopwatch};
 use super::{Settings, World};
 use crate::base::buffer::Scratch;
 use crate::base::error::check_not_negative;
-use crate::base::{BodyId, Error, HighWater, JointId, StepContext};
-use crate::bodies::UndoLog;
+use crate::base::{Error, StepContext};
 use crate::broad::Request;
-use crate::ccd::{Blocker, Sweeper};
-use crate::contacts::{Frame, FrameMaker, Sources};
-use crate::mover::{MoverScratch, watch_step};
-use crate::query::SpareScratch;
+use crate::contacts::{Frame, Sources};
+use crate::mover::watch_step;
 use crate::scene::Scene;
-use crate::solver::Solver;
-
-/// The buffers that the stages reuse.
-#[derive(Default)]
-pub(super) struct StepScratch {
-    journal: Journal,
-    solver: Solver,
-    out_of_range: Vec<BodyId>,
-    sweeper: Sweeper,
-    blocker: Blocker,
-    frames: FrameMaker,
-    pub mover: MoverScratch,
-    pub neighbors: SpareScratch,
-    /// They are given back after a few seconds of a game, if they take more than about a megabyte.
-    high_water: HighWater<256, 4096>,
-    pub undo_log: UndoLog,
-    broken: Vec<JointId>,
-    /// The joints of a body that is being removed.
-    pub joint_ids: Vec<JointId>,
-}
 
 impl World {
     /// Moves the bodies on by `dt` seconds, and returns what touches what afterwards. `step(0.0)` only detects.
@@ -43,9 +20,17 @@ impl World {
     /// have overlapping bounds, or if there are more than [`max_hits`](Self::max_hits) swept hits. Then nothing has changed.
     pub fn step(&mut self, dt: f32) -> Result<Frame, Error> {
         check_not_negative("dt", dt)?;
+        let mut loan = self.scratch.0.borrow_for_step(self.scene.slot_count());
+        let frame = self.run_stages(dt, &mut loan.buffers);
+        self.scratch.0.give_back(loan);
+        frame
+    }
+
+    fn run_stages(&mut self, dt: f32, buffers: &mut StepScratch) -> Result<Frame, Error> {
         let Self { settings, scene, joints, cache, last_dt, finder, .. } = self;
-        let StepScratch { journal, solver, out_of_range, sweeper, blocker, frames, mover, broken, .. } =
-            &mut self.scratch.0;
+        let StepScratch { journal, solver, out_of_range, sweeper, blocker, search, frames, broken, high_water } =
+            buffers;
+        let WorldScratch { frames: pool, mover, .. } = &mut self.scratch.0;
         let context = StepContext::new([*last_dt, dt], settings.gravity, settings.iterations, settings.width);
         let mut watch = Stopwatch::start(settings.clock.clone());
         solver.wake(scene, joints, cache);
@@ -69,14 +54,14 @@ impl World {
         halt(scene, out_of_range);
         watch.finished(Stage::Sweep);
 
-        let Ok(pairs) = finder.find(&request(scene, settings)) else {
+        let Ok(pairs) = finder.find(&request(scene, settings), search) else {
             exclude_pairs(scene, joints, broken, true);
             journal.restore(scene);
             return Err(Error::TooManyPairs { max_pairs: settings.max_pairs });
         };
         watch.finished(Stage::FindPairs);
 
-        let candidates = finder.near_pairs(settings.width);
+        let candidates = finder.near_pairs(search, settings.width);
         let sources = Sources {
             bodies: scene,
             candidates,
@@ -84,7 +69,7 @@ impl World {
             still: (finder.still(), finder.still_edition()),
             width: settings.width,
         };
-        let pairs = frames.make(sources, cache, |frame| {
+        let pairs = frames.make(sources, pool, cache, |frame| {
             frame.out_of_range.clone_from(out_of_range);
             sweeper.copy_hits(&mut frame.hits);
             solver.copy_impulses(&mut frame.impulses);
@@ -99,19 +84,20 @@ impl World {
 
         sweeper.note_arrivals(scene, &mut cache.arrivals);
         broken.iter().for_each(|&id| _ = joints.remove(id));
-        solver.commit(scene, joints, cache, (&finder.near_pairs(settings.width), frames.pair_buffer()), &context);
+        solver.commit(scene, joints, cache, (&candidates, frames.pair_buffer()), &context);
         watch.finished(Stage::Respond);
 
-        finder.settle(&request(scene, settings));
+        finder.settle(&request(scene, settings), search);
         watch_step(scene, &mut cache.movers, mover, dt);
         scene.restart_paths(dt > 0.0);
         *last_dt = if dt > 0.0 { dt } else { *last_dt };
         watch.finished(Stage::Settle);
 
         let contacts = cache.frame.contacts().len();
-        self.stats = Stats { bodies: scene.len(), active: finder.active(), pairs, contacts, times: watch.times };
-        let load = finder.active() + pairs + contacts + cache.frame.0.hits.len() + solver.load();
-        if self.scratch.0.high_water.is_excessive(load) {
+        self.stats = Stats { bodies: scene.len(), active: search.active(), pairs, contacts, times: watch.times };
+        let load = search.active() + pairs + contacts + cache.frame.0.hits.len() + solver.load();
+        if high_water.is_excessive(load) {
+            *buffers = StepScratch::default();
             self.scratch = Scratch::default();
             finder.release_scratch();
         }
