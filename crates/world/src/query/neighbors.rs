@@ -2,6 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use glam::{Vec2, Vec2Swizzles, Vec4};
+
 use super::found::{Found, List, Neighbors};
 use super::gaps::{BATCH, Gaps};
 use super::{Query, QuerySettings};
@@ -16,6 +18,8 @@ use crate::broad::{PairBuffer, Request, Survey};
 const MARGIN_SHARE: f32 = 0.5 + 1.0 / (1 << 21) as f32;
 /// Boxes that are grown by this much all meet, and their areas are still finite.
 const MOST_MARGIN: f32 = 1e15;
+/// A little over a quarter. Boxes that are grown by this share of a period all meet along it, and more would only add images.
+const ALL_ROUND: f32 = 17.0 / 64.0;
 
 /// The buffers of the last search. A thread that finds them taken makes its own.
 #[derive(Default)]
@@ -81,10 +85,13 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
 impl Scratch {
     fn find(&mut self, bodies: &Bodies, settings: &QuerySettings, distance: f32) -> Result<List<Neighbors>, Error> {
         let too_many = || Error::TooManyPairs { max_pairs: settings.max_pairs };
-        let margin = (distance * MARGIN_SHARE).clamp(0.0, MOST_MARGIN);
+        let enough = bodies.wrap().span() * ALL_ROUND + bodies.wrap().grain();
+        let margin = enough.min(Vec2::splat((distance * MARGIN_SHARE).clamp(0.0, MOST_MARGIN)));
+        let growth = aabb::OUTWARD * margin.xyxy();
         let proxies = bodies.proxies();
         self.grown_bounds.clear();
-        self.grown_bounds.extend(proxies.local_bounds.iter().map(|&local| aabb::grown(aabb::padded(local), margin)));
+        self.grown_bounds
+            .extend(proxies.local_bounds.iter().map(|&local| (Vec4::from(aabb::padded(local)) + growth).to_array()));
         let request = Request {
             proxies: Proxies { local_bounds: &self.grown_bounds, ..proxies },
             wrap: bodies.wrap(),

@@ -193,5 +193,7 @@ fn circles_in_a_world_that_wraps_are_measured_to_their_nearest_images_at_any_dis
             });
             assert_eq!(rows(&world, within), expected.collect::<Vec<_>>(), "seed {seed}, within {within}");
         }
+        let work = measure(|| _ = rows(&world, 1e9));
+        assert!(work.pairs_formed < 9 * 90 * 90, "a long distance brings in no more images: {work:?}");
     }
 }
