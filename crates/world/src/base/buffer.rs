@@ -103,3 +103,17 @@ pub(crate) fn hand_over<T>(scratch: &mut Vec<T>, list: &mut Vec<T>) {
     list.reserve_exact(scratch.capacity());
     std::mem::swap(scratch, list);
 }
+
+/// Reads from each cache line of a slice, and returns a number that depends on what it read.
+///
+/// Safe code has no other way to fetch memory early. The waits overlap, since no read depends on another.
+#[inline(always)]
+pub(crate) fn fetch<T>(elements: &[T], read: impl Fn(&T) -> u32) -> u32 {
+    let mut sum = elements.last().map_or(0, &read);
+    let mut at = 0;
+    while let Some(element) = elements.get(at) {
+        sum ^= read(element);
+        at += (64 / size_of::<T>()).max(1);
+    }
+    sum
+}

@@ -4,7 +4,7 @@
 
 use super::Slot;
 use super::bit_set::{non_zero, slots_in};
-use super::buffer::clone_in_place;
+use super::buffer::{clone_in_place, fetch};
 
 #[derive(Default)]
 pub(crate) struct DirtySet {
@@ -52,6 +52,12 @@ impl DirtySet {
     /// Yields the slots in order.
     pub fn iter(&self) -> impl Iterator<Item = Slot> + Clone {
         self.words().flat_map(|(number, word)| slots_in(number, word))
+    }
+
+    /// See [`fetch`].
+    #[inline]
+    pub fn fetch(&self) -> u32 {
+        fetch(&self.flags, |&flag| flag.into()) ^ fetch(&self.runs, |&run| run.into())
     }
 
     pub fn len(&self) -> usize {

@@ -8,6 +8,7 @@ mod dynamics;
 mod edit;
 mod exclusions;
 mod families;
+mod fetch;
 mod forest;
 mod hulls;
 mod images;

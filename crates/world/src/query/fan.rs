@@ -12,7 +12,7 @@ use super::ask::box_at;
 use super::found::{CastHit, Found, List};
 use super::packet::{MOST_RAYS, Outline, Packet};
 use crate::base::simd::{dispatch, set_bits};
-use crate::base::{Laps, Slot};
+use crate::base::{Laps, Slot, slot_of};
 use crate::bodies::BodyRef;
 use crate::bvh::{Around, Inside};
 use crate::scene::Tier;
@@ -111,6 +111,8 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
                 }
             }
         }
+        // Each tag may miss the cache, and in a loop of their own the waits overlap.
+        fan.hits.iter_mut().flatten().for_each(|first| first.tag = self.scene.cold(slot_of(first.body)).tag);
         if !wrap.is_open() {
             fan.hits.iter_mut().flatten().for_each(|first| first.hit = hit_at(first.hit, wrap.bring(first.point())));
         }
@@ -147,7 +149,6 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     fn cast_each(&self, fan: &mut Fan<'_>, chosen: u64, candidate: Candidate) {
         let slot = candidate.slot();
         let body = self.scene.id(slot);
-        let tag = self.scene.cold(slot).tag;
         let origin = fan.packet.origin;
         self.scene.with_shape(slot, |shape, pose| {
             let pose = self.scene.image(pose, candidate.laps());
@@ -157,7 +158,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
                 // Which of one body's images wins a tie is for `ray` to say.
                 fan.unsettled |= u64::from((hit.distance(), body) == first) << at;
                 if (hit.distance(), body) < first && self.is_stopped(slot, &hit) {
-                    fan.hits[at] = Some(CastHit { body, tag, hit });
+                    fan.hits[at] = Some(CastHit { body, tag: 0, hit });
                     fan.packet.shorten(at, hit.distance());
                 }
             }

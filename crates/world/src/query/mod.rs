@@ -92,7 +92,7 @@ impl<'w, F: Fn(BodyRef<'_>) -> bool> Query<'w, F> {
 
     #[inline(always)]
     fn keeps(&self, slot: Slot) -> bool {
-        self.may_keep(self.scene.filter(slot))
+        (self.mask.is_none() || self.may_keep(self.scene.filter(slot)))
             && (self.except.is_empty() || self.except.binary_search(&self.scene.id(slot)).is_err())
             && !(self.solid && self.scene.cold(slot).sensor)
             && self.keep.as_ref().is_none_or(|keep| keep(BodyRef::new(self.scene, slot)))

@@ -52,7 +52,7 @@ pub(super) struct StepScratch {
 /// A step's buffers while it runs, and whether they are the thread's.
 pub(super) struct Loan {
     pub buffers: Box<StepScratch>,
-    is_shared: bool,
+    pub is_shared: bool,
 }
 
 impl WorldScratch {

@@ -21,6 +21,10 @@ impl World {
     pub fn step(&mut self, dt: f32) -> Result<Frame, Error> {
         check_not_negative("dt", dt)?;
         let mut loan = self.scratch.0.borrow_for_step(self.scene.slot_count());
+        if loan.is_shared {
+            // The world may have left the cache, and the stages would wait for each of its lists in turn.
+            std::hint::black_box(self.scene.fetch() ^ self.scratch.0.frames.fetch());
+        }
         let frame = self.run_stages(dt, &mut loan.buffers);
         self.scratch.0.give_back(loan);
         frame
