@@ -30,6 +30,7 @@ pages! {
     queries "docs/queries.md",
     saving "docs/saving.md",
     shapes "docs/shapes.md",
+    simulations "docs/simulations.md",
     sweeps "docs/sweeps.md",
     tiled "docs/tiled.md",
     tools "docs/tools.md",

@@ -22,6 +22,11 @@ impl Camera {
         Self { center, extent, zoom: 1.0, y_down, area: [Vec2::ZERO, Vec2::ONE] }
     }
 
+    /// Returns a camera in which everything appears `shift` from where it is.
+    pub fn showing_moved_by(&self, shift: Vec2) -> Self {
+        Self { center: self.center - shift, ..*self }
+    }
+
     pub fn area(&self) -> [Vec2; 2] {
         self.area
     }

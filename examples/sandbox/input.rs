@@ -37,6 +37,7 @@ pub fn controls() -> Controls {
     Controls {
         direction: Vec2::new(held([Right, D]) - held([Left, A]), held([Down, S]) - held([Up, W])),
         jump: [Up, W, Space].into_iter().any(is_key_pressed),
+        fire: is_key_down(Space) || is_key_pressed(Space),
     }
 }
 

@@ -3,11 +3,12 @@
 //! macroquad has another version of glam, so its `Vec2` is another type. Arrays bridge the two.
 
 use jostle::draw::{Outline, outlines};
-use jostle::{BodyRef, Ray, ShapeView, Vec2};
+use jostle::{BodyRef, Bounds, Ray, ShapeView, Vec2};
 use macroquad::prelude::{Color, clear_background, draw_circle, draw_line, draw_rectangle, draw_text, draw_triangle};
 
 use crate::camera::Camera;
 use crate::sandbox::Sandbox;
+use crate::scenes::period;
 
 pub const TEXT: Color = Color::from_hex(0xdfe4ec);
 pub const FREE: Color = Color::from_hex(0x5aa9ff);
@@ -26,10 +27,16 @@ pub fn scene(sandbox: &Sandbox) {
     let Sandbox { world, camera, .. } = sandbox;
     clear_background(BACKGROUND);
     let mut points = Vec::new();
+    let period = period(world);
     for body in world.bodies() {
         let is_held = sandbox.grip.is_some_and(|grip| grip.body == body.id());
-        self::body(camera, body, if is_held { TEXT } else { color(body) }, &mut points);
+        let color = if is_held { TEXT } else { color(body) };
+        self::body(camera, body, color, &mut points);
+        for shift in period.into_iter().flat_map(|period| image_shifts(body.bounds(), period)) {
+            self::body(&camera.showing_moved_by(shift), body, color, &mut points);
+        }
     }
+    period.inspect(|&period| edges(camera, period));
     for ends @ [a, b] in world.joints().map(|joint| joint.points().map(|point| camera.screen(point))) {
         if is_in_view(camera, a, a.distance(b)) {
             line(a, b, 1.0, JOINT);
@@ -46,6 +53,28 @@ pub fn scene(sandbox: &Sandbox) {
         let at = camera.screen(label.at);
         draw_text(&label.text, at.x, at.y, 32.0, if label.lit { CONTACT } else { TEXT });
     }
+}
+
+/// Yields how far from a body each image lies that shows its overhang on the other side.
+fn image_shifts(bounds: Bounds, [min, max]: [Vec2; 2]) -> impl Iterator<Item = Vec2> {
+    let shift = (max - min) * (Vec2::from(bounds.min().cmplt(min)) - Vec2::from(bounds.max().cmpgt(max)));
+    let corner = (shift.x != 0.0 && shift.y != 0.0).then_some(shift);
+    [shift * Vec2::X, shift * Vec2::Y].into_iter().filter(|shift| *shift != Vec2::ZERO).chain(corner)
+}
+
+/// Draws the edges of a world that wraps, and dims what hangs over them.
+fn edges(camera: &Camera, period: [Vec2; 2]) {
+    let [a, b] = period.map(|corner| camera.screen(corner));
+    let [min, max] = [a.min(b), a.max(b)];
+    let [from, to] = camera.area();
+    let above_and_below = [[from, to.with_y(min.y)], [from.with_y(max.y), to]];
+    let beside = [[min.with_x(from.x), max.with_x(min.x)], [min.with_x(max.x), max.with_x(to.x)]];
+    for [from, to] in above_and_below.into_iter().chain(beside) {
+        let size = (to - from).max(Vec2::ZERO);
+        draw_rectangle(from.x, from.y, size.x, size.y, BACKGROUND.with_alpha(0.75));
+    }
+    let corners = [min, min.with_x(max.x), max, min.with_y(max.y), min];
+    corners.windows(2).for_each(|ends| line(ends[0], ends[1], 1.0, FIXED));
 }
 
 fn color(body: BodyRef<'_>) -> Color {

@@ -15,7 +15,7 @@ fn open(options: &[&str]) -> Sandbox {
 }
 
 fn play(sandbox: &mut Sandbox, steps: usize, direction: [f32; 2]) {
-    (0..steps).for_each(|_| sandbox.pass_time(DT, Controls { direction: direction.into(), jump: false }));
+    (0..steps).for_each(|_| sandbox.pass_time(DT, Controls { direction: direction.into(), ..Controls::default() }));
     assert_eq!(sandbox.error, None);
 }
 
@@ -167,4 +167,30 @@ fn the_car_drives_over_the_hills() {
     let mut sandbox = open(&["--scene", "car"]);
     play(&mut sandbox, 900, [1.0, 0.0]);
     assert!(player(&sandbox).x > 120.0 && player(&sandbox).y > -3.0, "{}", player(&sandbox));
+}
+
+#[test]
+fn the_birds_line_up_and_stay_in_the_sky() {
+    let mut sandbox = open(&["--scene", "flock", "--bodies", "60"]);
+    let order =
+        |sandbox: &Sandbox| sandbox.world.bodies().map(|bird| bird.pose().rotation()).sum::<Vec2>().length() / 60.0;
+    assert!(order(&sandbox) < 0.3);
+    play(&mut sandbox, 600, [0.0; 2]);
+    assert!(order(&sandbox) > 0.8, "{}", order(&sandbox));
+    let (_, edge) = sandbox.world.wrap_x().unwrap();
+    assert!(sandbox.world.bodies().all(|bird| bird.position().abs().max_element() <= edge));
+}
+
+#[test]
+fn a_bullet_splits_a_rock_beyond_the_edge() {
+    let mut sandbox = open(&["--scene", "asteroids"]);
+    let [ship, rock] = [0, 1].map(|nth| sandbox.world.bodies().nth(nth).unwrap().id());
+    sandbox.world.retain(|body| [ship, rock].contains(&body.id()));
+    sandbox.world.teleport(ship, [14.0, 0.0]).unwrap();
+    sandbox.world.teleport(rock, [-10.0, 0.0]).unwrap();
+    sandbox.pass_time(DT, Controls { fire: true, ..Controls::default() });
+    play(&mut sandbox, 10, [0.0; 2]);
+    assert!(
+        !sandbox.world.contains(rock) && sandbox.world.len() == 3 && sandbox.script.caption().contains("Score: 1 ")
+    );
 }

@@ -1,8 +1,10 @@
 //! What the sandbox can show.
 
+mod asteroids;
 mod classic;
 mod course;
 mod dynamic;
+mod flock;
 mod generated;
 mod jointed;
 mod platformer;
@@ -25,6 +27,8 @@ pub enum Pick {
     Bridge,
     Ragdoll,
     Car,
+    Flock,
+    Asteroids,
     Rigid(RigidKind),
     Generated(Kind),
 }
@@ -34,7 +38,8 @@ impl Pick {
         let generated = Kind::ALL.iter().copied().map(Self::Generated);
         let own = [Self::Classic, Self::Platformer, Self::Bouncing, Self::Pile, Self::Dominoes, Self::Pool];
         let jointed = [Self::Bridge, Self::Ragdoll, Self::Car].into_iter().chain(RigidKind::JOINTED.map(Self::Rigid));
-        own.into_iter().chain(RigidKind::ALL.map(Self::Rigid)).chain(jointed).chain(generated)
+        let wrapping = [Self::Flock, Self::Asteroids];
+        own.into_iter().chain(RigidKind::ALL.map(Self::Rigid)).chain(jointed).chain(wrapping).chain(generated)
     }
 
     pub fn next(self) -> Self {
@@ -52,13 +57,15 @@ impl Pick {
             Self::Bridge => "bridge",
             Self::Ragdoll => "ragdoll",
             Self::Car => "car",
+            Self::Flock => "flock",
+            Self::Asteroids => "asteroids",
             Self::Rigid(kind) => kind.name(),
             Self::Generated(kind) => kind.name(),
         }
     }
 
     pub fn has_count(self) -> bool {
-        matches!(self, Self::Bouncing | Self::Pile | Self::Rigid(_) | Self::Generated(_))
+        matches!(self, Self::Bouncing | Self::Pile | Self::Flock | Self::Rigid(_) | Self::Generated(_))
     }
 
     /// Fills an empty world.
@@ -73,6 +80,8 @@ impl Pick {
             Self::Bridge => Box::new(jointed::bridge(world)?),
             Self::Ragdoll => Box::new(jointed::ragdoll(world)?),
             Self::Car => Box::new(jointed::Car::new(world)?),
+            Self::Flock => Box::new(flock::Flock::new(world, count)?),
+            Self::Asteroids => Box::new(asteroids::Asteroids::new(world)?),
             Self::Rigid(kind) => Box::new(rigid::Raced::new(world, kind, count)?),
             Self::Generated(kind) => Box::new(generated::Generated::new(world, kind, count)?),
         })
@@ -85,6 +94,7 @@ pub struct Controls {
     /// From -1 to 1 on each axis, with y down.
     pub direction: Vec2,
     pub jump: bool,
+    pub fire: bool,
 }
 
 /// Text at a point of the world.
@@ -108,7 +118,7 @@ pub trait Script {
     fn dragged(&mut self, _world: &World, _body: BodyId) {}
 
     fn camera(&self, world: &World) -> Camera {
-        let [min, max] = corners(world);
+        let [min, max] = period(world).unwrap_or_else(|| corners(world));
         // A margin, so that bodies on the edge stay in view as they move.
         Camera::showing(min.midpoint(max), (max - min) * 1.05, false)
     }
@@ -121,6 +131,12 @@ pub trait Script {
     fn labels(&self, _world: &World) -> Vec<Label> {
         Vec::new()
     }
+}
+
+/// Returns the corners of a world that wraps on both axes.
+pub fn period(world: &World) -> Option<[Vec2; 2]> {
+    let (x, y) = world.wrap_x().zip(world.wrap_y())?;
+    Some([Vec2::new(x.0, y.0), Vec2::new(x.1, y.1)])
 }
 
 /// Returns the corners of the box around all bodies.

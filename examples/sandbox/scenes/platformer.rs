@@ -46,7 +46,7 @@ impl Platformer {
         Ok(Self { player, start, bottom, unit, top_down, fall_speed: 0.0, on_floor: false, coins, coins_taken: 0 })
     }
 
-    fn run_and_jump(&mut self, world: &mut World, Controls { direction, jump }: Controls) -> Result<(), Error> {
+    fn run_and_jump(&mut self, world: &mut World, Controls { direction, jump, .. }: Controls) -> Result<(), Error> {
         self.fall_speed = if jump && self.on_floor { -JUMP_SPEED } else { self.fall_speed + GRAVITY * DT };
         let velocity = Vec2::new(direction.x * RUN_SPEED, self.fall_speed);
         let mover = Mover::new([0.0, -1.0]).with_step_height(STEP_HEIGHT * self.unit);
