@@ -50,8 +50,8 @@ impl Reader<'_> {
             Some(_) => return Err(Error(format!("it is not a Tiled {kind}, which is XML or a JSON object, in UTF-8"))),
             None => return Err(Error(format!("it is empty, and so not a Tiled {kind}"))),
         };
-        if is_malformed || text.contains('\0') {
-            let line = text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default().split('\n').count();
+        if is_malformed {
+            let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
             return Err(Error(format!("line {line} is not {} text; save the file as UTF-8", encoding.name())));
         }
         let root = parse(&text, kind)?;

@@ -22,7 +22,9 @@ pub fn parse(text: &str, kind: &str) -> Result<Element> {
     let document = Document::parse_with_options(text, options).map_err(|error| {
         Error(match error {
             roxmltree::Error::DtdDetected => format!("it is not a Tiled {kind}: it declares XML entities"),
-            _ if !text.contains(&format!("<{kind}")) => format!("it is not a Tiled {kind}: it has no <{kind}>"),
+            _ if !text.contains(&format!("<{kind}")) => {
+                format!("it is not a Tiled {kind}: it has no <{kind}>, or is not in UTF-8")
+            }
             _ => format!("it is not valid XML: {}", brief(&error.to_string())),
         })
     })?;
