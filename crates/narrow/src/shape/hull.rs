@@ -15,7 +15,8 @@ const MAX_POINTS: usize = 1 << 22;
 impl Shape {
     /// Returns the smallest convex polygon around at least 3 points, which may come in any order and repeat.
     ///
-    /// Its corners are some of the points, counter-clockwise. If all lie on one line it acts as a segment.
+    /// Its corners are some of the points, counter-clockwise. If all lie on one line it acts as a segment. It is
+    /// refused for more than 2^22 points, or more than [`MAX_POLYGON_POINTS`](Self::MAX_POLYGON_POINTS) corners.
     pub fn convex_hull(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self, Error> {
         let mut points = check_points("convex hull", points, 3, MAX_POINTS)?;
         // Stable, since 0 and -0 are equal here and every platform must keep the same one.
@@ -24,6 +25,9 @@ impl Shape {
         corners.extend(chain(points.iter().copied().rev()));
         if corners.len() < 3 {
             corners.push(corners[0]);
+        }
+        if corners.len() > Self::MAX_POLYGON_POINTS {
+            return Err(Error::TooMany { shape: "convex hull", items: "corners", limit: Self::MAX_POLYGON_POINTS });
         }
         Self::polygon(corners)
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
-use super::{Shape, ShapeView, Tiles};
+use super::{Shape, ShapeView, Tiles, is_convex};
 use crate::{Error, Pose};
 
 impl Shape {
@@ -29,7 +29,14 @@ impl Shape {
             ShapeView::Rect { size } => Self::rect(size * factors.abs()),
             ShapeView::Capsule { a, b, radius } => Self::capsule(a * factors, b * factors, round(radius)?),
             ShapeView::Segment { a, b } => Self::segment(a * factors, b * factors),
-            ShapeView::Polygon { points } => Self::polygon(points.iter().map(|&point| point * factors)),
+            ShapeView::Polygon { points } => {
+                let scaled = points.iter().map(|&point| point * factors);
+                // Rounding can make the sides of a sliver cross.
+                Self::polygon(scaled.clone()).or_else(|error| match error {
+                    Error::SelfCrossing { .. } if is_convex(self) => Self::convex_hull(scaled),
+                    _ => Err(error),
+                })
+            }
             ShapeView::Polyline { points } => Self::polyline(points.iter().map(|&point| point * factors)),
             ShapeView::Compound { parts } => {
                 let is_mirrored = (factors.x < 0.0) != (factors.y < 0.0);

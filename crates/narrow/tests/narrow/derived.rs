@@ -84,3 +84,15 @@ fn parts_are_numbered_as_they_were_given() {
         }
     }
 }
+
+#[test]
+fn a_sliver_of_a_hull_can_be_scaled() {
+    rounds(83, 600, |dice| {
+        let start = dice.vector(2.0) * 1000.0;
+        let points: Vec<Vec2> = (0..12).map(|_| start + Vec2::new(0.7, 0.3) * (dice.below(999) as f32 / 7.0)).collect();
+        let hull = Shape::convex_hull(points.iter().copied()).unwrap();
+        let factors = Vec2::new(0.3, -1.7);
+        let scaled = hull.scaled(factors).unwrap();
+        assert!(points.iter().all(|&point| distance_to_point(&scaled, Pose::IDENTITY, point * factors) < 1e-3));
+    });
+}
