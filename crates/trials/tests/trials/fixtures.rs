@@ -53,6 +53,8 @@ fn version_1_keeps_its_frame_open_pairs_and_paths() {
         assert!(frame.contacts().map(|contact| (contact.a(), contact.b(), contact.tags())).eq(contacts));
         assert!(frame.ended().map(|pair| (pair.a(), pair.b())).eq([(slab, id(3, 1))]));
         assert!(frame.hits().map(|hit| (hit.body(), hit.target(), hit.normal())).eq([(bullet, slab, Vec2::Y)]));
+        let [own, other] = [bullet, slab].map(|id| world.body(id).unwrap().member());
+        assert_eq!([own, !own].map(|layers| frame.hits().between(layers, other).count()), [1, 0]);
         assert!(frame.out_of_range().eq([id(8, 1)]));
 
         let frame = world.step(0.0).unwrap();

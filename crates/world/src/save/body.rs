@@ -17,7 +17,7 @@ pub(super) struct SavedBody {
     velocity: [f32; 2],
     spin: f32,
     tag: u64,
-    member: u64,
+    pub member: u64,
     mask: u64,
     group: u32,
     one_way: Option<[f32; 2]>,

@@ -62,7 +62,7 @@ pub(super) struct SavedSolve {
     broken: Vec<SavedId>,
     /// Those of each contact, as far as the last that has any.
     parts: Vec<[u32; 2]>,
-    /// One for each hit, or none in a file of version 1.
+    /// One for each hit.
     hits: Vec<SavedHitDetail>,
 }
 
@@ -118,7 +118,7 @@ impl SavedFrame {
         check_order("ended", self.ended.iter().map(|pair| pair.ids))?;
         check_order("out_of_range", self.out_of_range.iter())?;
 
-        if solve.parts.len() > self.contacts.len() || ![0, self.hits.len()].contains(&solve.hits.len()) {
+        if solve.parts.len() > self.contacts.len() || solve.hits.len() != self.hits.len() {
             return Err("the parts of the contacts or of the hits do not go with them one for one".to_owned());
         }
 
@@ -177,6 +177,13 @@ impl SavedSolve {
             parts,
             hits: hits.collect(),
         }
+    }
+
+    /// Version 1 has no layers for its hits, so they are taken from the bodies. One that has gone may have been on any.
+    pub fn of_version_1(frame: &SavedFrame, member_of: impl Fn(SavedId) -> Option<u64>) -> Self {
+        let members = |hit: &SavedHit| hit.ids.map(|id| member_of(id).unwrap_or(u64::MAX));
+        let hits = frame.hits.iter().map(|hit| SavedHitDetail { members: members(hit), part: 0 });
+        Self { hits: hits.collect(), ..Self::default() }
     }
 
     fn load(self, issued: &Issued, labels: &mut LabelTable, frame: &mut FrameData) -> Result<(), Fault> {

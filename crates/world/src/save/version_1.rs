@@ -49,6 +49,10 @@ pub(super) struct Sighting {
 impl SavedWorld {
     pub fn load(self) -> Result<World, Fault> {
         let Self { broad_phase, gravity, max_pairs, bodies, removed, frame, links, sightings } = self;
+        let solve = SavedSolve::of_version_1(&frame, |id| {
+            let at = bodies.binary_search_by_key(&id, |resident| resident.id).ok()?;
+            Some(bodies[at].body.member)
+        });
         let latest = super::SavedWorld {
             broad_phase,
             gravity,
@@ -63,7 +67,7 @@ impl SavedWorld {
             relations: Default::default(),
             joints: Default::default(),
             frame,
-            solve: SavedSolve::default(),
+            solve,
             memory: SavedMemory::default(),
         };
         let (mut world, issued) = latest.load()?;

@@ -87,7 +87,10 @@ pub struct Hits<'a> {
 }
 
 impl<'a> Hits<'a> {
-    /// Keeps the hits of a swept body on `body_layers` on a target on `target_layers`. None is turned round.
+    /// Keeps the hits of a swept body on `body_layers` on a target on `target_layers`.
+    ///
+    /// Unlike a contact, a hit is never turned round: its body is the one whose path it lies on. So name the swept body's
+    /// layers first. Two swept bodies each list their hit, and of those only the one that fits is kept.
     #[inline]
     pub fn between(self, body_layers: u64, target_layers: u64) -> impl Iterator<Item = SweptHit> + Clone + use<'a> {
         let labels = self.labels;
