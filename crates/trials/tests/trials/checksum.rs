@@ -95,3 +95,18 @@ fn a_checksum_after_a_step_allocates_nothing() {
     (0..100).for_each(|_| _ = world.step(DT).unwrap());
     assert_eq!(allocations(|| _ = world.checksum()), 0);
 }
+
+#[test]
+fn a_turn_to_minus_zero_does_not_part_a_world_from_its_file() {
+    let mut world = World::new();
+    let id = world.insert(Body::new(Shape::rect([4.0, 1.0]).unwrap())).unwrap();
+    world.step(0.1).unwrap();
+    world.set_position(id, [1.0, 0.0]).unwrap();
+    world.set_angle(id, -0.0).unwrap();
+    let loaded: World = postcard::from_bytes(&postcard::to_allocvec(&world).unwrap()).unwrap();
+    let [original, copy] = [world, loaded].map(|mut world| {
+        world.step(0.1).unwrap();
+        world.checksum()
+    });
+    assert_eq!(original, copy);
+}

@@ -39,7 +39,6 @@ impl Bodies {
             self.motions.resize(count, Motion::default());
             self.filters.resize(count, Filter::NOBODY);
             self.paths.starts.resize(count, Vec2::ZERO);
-            self.paths.last.grow(count);
             self.changed.grow(count);
         }
         self.motions[slot as usize] = motion;

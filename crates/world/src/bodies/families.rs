@@ -126,10 +126,12 @@ impl Bodies {
     /// Takes a body that is about to be removed out of its family.
     pub(super) fn leave_family(&mut self, slot: Slot) {
         self.detach(slot);
+        // Siblings are all treated alike, since their order is not saved.
+        let has_siblings = self.forest().children(slot).nth(1).is_some();
         while let Some(child) = self.forest().first_child(slot) {
-            let is_heir = self.forest().children(slot).nth(1).is_none() && self.forest().first_child(child).is_some();
+            let is_heir = !has_siblings && self.forest().first_child(child).is_some();
             match self.excluded.family(slot).filter(|_| is_heir) {
-                // The last child keeps the number, or removing a chain from its root down would take quadratic time.
+                // An only child keeps the number, or removing a chain from its root down would take quadratic time.
                 Some(number) => {
                     self.families.forest.unlink(child);
                     self.families.roots[number as usize] = child;

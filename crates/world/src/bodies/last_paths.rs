@@ -1,12 +1,14 @@
 //! The paths of the latest step, which a rider's first move looks back on.
 //!
-//! They are the buffers that the step itself filled, swapped out when it ends, so keeping them takes no time.
+//! They are the buffers that the step itself filled, swapped out when it ends, so keeping them takes no time. Nothing
+//! announces a first move, so any world in which a pusher has had a path keeps them. Any other has no second set of buffers.
 
 use glam::Vec2;
 use jostle_narrow::Pose;
 
 use super::Bodies;
 use crate::base::buffer::clone_in_place;
+use crate::base::simd::set_bits;
 use crate::base::{BitSet, DirtySet, Slot};
 
 #[derive(Default)]
@@ -22,7 +24,7 @@ pub(super) struct LastPaths {
 clone_in_place!(LastPaths { changed, starts, turned, angles, placed });
 
 impl LastPaths {
-    pub fn grow(&mut self, slot_count: usize) {
+    fn grow(&mut self, slot_count: usize) {
         self.changed.grow(slot_count);
         self.starts.resize(slot_count, Vec2::ZERO);
     }
@@ -31,8 +33,12 @@ impl LastPaths {
         self.starts.iter_mut().for_each(|start| *start = map(*start));
     }
 
+    fn contains(&self, slot: Slot) -> bool {
+        (slot as usize) < self.starts.len() && self.changed.contains(slot)
+    }
+
     pub fn forget(&mut self, slot: Slot) {
-        if self.changed.contains(slot) {
+        if self.contains(slot) {
             self.changed.set(slot, false);
         }
     }
@@ -46,12 +52,25 @@ impl LastPaths {
 impl Bodies {
     /// Makes the present paths the last ones, and leaves the buffers of those before to be cleared.
     pub(super) fn retire_paths(&mut self) {
+        self.paths.last.placed.clear();
+        if self.paths.last.starts.is_empty() && !self.any_pusher_has_path() {
+            return;
+        }
         let last = &mut self.paths.last;
+        last.grow(self.records.len());
         std::mem::swap(&mut last.changed, &mut self.changed);
         std::mem::swap(&mut last.starts, &mut self.paths.starts);
         std::mem::swap(&mut last.turned, &mut self.paths.turned);
         std::mem::swap(&mut last.angles, &mut self.paths.angles);
-        last.placed.clear();
+    }
+
+    fn any_pusher_has_path(&self) -> bool {
+        let sets = &self.sets;
+        self.changed.words().any(|(number, changed)| {
+            let others = sets.awake.word(number) | sets.asleep.word(number) | sets.sensor.word(number);
+            set_bits(changed & sets.enabled.word(number) & !others)
+                .any(|bit| self.has_path((64 * number + bit) as Slot))
+        })
     }
 
     /// Returns whether a body can push a mover along its path.
@@ -73,12 +92,13 @@ impl Bodies {
     /// Returns the position and the angle at which a pusher's path began in the latest step, if it had one.
     pub fn last_path_start(&self, slot: Slot) -> Option<(Vec2, f32)> {
         let last = &self.paths.last;
-        if !(last.changed.contains(slot) && self.is_pusher(slot)) {
+        if !(last.contains(slot) && self.is_pusher(slot)) {
             return None;
         }
         let end = (self.start_in_range(slot), self.start_angle(slot));
         let angle = if last.turned.contains(slot) { last.angles[slot as usize] } else { end.1 };
-        Some((last.starts[slot as usize], angle)).filter(|&start| start != end)
+        // A turn from 0 to -0 is none, and is not saved. Adding 0 makes the two alike.
+        Some((last.starts[slot as usize], angle + 0.0)).filter(|&start| start != end)
     }
 
     /// Yields each of those, in order of slot.
@@ -104,6 +124,7 @@ impl Bodies {
         last.placed.clear();
         placed.iter().for_each(|&slot| last.placed.set(slot, true));
         for &(slot, (position, angle)) in starts {
+            last.grow(self.records.len());
             last.changed.set(slot, true);
             last.starts[slot as usize] = position;
             last.turned.set(slot, true);

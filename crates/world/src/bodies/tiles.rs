@@ -11,6 +11,7 @@ impl Bodies {
         let id = self.id(slot);
         tiles_mut(&mut self.cold[id].shape).map_or(Ok(()), |tiles| tiles.set(cell, tile))?;
         self.will_change(slot);
+        self.paths.last.forget(slot);
         self.local_bounds[slot as usize] = local_bounds(self.shape(slot), self.pose(slot).rotation());
         self.replaced.set(slot, true);
         Ok(())

@@ -92,3 +92,18 @@ fn a_world_of_twelve_discs_holds_under_32_kb() {
         assert!(live_bytes() - before < 32_000, "{count} discs hold {} bytes", live_bytes() - before);
     }
 }
+
+#[test]
+fn only_a_world_in_which_a_solid_has_moved_keeps_the_last_paths() {
+    let [sensors, solids] = [true, false].map(|is_sensor| {
+        let before = live_bytes();
+        let mut world = World::new();
+        for nth in 0..1000 {
+            let body = circle(3.0 * nth as f32, 0.0, 1.0).with_velocity([0.0, 1.0]);
+            world.insert(if is_sensor { body.sensor() } else { body }).unwrap();
+        }
+        (0..3).for_each(|_| drop(world.step(1.0 / 60.0).unwrap()));
+        live_bytes() - before
+    });
+    assert!(sensors + 8 * 1000 < solids, "{sensors}, {solids}");
+}

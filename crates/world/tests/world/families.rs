@@ -297,3 +297,21 @@ fn a_solid_child_wakes_and_carries_a_rider_as_a_part_of_its_parent_would() {
         }
     }
 }
+
+#[test]
+fn removing_a_parent_wakes_alike_whatever_the_order_of_attaching() {
+    let checksums = [[0, 1], [1, 0]].map(|order| {
+        let mut world = falling();
+        let far = |x| circle(x, 50.0, 0.5);
+        let [root, leaf, deck, twig] = add(&mut world, [far(0.0), far(5.0), rect(0.0, 0.0, 9.0, 1.0), far(9.0)]);
+        world.attach(twig, deck, at(9.0, 50.0)).unwrap();
+        let children = [(leaf, at(5.0, 0.0)), (deck, at(0.0, -50.0))];
+        order.into_iter().for_each(|nth: usize| world.attach(children[nth].0, root, children[nth].1).unwrap());
+        world.insert(rect(0.0, 1.0, 1.0, 1.0).dynamic(1.0)).unwrap();
+        assert_eq!(run(&mut world, 120).impulses().len(), 0);
+        world.remove(root);
+        run(&mut world, 1);
+        world.checksum()
+    });
+    assert_eq!(checksums[0], checksums[1]);
+}
