@@ -14,8 +14,14 @@ pub struct Bounds {
 
 impl Bounds {
     /// Rounds outward.
+    #[inline]
     pub(crate) fn around(DAabb { min, max }: DAabb) -> Self {
-        let up = |value: f64| if f64::from(value as f32) < value { (value as f32).next_up() } else { value as f32 };
+        // `next_up` with no branch, which would go either way at random. The bits of a negative number count down.
+        let up = |value: f64| {
+            let nearest = value as f32;
+            let step = (nearest.to_bits() as i32 >> 31 | 1) * i32::from(f64::from(nearest) < value);
+            f32::from_bits(nearest.to_bits().wrapping_add_signed(step))
+        };
         Self { min: Vec2::new(-up(-min.x), -up(-min.y)), max: Vec2::new(up(max.x), up(max.y)) }
     }
 

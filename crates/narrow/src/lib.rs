@@ -54,7 +54,7 @@ pub mod internal {
     };
     pub use crate::ray::ray_from;
     pub use crate::shape::{
-        Basic, PaddedHull, basic, bounding_radius, has_area, hull_bounds, is_convex, is_seam, local_bounds,
+        Basic, PaddedHull, basic, bounding_radius, has_area, hull_bounds, is_convex, is_seam, local_bounds, onward,
         padded_hull, rect_bounds, smallest_extent, tiles_digest, tiles_mut,
     };
 }

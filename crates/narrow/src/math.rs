@@ -85,7 +85,7 @@ impl Planar for DVec2 {
 }
 
 /// A pose in double precision.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     pub position: DVec2,
     pub rotation: DVec2,

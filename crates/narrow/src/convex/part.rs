@@ -104,8 +104,30 @@ impl<'a> Part<'a> {
         (DVec2::from(local[self.after(edge)]) - DVec2::from(local[edge])).turned(self.transform.rotation)
     }
 
+    #[inline]
     pub(crate) fn aabb(&self) -> DAabb {
-        DAabb::around(self.corners()).grown(self.radius)
+        self.upright_core().unwrap_or_else(|| DAabb::around(self.corners())).grown(self.radius)
+    }
+
+    /// Returns the core if it is a box along the axes and is not turned. A point is one, and so is a level or upright segment.
+    #[inline(always)]
+    fn upright_core(&self) -> Option<DAabb> {
+        let ends = match *self.local() {
+            _ if self.transform.rotation != DVec2::X => return None,
+            [point] => [point; 2],
+            [from, to] if from.cmpeq(to).any() => [from, to],
+            [a, b, c, d] if (a.y == b.y) & (b.x == c.x) & (c.y == d.y) & (d.x == a.x) => [a, c],
+            [a, b, c, d] if (a.x == b.x) & (b.y == c.y) & (c.x == d.x) & (d.y == a.y) => [a, c],
+            _ => return None,
+        };
+        let [from, to] = ends.map(|end| self.transform.position + end.as_dvec2());
+        Some(DAabb { min: from, max: from }.join(DAabb { min: to, max: to }))
+    }
+
+    /// Returns the least and the greatest corner of the core, if it is a box along the axes and is not turned.
+    #[inline(always)]
+    pub fn upright_corners(&self) -> Option<[DVec2; 2]> {
+        self.upright_core().map(|core| [core.min, core.max])
     }
 
     #[inline(always)]
@@ -183,6 +205,7 @@ impl<'a> Part<'a> {
     }
 
     /// Returns `[min_x, min_y, max_x, max_y]`, rounded outward.
+    #[inline]
     pub fn bounds(&self) -> [f32; 4] {
         let bounds = crate::Bounds::around(self.aabb());
         [bounds.min().x, bounds.min().y, bounds.max().x, bounds.max().y]

@@ -27,7 +27,7 @@ pub use measure::{
     rect_bounds, smallest_extent,
 };
 use mesh::Mesh;
-pub use seams::is_seam;
+pub use seams::{is_seam, onward};
 pub(crate) use tiles::Region;
 pub use tiles::{Tiles, tiles_digest, tiles_mut};
 

@@ -1,14 +1,16 @@
 //! The seams of a compound or a tile grid: the edges that two parts with area share from end to end.
+//!
+//! And the joints of a polyline, whose segments are stored in order, so that each one's neighbors lie beside it.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::Shape;
 use super::mesh::Mesh;
 use crate::convex::Part;
-use crate::math::Transform;
+use crate::math::{Planar, Transform};
 
 /// Yields the two ends of each edge of a part that has a core with area.
 pub(super) fn solid_edges(part: Part<'_>) -> impl Iterator<Item = [DVec2; 2]> {
@@ -35,6 +37,17 @@ impl Mesh {
         self
     }
 
+    /// Returns the far end of the segment that goes on from one end of another, in the frame of that one's corners.
+    pub(super) fn beyond_joint(&self, part: u32, end: usize) -> Option<Vec2> {
+        let count = self.part_count() as u32;
+        // The last segment of a ring joins the first.
+        let next = if end == 0 { part + count - 1 } else { part + 1 } % count;
+        let [own, other] = [part, next].map(|index| self.part(index, Transform::IDENTITY));
+        let are_alike = own.radius == other.radius && own.transform == other.transform;
+        let (&[_, _], &[_, _]) = (own.local(), other.local()) else { return None };
+        (are_alike && own.local()[end] == other.local()[1 - end]).then(|| other.local()[end])
+    }
+
     #[inline]
     pub(super) fn is_seam(&self, part: u32, edge: usize) -> bool {
         self.seams.get(self.parts[part as usize].first_corner as usize + edge) == Some(&true)
@@ -48,4 +61,14 @@ pub fn is_seam(shape: &Shape, part: &Part, edge: usize) -> bool {
         Some(tiles) => tiles.is_seam(part.index, edge),
         None => shape.mesh().is_some_and(|mesh| mesh.is_seam(part.index, edge)),
     }
+}
+
+/// Returns the way along the segment of a polyline that is joined to end 0 or 1 of this one, away from the joint.
+#[inline]
+pub fn onward(shape: &Shape, segment: &Part, end: usize) -> Option<DVec2> {
+    let far = match shape.as_tiles() {
+        Some(tiles) => tiles.beyond_joint(segment.index, end),
+        None => shape.mesh()?.beyond_joint(segment.index, end),
+    };
+    Some((far?.as_dvec2() - segment.local()[end].as_dvec2()).turned(segment.transform.rotation))
 }

@@ -250,6 +250,7 @@ impl<'a> View<'a> {
             );
         }
         surface.sort();
+        surface.decide_underfoot(scene, slot, self.pose);
     }
 
     fn cast(

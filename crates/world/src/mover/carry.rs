@@ -15,7 +15,7 @@ use super::push::LEVERAGE;
 use super::slopes::Side;
 use super::walk::HitLog;
 use crate::base::{Aabb, Slot, aabb};
-use crate::surface::{HalfPlane, PARALLEL, RESTING_DEPTH, Role, Surface, held_within, nearest_allowed};
+use crate::surface::{HalfPlane, PARALLEL, RESTING_DEPTH, Role, Surface, held_within, nearest_allowed, support};
 
 /// It bounds the cost. A body that is turned aside more often than this counts as crushed.
 const MAX_SUBSTEPS: usize = 1024;
@@ -85,6 +85,7 @@ pub(super) struct Carry<'a, 'b> {
     /// In order of slot.
     pub pushers: &'b mut [Pusher],
     pub seat: Option<Seat>,
+    pub step_height: f64,
     pub constraints: &'b mut Vec<Constraint>,
     pub at: DVec2,
     /// The share of the courses that is over.
@@ -107,7 +108,11 @@ impl<'a> Carry<'a, '_> {
             let span = self.span();
             self.find_constraints(span, obstacle.take());
             let [ridden, wanted] = self.wanted(span);
-            let Some(motion) = self.solve(wanted) else { break };
+            let Some(motion) = self.solve(wanted) else {
+                let Some(lift) = self.step_up(wanted) else { break };
+                self.at = in_range(self.at + lift);
+                continue;
+            };
             let stride = self.body().width / 2.0 * (1u64 << (substep / SUBSTEPS_PER_DOUBLING)) as f64;
             let mut share = self.share_on_faces(motion, motion - ridden, span, stride);
             share *= self.share_clear_of_pushers(motion * share, span * share);
@@ -234,6 +239,37 @@ impl<'a> Carry<'a, '_> {
             }
             self.nearest(wanted, squeezed)
         })
+    }
+
+    /// Returns the lift that takes the body over the low walls that would have it crushed, if there is room.
+    fn step_up(&mut self, wanted: DVec2) -> Option<DVec2> {
+        let body = self.body();
+        let up = body.slopes.up;
+        let skin = self.still.skin();
+        let side = |constraint: &Constraint| body.slopes.side(constraint.hit.touch.normal);
+        if self.step_height == 0.0 || up == DVec2::ZERO {
+            return None;
+        }
+        let mut highest = None;
+        self.constraints.retain(|constraint| {
+            let surface = if constraint.pusher.is_some() { &self.moving } else { self.still.surface() };
+            let feet = (self.at - surface.origin().as_dvec2()).dot(up) - body.support(-up);
+            let height = surface.part(&constraint.hit.touch).map(|part| support(part, up) - feet);
+            let step = height.filter(|&height| side(constraint) == Side::Wall && height <= self.step_height);
+            highest = highest.into_iter().chain(step).reduce(most);
+            step.is_none()
+        });
+        // Out of touch with the step's corner, whose half-plane would fling it up.
+        let clearance = (f64::from(RESTING_DEPTH) + SLACK) * skin;
+        let lift = up * (highest.filter(|&height| height + clearance > 0.0)? + clearance);
+        let stays_clear = |constraint: &Constraint| {
+            f64::from(constraint.hit.touch.gap) + lift.dot(normal_of(constraint.hit)) > -skin * FELT
+        };
+        let has_room = self.constraints.iter().all(stays_clear)
+            && self.solve(wanted).is_some()
+            && self.still.cast(self.at, lift).is_none()
+            && self.share_clear_of_pushers(lift, 0.0) == 1.0;
+        has_room.then_some(lift)
     }
 
     /// `room` tells how much of a gap may be closed.

@@ -102,14 +102,27 @@ impl<'a> Collector<'a> {
 
     /// Visits all that the body at `at` overlaps or is within two skins of, with one-way parts undecided.
     pub fn visit_touches(&mut self, at: DVec2, mut visit: impl FnMut(&Self, Hit)) {
-        let body = self.cover(at, Vec2::ZERO);
         if self.touched_at != Some(at) {
-            let margin = self.resting_depth();
-            self.touches.clear();
-            self.touches.extend(self.surface.touches(&body, margin));
-            self.touched_at = Some(at);
+            self.find_touches(at);
         }
         self.touches.iter().for_each(|&touch| visit(self, self.hit(touch)));
+    }
+
+    /// Returns whether the body at `at` is at least this far from everything. It must be under two skins.
+    pub fn has_gap(&mut self, at: DVec2, least_gap: f64) -> bool {
+        let mut has_gap = true;
+        self.visit_touches(at, |_, hit| has_gap &= f64::from(hit.touch.gap) >= least_gap);
+        has_gap
+    }
+
+    fn find_touches(&mut self, at: DVec2) {
+        self.cover(at, Vec2::ZERO);
+        self.touches.clear();
+        if self.surface.len() > 0 {
+            let margin = self.resting_depth();
+            self.surface.touches(&self.body_at(at), margin).for_each(|touch| self.touches.push(touch));
+        }
+        self.touched_at = Some(at);
     }
 
     /// Returns the share of `motion` that the body can make from `at` and keep its skin, and what stops it there.
@@ -149,21 +162,23 @@ impl<'a> Collector<'a> {
 
     /// Returns the face that stops `motion` at once, if the touches at `at` are known and leave no doubt of it.
     ///
-    /// That spares the cast in the commonest move of all, which is gravity pressing a body onto its floor.
+    /// That spares the cast in the commonest moves of all: gravity presses a body onto its floor, or it leans on a wall.
     fn pressed_face(&self, at: DVec2, motion: DVec2) -> Option<Hit> {
         let touches = (self.touched_at == Some(at)).then_some(&self.touches)?;
-        let mut ahead = touches.iter().filter(|touch| self.is_ahead(touch, motion));
-        let first = ahead.clone().next()?;
-        let is_alike = |touch: &Touch| {
-            touch.normal == first.normal && (0.0..self.skin() * (1.0 + SLACK)).contains(&f64::from(touch.gap))
-        };
-        if !ahead.clone().all(is_alike) {
-            return None;
+        let share = |touch: &Touch| f64::from(touch.gap) / -motion.dot(touch.normal.into());
+        let mut first = None::<&Touch>;
+        for touch in touches.iter().filter(|touch| self.is_ahead(touch, motion)) {
+            if !(0.0..self.skin() * (1.0 + SLACK)).contains(&f64::from(touch.gap)) {
+                return None;
+            }
+            first = first.filter(|first| first.normal == touch.normal || share(first) <= share(touch)).or(Some(touch));
         }
+        let first = first?;
         let normal = first.normal.as_dvec2();
-        ahead.find_map(|&touch| {
+        let mut level = touches.iter().filter(|touch| touch.normal == first.normal && self.is_ahead(touch, motion));
+        level.find_map(|&touch| {
             // The body must come down on the face itself, and not beyond its end.
-            let slip = motion.dot(normal.right()) * least(f64::from(touch.gap) / -motion.dot(normal), 1.0);
+            let slip = motion.dot(normal.right()) * least(share(&touch), 1.0);
             let [left, right] = face_ends(&self.surface, &touch);
             let point = self.hit(touch).point + normal.right() * slip;
             (least(left, right) > self.skin() && -left < slip && slip < right).then_some(Hit { touch, point })
@@ -184,8 +199,11 @@ impl<'a> Collector<'a> {
             substep = most(if self.surface.len() <= FEW_PARTS { substep * 2.0 } else { substep / 2.0 }, shortest);
             let end = least(done + substep, length);
             let translation = (motion * ((end - done) / length)).as_vec2();
-            let body = self.cover(at + motion * (done / length), translation);
-            if let Some((distance, touch)) = self.surface.cast_if(&body, translation, |slot, _| keep(slot)) {
+            let from = at + motion * (done / length);
+            self.cover(from, translation);
+            let touches = if self.touched_at == Some(from) { &self.touches[..] } else { &[] };
+            let stop = self.surface.cast_from(&self.body_at(from), touches, translation, |slot, _| keep(slot));
+            if let Some((distance, touch)) = stop {
                 return Some((least((done + f64::from(distance)) / length, 1.0), self.hit(touch)));
             }
             done = end;
@@ -207,8 +225,8 @@ impl<'a> Collector<'a> {
 
     /// Returns whether the body at `at` touches nothing solid.
     pub fn is_free(&mut self, at: DVec2) -> bool {
-        let body = self.cover(at, Vec2::ZERO);
-        self.surface.solids_at(&body).next().is_none()
+        self.cover(at, Vec2::ZERO);
+        self.surface.solids_at(&self.body_at(at)).next().is_none()
     }
 
     /// Returns the fixed solids that a point of the body at `at` is inside.
@@ -243,8 +261,8 @@ impl<'a> Collector<'a> {
         Hit { touch, point: self.surface.origin().as_dvec2() + touch.point.as_dvec2() }
     }
 
-    /// Makes sure that the surface holds every part near a path, and returns the body placed at the path's start.
-    fn cover(&mut self, at: DVec2, translation: Vec2) -> Part<'a> {
+    /// Makes sure that the surface holds every part near a path.
+    fn cover(&mut self, at: DVec2, translation: Vec2) {
         let (origin, [min_x, min_y, max_x, max_y]) = (at.as_vec2(), aabb::swept(self.body.local_bounds, translation));
         let path = [origin.x + min_x, origin.y + min_y, origin.x + max_x, origin.y + max_y];
         // Two skins for touches, and one for the rounding of these boxes.
@@ -254,9 +272,15 @@ impl<'a> Collector<'a> {
             // With room for the slide, step or snap that usually follows.
             self.gather(origin, skin, aabb::grown(needed(skin), self.body.width as f32 / 2.0));
         }
+    }
+
+    /// Returns the body as the surface sees it.
+    fn body_at(&self, at: DVec2) -> Part<'a> {
         self.body.part.moved(at - self.surface.origin().as_dvec2())
     }
 
+    // Out of line, since most calls of `cover` do not need it.
+    #[inline(never)]
     fn gather(&mut self, origin: Vec2, skin: f32, near: Aabb) {
         let Self { scene, body, view, sees_one_way, .. } = *self;
         let is_seen = |other| sees_one_way || !scene.sets.one_way.contains(other);

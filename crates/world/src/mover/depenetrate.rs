@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 use jostle_narrow::internal::Planar;
+use smallvec::SmallVec;
 
 use super::collector::Hit;
 use super::push::{Plane, push_out};
@@ -12,6 +13,9 @@ use crate::base::Slot;
 /// One push clears flat surfaces. Curved ones, and those that the push itself brings near, take a few.
 const MAX_PUSHES: usize = 6;
 
+/// Each hit is compared with those before it, so a body that is buried in more surfaces than this reports no more.
+const MAX_NOTED: usize = 64;
+
 /// A push of less than this share of the smallest extent cannot take the middle of a body into what it was clear of.
 const SHALLOW: f64 = 1.0 / 4.0;
 
@@ -19,23 +23,39 @@ const SHALLOW: f64 = 1.0 / 4.0;
 const MAX_ESCAPE: u32 = 8;
 
 impl Walk<'_> {
+    /// Notes the riders that have been pushed into the body.
+    pub fn note_pressing(&mut self) {
+        self.collector.visit_touches(self.at, |_, Hit { touch, .. }| {
+            if touch.gap < 0.0 && (self.gives_way)(touch.slot) {
+                self.pressing.push(touch.slot);
+            }
+        });
+    }
+
     /// Pushes the body out to a skin, if anything is nearer than `least_gap`. Returns whether that gap is then kept.
     ///
     /// `approach` tells how far a one-way body has come toward it.
     pub fn depenetrate(&mut self, least_gap: f64, approach: impl Fn(Hit) -> f32) -> bool {
         for _ in 0..MAX_PUSHES {
+            if self.collector.has_gap(self.at, least_gap) {
+                return true;
+            }
+            // A push is handed on along a row of riders: the next in it gets out of this one's way in its own move.
+            let is_next_in_row =
+                |slot| !self.pressing.is_empty() && !self.pressing.contains(&slot) && (self.gives_way)(slot);
             let (planes, slopes, log, mut is_clear) = (&mut *self.planes, self.slopes, &mut self.log, true);
             let at = self.at;
             planes.clear();
             self.collector.visit_touches(at, |collector, hit @ Hit { touch, .. }| {
                 let (side, gap) = (slopes.side(touch.normal), f64::from(touch.gap));
                 // A dynamic body gives way by itself, and one that leans on a mover must not shove it.
-                let gives_way = side != Side::Floor && collector.scene.cold(touch.slot).mass.is_some();
+                let gives_way = side != Side::Floor
+                    && (collector.scene.cold(touch.slot).mass.is_some() || is_next_in_row(touch.slot));
                 if !gives_way && (!touch.one_way || touch.blocks(collector.resting_depth() + approach(hit))) {
                     let tie = collector.is_tied(at, &touch).then_some(touch.slot);
                     planes.push(Plane::new(touch.normal.as_dvec2().direction(), gap, side == Side::Floor, tie));
                     is_clear &= gap >= least_gap;
-                    if gap < -collector.skin() {
+                    if gap < -collector.skin() && log.hits.len() < MAX_NOTED {
                         log.note(hit, side);
                     }
                 }
@@ -46,10 +66,11 @@ impl Walk<'_> {
             let skin = self.collector.skin();
             let push = push_out(planes, skin, slopes.up);
             // The push is cast, so that it never takes the body through another solid. Of two ways out that tie, a cast
-            // knows only one. A rider that is pushed into a dynamic body pushes that in turn.
+            // knows only one. A rider that is pushed into a dynamic body or another rider pushes that in turn.
             let scene = self.collector.scene;
-            let gives_way = |slot| self.mover.carries() && scene.is_dynamic(slot);
-            let stops = |slot| !gives_way(slot) && planes.iter().all(|plane| plane.tie != Some(slot));
+            let gives_way = |slot| (self.mover.carries() && scene.is_dynamic(slot)) || is_next_in_row(slot);
+            let ties: SmallVec<[Slot; 4]> = planes.iter().filter_map(|plane| plane.tie).collect();
+            let stops = |slot| !gives_way(slot) && !ties.contains(&slot);
             let way = push * self.collector.cast_if(at, push, stops).map_or(1.0, |(share, _)| share);
             if way.size() > self.collector.body.width * SHALLOW && self.is_barred(at, way) {
                 break;
@@ -63,8 +84,8 @@ impl Walk<'_> {
     }
 
     /// Returns whether the body is over a skin deep in a solid that does not give way.
-    pub fn is_squeezed(&mut self, gives_way: impl Fn(Slot) -> bool) -> bool {
-        let slopes = self.slopes;
+    pub fn is_squeezed(&mut self) -> bool {
+        let Self { slopes, gives_way, .. } = *self;
         let mut is_squeezed = false;
         self.collector.visit_touches(self.at, |collector, Hit { touch, .. }| {
             let is_loose = slopes.side(touch.normal) != Side::Floor && collector.scene.is_dynamic(touch.slot);

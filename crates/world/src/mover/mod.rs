@@ -101,8 +101,8 @@ pub(crate) fn slide(
     let mut sightings = Sightings { scene, slot, list: earlier };
     sightings.recall(memory);
     if mover.carries() {
-        if stance.is_none_or(|stance| stance.ride.is_none()) && !scene.is_newly_placed(slot) {
-            sightings.add_from_last_step(&body.filter);
+        if stance.is_none_or(|stance| stance.ride.is_none()) {
+            sightings.begin_riding(&body.filter);
         }
         sightings.add_passing(position, &body.filter, |other| scene.path_start(other));
     }
@@ -118,16 +118,17 @@ pub(crate) fn slide(
         is_crushed: carried.as_ref().is_some_and(|carried| carried.is_crushed),
         was_crushed: stance.is_some_and(|stance| stance.is_crushed && stance.position == position),
     };
+    let shift = offset(position, start);
     lagging.clear();
     if is_seated {
-        this.list_lagging(position, translation, lagging);
+        this.list_lagging([position, translation], shift, lagging);
     }
 
-    let view = View { hides: &|other| is_seated && this.lag_of(other).is_some(), displaced: lagging };
+    let view = View { hides: &|other| is_seated && this.lag_of(other, shift).is_some(), displaced: lagging };
     let collector = Collector::new(scene, body, view, [start, translation], std::mem::take(surface));
-    let mut walk = Walk::new(collector, mover, planes, log, start);
     let gives_way = |other| mover.carries() && this.is_rider(other);
-    let mut slide = walk.run(translation, &prelude, |hit| this.approach(hit), gives_way);
+    let mut walk = Walk::new(collector, mover, &gives_way, planes, log, start);
+    let mut slide = walk.run(translation, &prelude, |hit| this.approach(hit), |floor| this.next_travel(floor));
     slide.translation = offset(position, slide.position).as_vec2();
     slide.position = wrap.bring(slide.position);
     slide.floor_velocity = slide.floor.map_or(Vec2::ZERO, |floor| this.velocity_of(&floor));
@@ -187,13 +188,22 @@ impl Move<'_> {
         within_range(position.as_dvec2() + lift * share)
     }
 
+    /// Returns how far a floor will go before the next move, if it keeps its pace.
+    fn next_travel(&self, floor: &SlideHit) -> DVec2 {
+        self.velocity_of(floor).as_dvec2() * most(self.elapsed().into(), self.last_dt.into())
+    }
+
     fn velocity_of(&self, floor: &SlideHit) -> Vec2 {
         let slot = slot_of(floor.body);
         let seen = sighting_of(self.earlier, floor.body).filter(|_| self.mover.carries());
         // With no step between two moves, the floor was moved for the step to come.
         let time = if self.elapsed() > 0.0 { self.elapsed() } else { self.last_dt };
         let measured = seen.map(|seen| (Course::since(self.scene, slot, seen, self.elapsed(), floor.point), time));
-        within_range(floor_velocity(self.scene, slot, [floor.point, floor.normal], measured))
+        let velocity = within_range(floor_velocity(self.scene, slot, [floor.point, floor.normal], measured));
+        // A floor that is moved by hand shows no speed between two moves of one frame.
+        let is_same_frame = velocity == Vec2::ZERO && self.mover.carries() && self.elapsed() == 0.0;
+        let earlier = self.stance.and_then(|stance| stance.footing).filter(|footing| footing.floor == floor.body);
+        earlier.filter(|_| is_same_frame).map_or(velocity, |footing| footing.velocity)
     }
 
     /// Returns what the body must remember of a slide, if anything. `remainder` is that of being carried in it.
@@ -206,6 +216,7 @@ impl Move<'_> {
             floor,
             normal,
             reach: self.body.support(-normal.as_dvec2()) as f32,
+            velocity: slide.floor_velocity,
         });
         let kept = self.stance.and_then(|stance| stance.ride).map_or(Vec2::ZERO, |ride| ride.remainder);
         let remainder = if slide.on_floor() { remainder.unwrap_or(kept) } else { Vec2::ZERO };

@@ -10,6 +10,9 @@ use crate::surface::{HalfPlane, PARALLEL, nearest_allowed};
 /// are closer to parallel are a corridor, and must not throw it along.
 pub(super) const LEVERAGE: f64 = 32.0;
 
+/// A squeezed body seeks room from this many planes. Each takes a solve with all the others, and few can give any.
+const MAX_RELIEVED: usize = 16;
+
 /// A surface near the body.
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -44,7 +47,7 @@ pub(super) fn push_out(planes: &mut [Plane], skin: f64, up: DVec2) -> DVec2 {
     // Squeezed. Nothing may get worse, and each plane in turn gets what the others allow.
     planes.iter_mut().for_each(|plane| plane.need = least(-plane.gap, 0.0));
     let mut push = DVec2::ZERO;
-    for at in 0..planes.len() {
+    for at in 0..planes.len().min(MAX_RELIEVED) {
         for room in [0.0, skin] {
             let before = planes[at].need;
             planes[at].need = room - planes[at].gap;

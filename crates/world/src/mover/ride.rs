@@ -1,5 +1,7 @@
 //! What happens to a rider before it walks: which solids have moved, and which other riders have yet to follow them.
 
+use std::iter::successors;
+
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::Planar;
 use jostle_narrow::{MAX_LENGTH, Pose};
@@ -10,10 +12,13 @@ use super::collector::{Collector, CollectorBuffer, View};
 use super::course::Course;
 use super::walk::HitLog;
 use crate::base::error::within_range;
-use crate::base::{Slot, aabb};
+use crate::base::{BodyId, Slot, aabb};
 use crate::contacts::cache::{Ride, Stance, sighting_of};
 use crate::scene::Tier;
 use crate::surface::{Surface, SurfaceBuffer, held_within};
+
+/// How many riders deep a stack is followed. Stale footings can form a ring.
+const MAX_STACK: usize = 64;
 
 /// The buffers that carrying reuses.
 #[derive(Default)]
@@ -85,6 +90,7 @@ impl Move<'_> {
             moving: Surface::new(std::mem::take(moving), start, 0.0),
             pushers,
             seat,
+            step_height: self.mover.step_height().into(),
             constraints,
             at: start.as_dvec2() + remainder.as_dvec2(),
             done: 0.0,
@@ -107,12 +113,18 @@ impl Move<'_> {
         held_within(f64::from(self.scene.cold(floor).tuning().surface_speed) * f64::from(elapsed), MAX_LENGTH.into())
     }
 
-    /// Returns how far another rider of this one's floor has yet to be carried, if it is one.
+    /// Returns how far another rider has yet to be carried, if it shares this one's floor or stands on this one, which
+    /// has just been carried by `shift`.
     ///
     /// They move one at a time, and the first must not run into the place that the second is about to leave.
-    pub fn lag_of(&self, other: Slot) -> Option<DVec2> {
+    pub fn lag_of(&self, other: Slot, shift: DVec2) -> Option<DVec2> {
         let floor = self.memory.riders().contains(other).then(|| self.last_floor())??;
         let id = self.scene.id(other);
+        let beneath =
+            |&id: &BodyId| Some(self.memory.stance(id).filter(|stance| stance.ride.is_some())?.footing?.floor);
+        if successors(beneath(&id), beneath).take(MAX_STACK).any(|below| below == self.scene.id(self.body.slot)) {
+            return Some(shift);
+        }
         let &Stance { footing: Some(footing), ride: Some(ride), .. } = self.memory.stance(id)? else { return None };
         let seen =
             sighting_of(self.memory.sightings(id), footing.floor).filter(|_| footing.floor == self.scene.id(floor))?;
@@ -122,11 +134,13 @@ impl Move<'_> {
     }
 
     /// Lists the lagging riders near the path from `start`, at the poses that they will be carried to.
-    pub fn list_lagging(&self, start: Vec2, translation: Vec2, lagging: &mut Vec<(Slot, Pose)>) {
+    pub fn list_lagging(&self, [start, translation]: [Vec2; 2], shift: DVec2, lagging: &mut Vec<(Slot, Pose)>) {
         let scene = self.scene;
         let near = aabb::grown(aabb::swept(self.body.bounds_at(start), translation), self.body.size() as f32);
-        scene.visit_bounds(&[Tier::Free, Tier::Swept], near, self.body.slot, &self.body.filter, |other| {
-            if let Some(lag) = self.lag_of(other).filter(|_| other != self.body.slot && self.is_blocked_by(other)) {
+        scene.visit_bounds(&Tier::ALL, near, self.body.slot, &self.body.filter, |other| {
+            if let Some(lag) =
+                self.lag_of(other, shift).filter(|_| other != self.body.slot && self.is_blocked_by(other))
+            {
                 lagging.push((other, scene.pose_at(other, within_range(scene.position(other).as_dvec2() + lag))));
             }
         });

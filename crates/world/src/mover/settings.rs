@@ -100,7 +100,7 @@ impl Mover {
 
     /// Sets the most force with which the body shoves a dynamic body in its way, through the next step. The default is 0.
     ///
-    /// It uses no more than takes that body to the speed of the move.
+    /// It uses no more than takes that body to the speed of the move. The forces of several moves add up.
     pub fn with_push(mut self, force: f32) -> Self {
         self.push = force;
         self

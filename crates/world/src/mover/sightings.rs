@@ -9,7 +9,8 @@ use jostle_narrow::Pose;
 use jostle_narrow::internal::{least, smallest_extent};
 
 use super::body::blocking_filter;
-use crate::base::{Aabb, BodyId, Filter, Slot, aabb};
+use super::course::Course;
+use crate::base::{Aabb, BodyId, Filter, Slot, aabb, slot_of};
 use crate::contacts::cache::{MoverMemory, Ride, Sighting, Stance};
 use crate::scene::{Scene, trail_from};
 use crate::surface::skin;
@@ -51,8 +52,13 @@ impl Sightings<'_> {
     }
 
     /// Adds the solids that passed the mover in the latest step, for a mover that was no rider then.
-    pub fn add_from_last_step(&mut self, filter: &Filter) {
+    pub fn begin_riding(&mut self, filter: &Filter) {
         let scene = self.scene;
+        // Only riders are told of a teleport, so what has moved since the mover saw it is known by its path alone.
+        self.list.retain(|seen| Course::since(scene, slot_of(seen.platform), seen, 0.0, seen.position).is_still());
+        if scene.is_newly_placed(self.slot) {
+            return;
+        }
         let lookout = self.lookout(scene.position(self.slot));
         for (other, start) in scene.last_path_starts() {
             let passes = scene.wrap().overlap(lookout, trail_from(scene, other, start));

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Planar, least, most};
+use smallvec::SmallVec;
 
 use super::Mover;
 use super::collector::{Collector, Hit};
@@ -28,6 +29,8 @@ pub(super) struct HitLog<'a> {
 pub(super) struct Walk<'a> {
     pub collector: Collector<'a>,
     pub mover: &'a Mover,
+    /// Whether a body gets out of this one's way in its own next move, and so cannot crush it.
+    pub gives_way: &'a dyn Fn(Slot) -> bool,
     pub slopes: SlopeLimits,
     pub planes: &'a mut Vec<Plane>,
     pub log: HitLog<'a>,
@@ -39,6 +42,8 @@ pub(super) struct Walk<'a> {
     is_clear: bool,
     /// Whether it was crushed before it began to walk.
     pub was_crushed: bool,
+    /// The bodies that give way, and had been pushed into this one when it began to walk.
+    pub pressing: SmallVec<[Slot; 2]>,
 }
 
 /// What came before a walk.
@@ -81,6 +86,7 @@ impl<'a> Walk<'a> {
     pub fn new(
         collector: Collector<'a>,
         mover: &'a Mover,
+        gives_way: &'a dyn Fn(Slot) -> bool,
         planes: &'a mut Vec<Plane>,
         log: HitLog<'a>,
         at: Vec2,
@@ -89,6 +95,7 @@ impl<'a> Walk<'a> {
         Self {
             collector,
             mover,
+            gives_way,
             slopes,
             planes,
             log,
@@ -96,22 +103,26 @@ impl<'a> Walk<'a> {
             foothold: None,
             is_clear: true,
             was_crushed: false,
+            pressing: SmallVec::new(),
         }
     }
 
     /// Makes the move, and leaves the slide's translation and the floor's velocity to the caller.
     ///
-    /// `approach` tells how far a one-way body has come toward this one since its last move. What `gives_way` cannot
-    /// crush it.
+    /// `approach` tells how far a one-way body has come toward this one since its last move. `next_travel` tells how
+    /// far a floor will go before the next.
     pub fn run(
         &mut self,
         translation: Vec2,
         prelude: &Prelude,
         approach: impl Fn(Hit) -> f32,
-        gives_way: impl Fn(Slot) -> bool,
+        next_travel: impl Fn(&SlideHit) -> DVec2,
     ) -> Slide {
         let start = self.at;
         self.was_crushed = prelude.was_crushed || prelude.is_crushed;
+        if self.mover.carries() {
+            self.note_pressing();
+        }
         if !self.depenetrate(0.0, approach) {
             self.escape(start);
         }
@@ -120,8 +131,10 @@ impl<'a> Walk<'a> {
         let mut first_floor = self.floor();
         if self.mover.drops_through() {
             self.collector.ignore_one_way();
-            if first_floor.take_if(|floor| floor.touch.one_way).is_some() && !is_rising {
-                wish = wish - self.slopes.up * most(DROP_SKINS * self.collector.skin() + self.slopes.rise(wish), 0.0);
+            if let Some(floor) = first_floor.take_if(|floor| floor.touch.one_way).filter(|_| !is_rising) {
+                let descent = most(-self.slopes.rise(next_travel(&self.log.entry(floor, Side::Floor))), 0.0);
+                let depth = DROP_SKINS * self.collector.skin() + least(descent, self.collector.body.width / 2.0);
+                wish = wish - self.slopes.up * most(depth + self.slopes.rise(wish), 0.0);
             }
         }
         self.foothold = first_floor.map(|floor| self.foothold_on(floor));
@@ -143,7 +156,7 @@ impl<'a> Walk<'a> {
             translation: Vec2::ZERO,
             floor,
             floor_velocity: Vec2::ZERO,
-            is_crushed: prelude.is_crushed || (!self.is_clear && self.is_squeezed(gives_way)),
+            is_crushed: prelude.is_crushed || (!self.is_clear && self.is_squeezed()),
             hits: std::mem::take(&mut self.log.hits),
             slopes: self.slopes,
         }

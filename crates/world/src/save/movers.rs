@@ -61,8 +61,9 @@ pub(super) fn sighting(
     })
 }
 
-fn stance(&[slot, version, x, y, is_crushed, _, ref rest @ ..]: &[u32; 18], issued: &Issued) -> Result<Stance, Fault> {
-    let [floor, floor_version, normal_x, normal_y, reach, _, kind, low, high, elapsed, remainder @ ..] = *rest;
+fn stance(&[slot, version, x, y, is_crushed, ref rest @ ..]: &[u32; 18], issued: &Issued) -> Result<Stance, Fault> {
+    let [floor, floor_version, normal_x, normal_y, reach, along_x, along_y, ride @ ..] = *rest;
+    let [kind, low, high, elapsed, remainder @ ..] = ride;
     let [reach, elapsed] = floats([reach, elapsed]);
     let footing = match floor {
         0 => None,
@@ -70,6 +71,7 @@ fn stance(&[slot, version, x, y, is_crushed, _, ref rest @ ..]: &[u32; 18], issu
             floor: issued.check([floor, floor_version].try_into()?)?,
             normal: check_unit("floor normal", floats([normal_x, normal_y])).map_err(text)?,
             reach: check_number("reach", reach, reach.is_finite(), "finite").map_err(text)?,
+            velocity: check_vector("floor velocity", floats([along_x, along_y]).into()).map_err(text)?,
         }),
     };
     let ride = match kind {

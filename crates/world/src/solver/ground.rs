@@ -144,6 +144,7 @@ impl Ground {
         }
         if surface.len() > 0 {
             surface.sort();
+            surface.decide_underfoot(scene, slot, scene.pose(slot));
             parts_near(scene.shape(slot), scene.pose(slot), aabb::EVERYWHERE, |part| {
                 let part = surface.local(part);
                 for touch in surface.touches(&part, outlook.margin + outlook.ahead.length()) {

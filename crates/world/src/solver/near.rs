@@ -6,7 +6,7 @@
 use glam::Vec2;
 use jostle_narrow::internal::offset;
 
-use super::one_way::passes;
+use super::one_way::{judge_by_part, passes};
 use crate::base::buffer::hand_over;
 use crate::base::{PAGE_BITS, Slot};
 use crate::bodies::Dynamics;
@@ -98,6 +98,9 @@ fn is_unchanged(scene: &Scene, pair: &NearPair) -> bool {
 fn judge(scene: &Scene, slots: [Slot; 2], known: Verdict, buffer: &mut SurfaceBuffer) -> Verdict {
     if !scene.overlap(slots) {
         return Verdict::Undecided;
+    }
+    if let Some(slots) = [slots, [slots[1], slots[0]]].into_iter().find(|&slots| one_way::is_by_part(scene, slots)) {
+        return judge_by_part(scene, slots, known, buffer);
     }
     match known {
         Verdict::Undecided if passes(scene, slots, buffer) => Verdict::Passes,

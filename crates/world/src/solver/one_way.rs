@@ -5,8 +5,9 @@ use jostle_narrow::Pose;
 use jostle_narrow::internal::{parts_near, smallest_extent};
 
 use crate::base::{Laps, NO_LAPS, Slot, aabb};
+use crate::contacts::Verdict;
 use crate::scene::{Scene, Tier};
-use crate::surface::{RESTING_DEPTH, Role, Surface, SurfaceBuffer, one_way, responds, skin};
+use crate::surface::{RESTING_DEPTH, Role, Surface, SurfaceBuffer, Touch, one_way, responds, skin};
 
 /// Returns whether either body lets the other through, from the paths that have just led them to overlap.
 pub(super) fn passes(scene: &Scene, [a, b]: [Slot; 2], buffer: &mut SurfaceBuffer) -> bool {
@@ -15,7 +16,31 @@ pub(super) fn passes(scene: &Scene, [a, b]: [Slot; 2], buffer: &mut SurfaceBuffe
     [[a, b], [b, a]].into_iter().any(lets_through)
 }
 
+/// A body may rest on one part while it passes through another, so the pair stays undecided, and each touch decides by
+/// its depth. That would lose a body that has landed too deep, so the whole blocks until it has been pushed back out.
+pub(super) fn judge_by_part(scene: &Scene, slots: [Slot; 2], known: Verdict, buffer: &mut SurfaceBuffer) -> Verdict {
+    let mut is_resting = false;
+    let mut has_landed = false;
+    each_touch(scene, slots, buffer, |touch, resting, approach| {
+        is_resting |= touch.blocks(resting);
+        has_landed |= touch.blocks(if known == Verdict::Blocks { f32::INFINITY } else { resting + approach });
+    });
+    if has_landed && !is_resting { Verdict::Blocks } else { Verdict::Undecided }
+}
+
 fn blocks(scene: &Scene, gate: Slot, visitor: Slot, buffer: &mut SurfaceBuffer) -> bool {
+    let mut blocks = false;
+    each_touch(scene, [gate, visitor], buffer, |touch, resting, approach| blocks |= touch.blocks(resting + approach));
+    blocks
+}
+
+/// Visits the visitor's touches on the gate, each with the depth at which it would rest, and how far they have closed.
+fn each_touch(
+    scene: &Scene,
+    [gate, visitor]: [Slot; 2],
+    buffer: &mut SurfaceBuffer,
+    mut visit: impl FnMut(Touch, f32, f32),
+) {
     let origin = scene.position(visitor);
     let skin = skin(smallest_extent(scene.shape(visitor)), scene.wrap().coarsest(origin));
     let near = scene.proxies().bounds(visitor);
@@ -39,14 +64,12 @@ fn blocks(scene: &Scene, gate: Slot, visitor: Slot, buffer: &mut SurfaceBuffer) 
         let [then, now] = poses.map(|pose| [scene.wrap().image(pose.position(), laps), pose.rotation()]);
         one_way::travel(origin.as_dvec2() + point.as_dvec2(), then, now)
     };
-    let mut blocks = false;
     parts_near(scene.shape(visitor), scene.pose(visitor), aabb::EVERYWHERE, |part| {
-        blocks |= surface.touches(&surface.local(part), skin).filter(|touch| touch.slot == gate).any(|touch| {
+        for touch in surface.touches(&surface.local(part), skin).filter(|touch| touch.slot == gate) {
             let relative = travel(gate, touch.laps, touch.point) - travel(visitor, NO_LAPS, touch.point);
             let approach = one_way::approach(relative, touch.normal);
-            touch.blocks(RESTING_DEPTH * skin + approach)
-        });
+            visit(touch, RESTING_DEPTH * skin, approach);
+        }
     });
     *buffer = surface.into_buffer();
-    blocks
 }

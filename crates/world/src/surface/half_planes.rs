@@ -6,6 +6,8 @@
 use glam::DVec2;
 use jostle_narrow::internal::{Planar, least, most};
 
+use crate::base::work;
+
 /// The vectors that reach at least `offset` along a unit `normal`.
 #[derive(Clone, Copy)]
 pub(crate) struct HalfPlane {
@@ -32,9 +34,11 @@ pub(crate) fn nearest_allowed(
     let rounding = |vector: DVec2| (vector.size() + wanted.size()) * tolerance;
     let mut best = wanted;
     for (at, plane) in planes.clone().enumerate() {
+        work::count(|work| work.boxes_compared += 1);
         if plane.allows(best, rounding(best)) {
             continue;
         }
+        work::count(|work| work.boxes_compared += at);
         let foot = plane.normal * plane.offset;
         let along = plane.normal.right();
         let [mut low, mut high] = [f64::NEG_INFINITY, f64::INFINITY];

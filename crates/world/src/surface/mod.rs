@@ -33,6 +33,7 @@ use std::cell::{Cell, LazyCell, RefCell};
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, part_separation, parts_near};
 use jostle_narrow::{Hit, Pose, Shape};
+use smallvec::SmallVec;
 
 use crate::base::{Aabb, Filter, Laps, Slot, aabb, work};
 use crate::scene::{Scene, Tier};
@@ -232,6 +233,31 @@ impl<'a> Surface<'a> {
         self.index.reset();
     }
 
+    /// Makes solid the parts that hold up the dynamic body in `slot` at `pose`, and all that lie no higher, in each one-way
+    /// body that is decided [by part](one_way::is_by_part). They then hide the side of solid ground that adjoins them.
+    pub fn decide_underfoot(&mut self, scene: &Scene, slot: Slot, pose: Pose) {
+        let is_by_part = |gate| one_way::is_by_part(scene, [gate, slot]);
+        if scene.sets.one_way.is_empty() || !self.one_way_slots().any(is_by_part) {
+            return;
+        }
+        let mut floors = SmallVec::<[(Slot, DVec2, f64); 4]>::new();
+        parts_near(scene.shape(slot), pose, aabb::EVERYWHERE, |part| {
+            for touch in self.touches(&self.local(part), 0.0) {
+                let is_new = floors.iter().all(|floor| floor.0 != touch.slot);
+                if touch.one_way && touch.blocks(RESTING_DEPTH * self.skin) && is_new && is_by_part(touch.slot) {
+                    let normal = touch.normal.as_dvec2();
+                    floors.extend(self.part(&touch).map(|floor| (touch.slot, normal, support(floor, normal))));
+                }
+            }
+        });
+        for (gate, normal, height) in floors {
+            let is_beneath = |piece: &Piece| support(&piece.part, normal) <= height + f64::from(self.skin) / 2.0;
+            for piece in self.pieces.iter_mut().filter(|piece| piece.slot == gate && is_beneath(piece)) {
+                piece.one_way = None;
+            }
+        }
+    }
+
     /// Returns the part that was touched.
     pub fn part(&self, touch: &Touch) -> Option<&Part<'a>> {
         let at = self.pieces.binary_search_by_key(&(touch.slot, touch.part, touch.laps), Piece::key);
@@ -243,8 +269,9 @@ impl<'a> Surface<'a> {
     /// Where the nearest face or corner is internal, the touch is measured from the open surface next to it instead. It
     /// is left out if that says nothing true, which happens only across a gap, where a neighbor is nearer.
     pub fn touches<'s>(&'s self, body: &'s Part<'s>, margin: f32) -> impl Iterator<Item = Touch> {
-        let seams = Seams::new(self, body, margin);
-        let near = aabb::grown(seams.bounds, margin);
+        let bounds = body.bounds();
+        let seams = Seams::with_bounds(self, body, bounds, margin);
+        let near = aabb::grown(bounds, margin);
         let upright = LazyCell::new(|| Upright::of(body));
         self.pieces.iter().filter(move |piece| aabb::overlap(piece.bounds, near)).filter_map(move |piece| {
             work::count(|work| work.parts_tested += 1);

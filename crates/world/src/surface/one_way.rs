@@ -5,6 +5,7 @@
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::internal::{Part, Planar, most};
+use jostle_narrow::{Shape, ShapeView};
 
 use super::piece::face_along;
 use crate::base::Slot;
@@ -26,6 +27,15 @@ pub(crate) fn direction(bodies: &Bodies, slot: Slot) -> Option<Vec2> {
 /// stopped by what lies on the side that blocks.
 pub(crate) fn direction_against(bodies: &Bodies, solid: Slot, body: Slot) -> Option<Vec2> {
     applies(bodies, [solid, body]).then(|| direction(bodies, solid).or(direction(bodies, body).map(|own| -own)))?
+}
+
+/// Returns whether each part of a one-way body decides for itself if it blocks a dynamic one, as separate bodies would.
+pub(crate) fn is_by_part(bodies: &Bodies, [gate, visitor]: [Slot; 2]) -> bool {
+    let is_assembly = |shape: &Shape| matches!(shape.view(), ShapeView::Compound { .. } | ShapeView::Tiles { .. });
+    bodies.sets.one_way.contains(gate)
+        && !bodies.sets.one_way.contains(visitor)
+        && !bodies.is_dynamic(gate)
+        && is_assembly(bodies.shape(gate))
 }
 
 /// Returns whether `normal`, which points out of `part`, is on the side that blocks.

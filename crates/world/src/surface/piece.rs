@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 use jostle_narrow::Shape;
-use jostle_narrow::internal::{Part, Planar, is_seam};
+use jostle_narrow::internal::{Part, Planar, is_seam, onward};
 
 use super::{Role, Touch, one_way};
 use crate::base::{Aabb, Laps, Slot};
@@ -11,7 +11,7 @@ use crate::base::{Aabb, Laps, Slot};
 pub(crate) const SAME_DIRECTION: f64 = 1.0 / (1 << 20) as f64;
 
 /// 2^-16, well above that. A normal this close to a face's is the face's, so none falls between the two tests.
-const SAME_FACE: f64 = 1.0 / (1 << 16) as f64;
+pub(super) const SAME_FACE: f64 = 1.0 / (1 << 16) as f64;
 
 /// A part, placed about the surface's origin.
 pub(super) struct Piece<'a> {
@@ -54,6 +54,12 @@ impl<'a> Piece<'a> {
     /// Returns whether its shape knows an edge to be internal, so that there is no need to probe.
     pub fn is_seam(&self, edge: usize) -> bool {
         is_seam(self.shape, &self.part, edge)
+    }
+
+    /// Returns the way along the next segment of its polyline, from the end that lies further along `normal`.
+    pub fn onward(&self, normal: DVec2) -> Option<DVec2> {
+        let end = (self.part.corner_count() == 2).then(|| usize::from(self.part.span(0).dot(normal) > 0.0))?;
+        onward(self.shape, &self.part, end)
     }
 
     /// Returns whether this piece can hide a face of `other`. What the body may be passing through hides no solid,

@@ -5,7 +5,8 @@
 //! the body is least deep. Any direction separates two convex parts if they move far enough along it, so a replaced
 //! normal with its own gap is still a true way out of the part.
 //!
-//! Compounds and tile grids know the edges that their parts share. Other faces are probed.
+//! Compounds and tile grids know the edges that their parts share, and polylines their joints. That settles what is
+//! hidden within one shape. Any other body may hide the rest, so it is probed.
 
 use std::cell::{Cell, OnceCell, RefCell};
 
@@ -47,7 +48,6 @@ pub(super) struct Seams<'s> {
     pub bounds: Aabb,
     /// No piece that is judged has a wider gap.
     pub reach: f64,
-    eye: DVec2,
     /// Parts closer than this are joined, and faces that differ by less are level.
     pub tolerance: f64,
     /// How often a way out has been looked for.
@@ -63,16 +63,21 @@ pub(super) fn middle(part: &Part) -> DVec2 {
 
 impl<'s> Seams<'s> {
     pub fn new(surface: &'s Surface, body: &'s Part, reach: f32) -> Self {
-        let eye = middle(body);
+        Self::with_bounds(surface, body, body.bounds(), reach)
+    }
+
+    /// Is [`new`](Self::new) for a body whose bounds are known.
+    #[inline]
+    pub fn with_bounds(surface: &'s Surface, body: &'s Part, bounds: Aabb, reach: f32) -> Self {
+        let center = Vec2::new(bounds[0] + bounds[2], bounds[1] + bounds[3]) * 0.5;
         // At the end of a long path, rounding is no longer what it was at the origin.
-        let rounding = skin(0.0, surface.origin.abs() + eye.as_vec2().abs());
+        let rounding = skin(0.0, surface.origin.abs() + center.abs());
         let tolerance = 0.5 * most(surface.skin.into(), rounding.into());
         Self {
             surface,
             body,
-            bounds: body.bounds(),
+            bounds,
             reach: most(reach.into(), 0.0),
-            eye,
             tolerance,
             searches: Cell::new(0),
             ranking: RefCell::new(None),
@@ -92,22 +97,28 @@ impl<'s> Seams<'s> {
 
     /// Judges the `normal` out of `piece` at `point`, which is `gap` from the body.
     pub fn judge(&self, piece: &Piece, normal: Vec2, gap: f32, point: Vec2) -> Verdict {
+        self.judge_with(piece, normal, gap, point, None)
+    }
+
+    /// Is [`judge`](Self::judge), but takes a way out that is `known` and does not search for one.
+    pub fn judge_with(&self, piece: &Piece, normal: Vec2, gap: f32, point: Vec2, known: Option<DVec2>) -> Verdict {
         if self.surface.len() == 1 {
             return Verdict::Open(normal);
         }
-        if let Some(open) = self.open_normal(piece, normal.into(), point.into()) {
+        if let Some(open) = self.open_normal(piece, normal.into(), gap.into(), point.into()) {
             return Verdict::Open(open.as_vec2());
         }
-        let Some(normal) = self.way_out(piece, gap.into()) else { return Verdict::Internal };
+        let Some(normal) = known.or_else(|| self.way_out(piece, gap.into())) else { return Verdict::Internal };
         let gap = -support(self.body, -normal) - support(&piece.part, normal);
         Verdict::Corrected(Plane { normal: normal.as_vec2(), gap: gap as f32 })
     }
 
-    pub fn open_normal(&self, piece: &Piece, normal: DVec2, point: DVec2) -> Option<DVec2> {
+    pub fn open_normal(&self, piece: &Piece, normal: DVec2, gap: f64, point: DVec2) -> Option<DVec2> {
         match face_along(&piece.part, normal) {
             Some(face) => (!piece.is_seam(face.edge) && self.is_face_open(piece, face)).then_some(face.normal),
             None => {
-                (!self.is_ghost(piece, normal, point, true) && self.is_in_view(piece, point, normal)).then_some(normal)
+                let is_hidden = self.is_joint(piece, normal, gap) || self.is_ghost(piece, normal, point, true);
+                (!is_hidden && self.is_in_view(piece, point, normal)).then_some(normal)
             }
         }
     }
@@ -130,17 +141,43 @@ impl<'s> Seams<'s> {
     /// Returns whether a point just off the piece is clear of its neighbors, and not behind any part.
     fn is_in_view(&self, piece: &Piece, point: DVec2, normal: DVec2) -> bool {
         let probe = point + normal * (PROBE_HEIGHT * self.tolerance);
-        if self.any_neighbor(piece, probe, |other| distance(other, probe) <= self.tolerance) {
+        // What is level with the point, or lower, needs no exact test.
+        let stands_out = |other: &Piece| support(&other.part, normal) > point.dot(normal) + self.tolerance / 2.0;
+        if self.any_neighbor(piece, probe, |other| stands_out(other) && distance(other, probe) <= self.tolerance) {
             return false;
         }
         let Surface { pieces, index, .. } = self.surface;
-        let sight = (probe - self.eye).as_vec2();
-        let hit =
-            |other: &Piece| other.can_hide(piece).then(|| part_cast(&Part::point(self.eye), sight, &other.part))?;
+        let eye = middle(self.body);
+        let sight = (probe - eye).as_vec2();
+        let is_in_front = (eye - point).dot(normal) > self.tolerance;
+        let may_hide = |other: &Piece| other.can_hide(piece) && (!is_in_front || stands_out(other));
+        let hit = |other: &Piece| may_hide(other).then(|| part_cast(&Part::point(eye), sight, &other.part))?;
         let is_at_eye = |at: usize| hit(&pieces[at]).is_some_and(|hit| f64::from(hit.distance()) <= self.tolerance);
-        !index.any_along(pieces, [self.eye, probe], |at| hit(&pieces[at]).is_some())
+        !index.any_along(pieces, [eye, probe], |at| hit(&pieces[at]).is_some())
             // From inside the ground nothing can be seen, and any way out will do.
-            || index.any_in(pieces, aabb::grown(around(self.eye, self.eye), 2.0 * self.tolerance as f32), is_at_eye)
+            || index.any_in(pieces, aabb::grown(around(eye, eye), 2.0 * self.tolerance as f32), is_at_eye)
+    }
+
+    /// Returns whether the piece's outermost corner along `normal` is also that of a neighbor which goes further out.
+    ///
+    /// No rounding lies between the two, so this holds however short the neighbor is. But a body that keeps clear of very
+    /// short parts cannot snag, and their corners' normals lead it round a curve in far fewer turns than their faces do.
+    fn is_joint(&self, piece: &Piece, normal: DVec2, gap: f64) -> bool {
+        let rises = |way: DVec2| {
+            way.dot(normal) > way.size() * SAME_DIRECTION
+                && (way.size() > PROBE_OVERHANG * self.tolerance || gap <= 0.0 || self.sunk() > 0.0)
+        };
+        if let Some(way) = piece.onward(normal) {
+            return rises(way);
+        }
+        let outer = |a: DVec2, b: DVec2| if b.dot(normal) > a.dot(normal) { b } else { a };
+        piece.part.corners().reduce(outer).is_some_and(|joint| {
+            self.any_neighbor(piece, joint, |Piece { part, .. }| {
+                part.radius() >= piece.part.radius()
+                    && part.corners().any(|corner| corner == joint)
+                    && part.corners().any(|corner| rises(corner - joint))
+            })
+        })
     }
 
     /// Returns whether a neighbor that meets the piece at `point` goes on from there to stand out along `normal`.
@@ -148,6 +185,10 @@ impl<'s> Seams<'s> {
     /// With `by_any_tilt`, it need not stand out by a whole tolerance.
     fn is_ghost(&self, piece: &Piece, normal: DVec2, point: DVec2, by_any_tilt: bool) -> bool {
         self.any_neighbor(piece, point, |other| {
+            let stands_out = support(&other.part, normal) > point.dot(normal) + self.tolerance;
+            if !(stands_out || by_any_tilt) {
+                return false;
+            }
             let nearest = part_separation(&other.part, &Part::point(point));
             let on_core =
                 DVec2::from(nearest.points()[0]) - nearest.normal().as_dvec2() * f64::from(other.part.radius());
@@ -157,9 +198,7 @@ impl<'s> Seams<'s> {
                 way.size() > PROBE_OVERHANG * self.tolerance
                     && way.dot(normal) > (way.size() + on_core.size()) * SAME_DIRECTION
             };
-            f64::from(nearest.distance()) <= self.tolerance
-                && ((by_any_tilt && other.part.corners().any(rises))
-                    || support(&other.part, normal) > point.dot(normal) + self.tolerance)
+            f64::from(nearest.distance()) <= self.tolerance && (stands_out || other.part.corners().any(rises))
         })
     }
 

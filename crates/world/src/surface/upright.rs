@@ -44,28 +44,16 @@ impl Nearest {
 }
 
 impl Upright {
+    #[inline]
     pub fn of(part: &Part) -> Option<Self> {
-        let first = part.at(0);
-        let opposite = part.at(part.corner_count() / 2);
-        let is_upright = match part.corner_count() {
-            1 => true,
-            2 => first.cmpeq(opposite).any(),
-            4 => {
-                let others = [DVec2::new(opposite.x, first.y), DVec2::new(first.x, opposite.y)];
-                others.contains(&part.at(1)) && others.contains(&part.at(3))
-            }
-            _ => false,
-        };
-        let min = DVec2::new(least(first.x, opposite.x), least(first.y, opposite.y));
-        let max = DVec2::new(most(first.x, opposite.x), most(first.y, opposite.y));
-        is_upright.then_some(Self { min, max, radius: part.radius().into() })
+        part.upright_corners().map(|[min, max]| Self { min, max, radius: part.radius().into() })
     }
 
     /// Returns how a part is nearest to this body, if it is an upright box and they are clearly apart.
     pub fn nearest(&self, part: &Part) -> Option<Nearest> {
         let tile = Self::of(part).filter(|tile| tile.radius == 0.0 && part.corner_count() == 4)?;
         // Where the two overlap along an axis, this is the middle of that stretch.
-        let [(x, apart_x), (y, apart_y)] = [0, 1].map(|axis| {
+        let along = |axis: usize| {
             let low = most(self.min[axis], tile.min[axis]);
             let high = least(self.max[axis], tile.max[axis]);
             match low > high {
@@ -73,7 +61,9 @@ impl Upright {
                 true => (low, high - low),
                 false => ((low + high) / 2.0, 0.0),
             }
-        });
+        };
+        let (x, apart_x) = along(0);
+        let (y, apart_y) = along(1);
         let apart = DVec2::new(apart_x, apart_y);
         let distance = apart.length();
         let gap = (distance - self.radius) as f32;

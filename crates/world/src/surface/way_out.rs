@@ -175,7 +175,7 @@ impl Seams<'_> {
         let piece = &self.surface.pieces[candidate.piece];
         match candidate.edge {
             Some(edge) => self.is_face_open(piece, Face::of(&piece.part, edge)),
-            None => self.open_normal(piece, candidate.normal, candidate.point).is_some(),
+            None => self.open_normal(piece, candidate.normal, candidate.gap, candidate.point).is_some(),
         }
     }
 }

@@ -59,7 +59,7 @@ impl World {
             );
         }
 
-        tables.add_table(cache.movers.all_stances().flat_map(Stance::words).flatten());
+        tables.add_table(cache.movers.all_stances().flat_map(Stance::words));
         let paths = scene.last_path_starts();
         tables.add_table(
             paths.flat_map(|(slot, (start, angle))| [slot, start.x.to_bits(), start.y.to_bits(), angle.to_bits()]),

@@ -5,6 +5,7 @@ use jostle_narrow::Pose;
 use super::World;
 use crate::base::{BodyId, Error};
 use crate::bodies::LocalPose;
+use crate::mover;
 
 impl World {
     /// Puts a body at a pose in another's coordinates, and keeps it there whatever moves that parent.
@@ -32,7 +33,11 @@ impl World {
         let parent = self.scene.find(parent)?;
         let local = LocalPose::new(local_pose.position(), local_pose.angle())?;
         self.scene.check_attachment(child, parent)?;
+        let is_new = self.scene.forest().parent(child) != Some(parent);
         self.scene.attach(child, parent, local);
+        if is_new {
+            self.note_placed(child);
+        }
         Ok(())
     }
 
@@ -47,7 +52,12 @@ impl World {
     /// It stays where it is, or on its parent. The next step ends its contacts, and wakes what rested on it. Its children
     /// are not disabled with it. Once enabled again it has the velocity that it had, and no path behind it.
     pub fn set_enabled(&mut self, id: BodyId, enabled: bool) -> Result<(), Error> {
-        self.scene.set_enabled(self.scene.find(id)?, enabled);
+        let slot = self.scene.find(id)?;
+        let comes_back = enabled && !self.scene.is_enabled(slot);
+        self.scene.set_enabled(slot, enabled);
+        if comes_back {
+            mover::note_placed(&mut self.scene, &mut self.cache.movers, &mut self.scratch.0.mover, slot);
+        }
         Ok(())
     }
 

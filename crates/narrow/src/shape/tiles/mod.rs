@@ -223,6 +223,12 @@ impl Tiles {
         self.get(next).is_some_and(|other| palette.borders(other).iter().any(meets))
     }
 
+    /// Knows the joints within one tile.
+    pub(crate) fn beyond_joint(&self, index: u32, end: usize) -> Option<Vec2> {
+        let (_, tile, nth) = self.locate(index)?;
+        self.layout.palette.mesh(tile).beyond_joint(nth, end)
+    }
+
     pub(crate) fn each_part<'a>(&'a self, transform: Transform, mut visit: impl FnMut(Part<'a>)) {
         self.each_in([0; 2], [u32::MAX; 2], |cell, tile| {
             let count = self.layout.palette.mesh(tile).part_count() as u32;

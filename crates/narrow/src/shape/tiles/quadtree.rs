@@ -35,7 +35,7 @@ pub enum Node {
 
 /// Returns which quarter of a square holds a cell. Bit 0 is for the right half, and bit 1 for the upper.
 #[inline]
-fn quarter_of([column, row]: Cell, bits: u32) -> usize {
+pub fn quarter_of([column, row]: Cell, bits: u32) -> usize {
     (column >> (bits - 1) & 1 | (row >> (bits - 1) & 1) << 1) as usize
 }
 

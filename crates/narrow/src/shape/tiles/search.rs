@@ -6,7 +6,7 @@ use core::cell::Cell as Limit;
 use glam::DVec2;
 
 use super::chunk::{Chunk, SIDE, in_order, run_of};
-use super::quadtree::{Node, corner_of};
+use super::quadtree::{Node, corner_of, quarter_of};
 use super::sweep::{Sweep, round_up};
 use super::{Cell, Layout, Tiles};
 use crate::convex::Part;
@@ -65,7 +65,8 @@ impl Tiles {
     pub(super) fn each_in(&self, first: Cell, last: Cell, mut visit: impl FnMut(Cell, u16) -> bool) {
         self.each_chunk(first, last, |corner @ [left, bottom], chunk| {
             let clamped = |cell: Cell| [0, 1].map(|axis| cell[axis].saturating_sub(corner[axis]).min(SIDE - 1));
-            let [[first_column, first_row], [last_column, last_row]] = [first, last].map(clamped);
+            let [first_column, first_row] = clamped(first);
+            let [last_column, last_row] = clamped(last);
             let run = run_of(first_column..last_column + 1);
             (first_row..last_row + 1)
                 .all(|row| chunk.in_row(row, run).all(|(column, tile)| visit([left + column, bottom + row], tile)))
@@ -96,9 +97,19 @@ impl Tiles {
                 })
             })
         }
-        if let Some(root) = self.root.as_ref().filter(|_| self.has_cell(first)) {
-            descend(root, [0; 2], self.layout.root_bits, [first, last], &mut visit);
+        let Some(mut node) = self.root.as_ref().filter(|_| self.has_cell(first)) else { return };
+        // Most boxes lie in one chunk. There is only one way down to the first square that splits a box.
+        let differing = u64::from((first[0] ^ last[0]) | (first[1] ^ last[1]));
+        let mut bits = self.layout.root_bits;
+        while let Node::Branch(branch) = node
+            && differing >> (bits - 1) == 0
+        {
+            let Some(quarter) = &branch.1[quarter_of(first, bits)] else { return };
+            node = quarter;
+            bits -= 1;
         }
+        let corner = first.map(|axis| (u64::from(axis) >> bits << bits) as u32);
+        descend(node, corner, bits, [first, last], &mut visit);
     }
 }
 

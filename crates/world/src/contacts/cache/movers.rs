@@ -48,19 +48,27 @@ impl Stance {
     /// Returns all its bits, for a file or a checksum: its own, its footing's and its ride's.
     ///
     /// A footing or a ride that is missing is all zeros. A ride begins with 1, or with 2 if it has a mask.
-    pub fn words(&self) -> [[u32; 6]; 3] {
+    pub fn words(&self) -> impl Iterator<Item = u32> + use<> {
         let [slot, version] = id_words(self.mover);
-        let own = [slot, version, self.position.x.to_bits(), self.position.y.to_bits(), self.is_crushed.into(), 0];
-        let footing = self.footing.map(|Footing { floor, normal, reach }| {
+        let own = [slot, version, self.position.x.to_bits(), self.position.y.to_bits(), self.is_crushed.into()];
+        let footing = self.footing.map(|Footing { floor, normal, reach, velocity }| {
             let [slot, version] = id_words(floor);
-            [slot, version, normal.x.to_bits(), normal.y.to_bits(), reach.to_bits(), 0]
+            [
+                slot,
+                version,
+                normal.x.to_bits(),
+                normal.y.to_bits(),
+                reach.to_bits(),
+                velocity.x.to_bits(),
+                velocity.y.to_bits(),
+            ]
         });
         let ride = self.ride.map(|Ride { mask, elapsed, remainder }| {
             let bits = mask.unwrap_or(0);
             let [time, x, y] = [elapsed, remainder.x, remainder.y].map(f32::to_bits);
             [1 + u32::from(mask.is_some()), bits as u32, (bits >> 32) as u32, time, x, y]
         });
-        [own, footing.unwrap_or_default(), ride.unwrap_or_default()]
+        own.into_iter().chain(footing.unwrap_or_default()).chain(ride.unwrap_or_default())
     }
 }
 
@@ -74,6 +82,8 @@ pub(crate) struct Footing {
     pub normal: Vec2,
     /// How far the mover's shape reached against the normal.
     pub reach: f32,
+    /// The floor's, under the mover.
+    pub velocity: Vec2,
 }
 
 /// What a rider keeps, which is a mover whose last move had `with_carry`.

@@ -102,3 +102,50 @@ fn a_body_that_is_lifted_and_thrown_back_between_two_frames_stays_on_top() {
     run(&mut world, 60);
     assert!((position(&world, id).y - 0.5).abs() < 0.01, "{}", position(&world, id));
 }
+
+/// Thin one-way planks as a grid, as a compound and as a body each: a row with its top at y = 1 that solid ground goes on
+/// from at x = 20, and a few more at y = 2.
+fn two_rows() -> [World; 3] {
+    let plank = Shape::polygon([[-0.5, 0.3], [0.5, 0.3], [0.5, 0.5], [-0.5, 0.5]]).unwrap();
+    let mut tiles = jostle::Tiles::new([1.0, 1.0], [20, 2], [plank.clone()]).unwrap();
+    (0..20).map(|x| [x, 0]).chain((8..12).map(|x| [x, 1])).for_each(|cell| tiles.set(cell, Some(0)).unwrap());
+    let centers = Vec::from_iter(tiles.iter().map(|(cell, _)| tiles.center(cell)));
+    let compound = Shape::compound(centers.iter().map(|&at| (plank.clone(), jostle::Pose::new(at, 0.0)))).unwrap();
+    let bodies = centers.iter().map(|&at| Body::new(plank.clone()).at(at)).collect();
+    [vec![Body::new(Shape::tiles(tiles))], vec![Body::new(compound)], bodies].map(|planks| {
+        let mut world = falling(G);
+        planks.into_iter().for_each(|plank| _ = world.insert(plank.fixed().with_one_way(Vec2::Y)));
+        world.insert(rect(30.0, 0.0, 20.0, 2.0).fixed()).unwrap();
+        world
+    })
+}
+
+#[test]
+fn each_part_of_a_grid_or_a_compound_blocks_as_a_body_of_its_own_would() {
+    // It stands with its head in the upper row, slides under that and on to the solid ground, jumps from below until its
+    // head is in it, and falls on to it from far above.
+    let trials = [
+        ([9.5, 1.81], [0.0, 0.0], [9.5, 1.8]),
+        ([3.0, 1.8], [7.0, 0.0], [24.0, 1.8]),
+        ([9.5, -1.0], [0.0, 8.0], [9.5, 1.8]),
+        ([9.5, 20.0], [0.0, -30.0], [9.5, 2.8]),
+    ];
+    for ((start, speed, end), swept) in trials.into_iter().flat_map(|trial| [(trial, false), (trial, true)]) {
+        for (kind, mut world) in two_rows().into_iter().enumerate() {
+            let body = rect(start[0], start[1], 0.8, 1.6).with_velocity(speed).dynamic(1.0);
+            let id = world.insert(swept_if(swept, body)).unwrap();
+            run(&mut world, 180);
+            assert!(position(&world, id).distance(end.into()) < 0.01, "{kind}, {swept}: {}", position(&world, id));
+        }
+    }
+}
+
+#[test]
+fn a_compound_that_rises_deep_into_a_body_in_one_step_picks_it_up() {
+    let halves = [-1.0, 1.0].map(|x| (Shape::rect([2.0, 1.0]).unwrap(), jostle::Pose::new([x, 0.0], 0.0)));
+    let lift = Body::new(Shape::compound(halves).unwrap()).at([0.0, -1.6]).with_velocity([0.0, 30.0]);
+    let mut world = World::new();
+    let [id, _] = add(&mut world, [rect(0.2, 0.0, 1.0, 1.0).dynamic(1.0), lift.with_one_way(Vec2::Y)]);
+    run(&mut world, 60);
+    assert!(position(&world, id).y > 29.3, "{}", position(&world, id));
+}

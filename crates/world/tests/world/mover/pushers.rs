@@ -207,3 +207,48 @@ fn among_solids_that_move_a_rider_is_clear_or_crushed_and_never_leaves_the_room(
     }
     assert!((1..1200).contains(&crushed), "{crushed} of 12,000 moves");
 }
+
+#[test]
+fn a_wall_pushes_a_long_row_of_riders_in_any_order_of_moves() {
+    for (figure, order) in
+        FIGURES.into_iter().flat_map(|figure| [[0, 1, 2, 3], [3, 2, 1, 0], [2, 0, 3, 1]].map(|order| (figure, order)))
+    {
+        let mut game = before_a_wall(METRES, figure, -1.0, []);
+        game.mover = Mover::top_down().with_carry(true);
+        let first = game.world.body(game.player).unwrap().to_body();
+        let mut row = vec![game.player];
+        row.extend([1.0, 2.0, 3.0].map(|x| game.world.insert(first.clone().at([x, first.position().y])).unwrap()));
+        for tick in 0..320 {
+            game.world.set_velocity(game.ground[0], [if tick < 300 { 1.0 } else { 0.0 }, 0.0]).unwrap();
+            game.world.step(DT).unwrap();
+            for nth in order {
+                assert!(!game.world.move_and_slide(row[nth], [0.0, 0.0], &game.mover).unwrap().is_crushed());
+            }
+        }
+        let places = Vec::from_iter(row.iter().map(|&id| game.world.body(id).unwrap().position()));
+        // Hexagons meet tip to tip, and so slip past each other.
+        let is_next = |way: Vec2| {
+            if figure == Figure::Hexagon { way.length() > 0.79 } else { way.distance(Vec2::X * 0.8) < 0.01 }
+        };
+        assert!(places[0].x > wall_x(&game) + 0.4, "{figure:?}, {order:?}: {places:?}");
+        assert!(places.windows(2).all(|pair| is_next(pair[1] - pair[0])), "{figure:?}, {order:?}: {places:?}");
+    }
+}
+
+#[test]
+fn a_pushed_body_goes_up_a_step_and_is_crushed_by_what_is_higher() {
+    for (height, pace) in [0.02, 0.25, 0.5].into_iter().flat_map(|height| [0.017, 0.3, 5.0].map(|pace| (height, pace)))
+    {
+        let ground = [METRES.block([-9.0, 99.0], [-1.0, -0.01]), METRES.block([2.0, 99.0], [-0.01, height])];
+        let mut game = before_a_wall(METRES, Figure::Box, -1.0, ground);
+        game.mover = game.mover.with_step_height(0.3);
+        let mut was_crushed = false;
+        while wall_x(&game) < 4.0 {
+            let goal = Vec2::X * (wall_x(&game) + pace);
+            Drive::Velocity.apply(&mut game.world, game.ground[0], goal, 0.0);
+            was_crushed |= game.go([0.0, -0.05]).is_crushed();
+        }
+        assert_eq!(was_crushed, height > 0.3, "{height}, {pace}: {game}");
+        assert!(was_crushed || (game.feet().x > 4.4 && game.stands_at(height)), "{height}, {pace}: {game}");
+    }
+}

@@ -299,3 +299,89 @@ fn a_deck_that_is_attached_carries_as_its_parent_moves_it() {
     game.world.teleport(hub, [50.0, 0.0]).unwrap();
     assert_eq!(game.go([0.0, 0.0]).translation(), Vec2::ZERO);
 }
+
+#[test]
+fn a_deck_that_is_recycled_or_given_a_new_parent_carries_nobody() {
+    type Placement = fn(&mut World, BodyId);
+    let placements: [Placement; 2] = [
+        |world, deck| {
+            world.set_enabled(deck, false).unwrap();
+            world.set_position(deck, [100.0, 0.0]).unwrap();
+            world.set_enabled(deck, true).unwrap();
+        },
+        |world, deck| {
+            let hub = world.insert(rect(100.0, 0.0, 1.0, 1.0).sensor()).unwrap();
+            world.attach(deck, hub, Pose::IDENTITY).unwrap();
+        },
+    ];
+    for place in placements {
+        let mut game = aboard(METRES, plank(METRES), Figure::Box);
+        place(&mut game.world, game.ground[0]);
+        game.world.validate();
+        assert_eq!(game.go([0.0, 0.0]).translation(), Vec2::ZERO);
+    }
+}
+
+#[test]
+fn a_platform_that_was_teleported_does_not_lift_a_body_that_begins_to_ride() {
+    let mut game = METRES.game([plank(METRES).with_one_way(Vec2::Y)], Figure::Box, [0.0, 1.0]);
+    assert!(game.go([0.0, -2.0]).on_floor());
+    game.world.teleport(game.ground[0], [0.0, 10.0]).unwrap();
+    game.mover = game.mover.with_carry(true);
+    assert_eq!(game.go([0.0, 0.0]).translation(), Vec2::ZERO);
+}
+
+#[test]
+fn every_move_of_a_frame_tells_the_velocity_of_a_floor_that_is_moved_by_hand() {
+    for drive in [Drive::HandThenStep, Drive::StepThenHand] {
+        let mut game = aboard(METRES, plank(METRES), Figure::Box);
+        drive.apply(&mut game.world, game.ground[0], Vec2::X * 3.0 * DT, 0.0);
+        for way in [[0.1, 0.0], [0.0, -0.1], [0.0, 0.0]] {
+            assert!(game.go(way).floor_velocity().distance(Vec2::X * 3.0) < 1e-4, "{drive:?}");
+            #[cfg(feature = "serde")]
+            {
+                game.world = serde_json::from_str(&serde_json::to_string(&game.world).unwrap()).unwrap();
+            }
+        }
+        game.world.step(DT).unwrap();
+        assert_eq!(game.go([0.0, 0.0]).floor_velocity(), Vec2::ZERO);
+    }
+}
+
+#[test]
+fn a_stack_of_riders_keeps_its_seat_on_a_fast_lift() {
+    for velocity in [[30.0, 30.0], [40.0, 10.0], [0.0, 50.0], [0.0, 200.0], [-9.0, -70.0]] {
+        let mut game = aboard(METRES, plank(METRES), Figure::Box);
+        let mut stack = vec![game.player];
+        for level in [2.0, 3.0] {
+            stack.push(game.world.insert(rect(2.3, level, 0.8, 0.8)).unwrap());
+            game.world.move_and_slide(stack[stack.len() - 1], [0.0, -2.0], &game.mover).unwrap();
+        }
+        game.world.set_velocity(game.ground[0], velocity).unwrap();
+        for _ in 0..20 {
+            game.world.step(DT).unwrap();
+            for (level, &id) in stack.iter().enumerate() {
+                let slide = game.world.move_and_slide(id, [0.0, -0.01], &game.mover).unwrap();
+                let height = slide.position().y - game.world.body(game.ground[0]).unwrap().position().y;
+                assert!(slide.on_floor() && (seat(&game, id) - 2.3).abs() < 1e-3, "{velocity:?}, {level}: {slide:?}");
+                assert!((height - 0.5 - 0.8 * level as f32).abs() < 0.02, "{velocity:?}, {level}: {slide:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_rider_that_keeps_its_floors_speed_drops_through_a_descending_lift() {
+    for (figure, speed) in FIGURES.into_iter().flat_map(|figure| [0.5, 3.0, 12.0].map(|speed| (figure, speed))) {
+        let mut game = aboard(METRES, plank(METRES).with_one_way(Vec2::Y), figure);
+        game.world.set_velocity(game.ground[0], [0.0, -speed]).unwrap();
+        game.world.step(DT).unwrap();
+        let mut rise = game.go([0.0, 0.0]).floor_velocity().y;
+        for tick in 0..30 {
+            game.world.step(DT).unwrap();
+            game.mover = game.mover.with_drop_through(tick == 0);
+            rise -= 30.0 * DT;
+            assert!(!game.go([0.0, rise * DT]).on_floor(), "{speed}, {tick}: {game}");
+        }
+    }
+}

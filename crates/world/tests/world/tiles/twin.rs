@@ -54,6 +54,20 @@ impl Twins {
             let is_filled = any.below(SPAN + 2) as u32 >= cell[1] - CORNER + 2;
             self.grid.set_tile(self.level, cell, is_filled.then_some(tile)).unwrap();
         }
+        self.copy_edits();
+    }
+
+    /// Turns blocks into slopes and slopes into blocks, which renumbers none of the compound's parts.
+    fn swap_tiles(&mut self, any: &mut Any) {
+        let level = self.grid.body(self.level).unwrap();
+        let ShapeView::Tiles { tiles } = level.shape().view() else { panic!("{level:?}") };
+        for (cell, tile) in Vec::from_iter(tiles.iter().filter(|&(_, tile)| tile < 2 && any.one_in(3))) {
+            self.grid.set_tile(self.level, cell, Some(1 - tile)).unwrap();
+        }
+        self.copy_edits();
+    }
+
+    fn copy_edits(&mut self) {
         let level = self.grid.body(self.level).unwrap();
         let ShapeView::Tiles { tiles } = level.shape().view() else { panic!("{level:?}") };
         let part = |(cell, tile)| (tiles.palette()[usize::from(tile)].clone(), Pose::new(tiles.center(cell), 0.0));
@@ -131,10 +145,12 @@ impl Twins {
     /// Returns how many surfaces the move met.
     fn slide(&mut self, any: &mut Any, id: BodyId) -> usize {
         let mover = Mover::new(Vec2::Y).with_step_height(0.3 * any.scale).with_snap(0.2 * any.scale);
+        let mover = mover.with_carry(any.one_in(2));
         let way = any.vector(1.0) - Vec2::Y * 0.2 * any.scale;
-        let (hits, ..) = self.agree(|world, _| {
+        let (hits, ..) = self.agree(|world, part| {
             let slide = world.move_and_slide(id, way, &mover).unwrap();
-            let hits = slide.hits().iter().map(|hit| (hit.body(), hit.point(), hit.normal()));
+            let hits =
+                slide.hits().iter().map(|hit| (hit.body(), part(hit.body(), hit.part()), hit.point(), hit.normal()));
             (Vec::from_iter(hits), slide.position(), slide.floor_body(), slide.floor_normal())
         });
         hits.len()
@@ -170,7 +186,10 @@ fn a_grid_answers_as_a_compound_of_its_tiles_through_edits() {
                 let body = if nth % 2 == 0 { body.swept().with_velocity(any.vector(60.0)) } else { body };
                 twins.insert(body)
             });
-            for _ in 0..25 {
+            for tick in 0..25 {
+                if tick == 18 {
+                    twins.swap_tiles(any);
+                }
                 counts[0] += twins.ask(any);
                 counts[1] += movers.map(|id| twins.slide(any, id)).iter().sum::<usize>();
                 counts[2..].iter_mut().zip(twins.step()).for_each(|(count, more)| *count += more);
