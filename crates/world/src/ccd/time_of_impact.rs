@@ -10,6 +10,7 @@ use jostle_narrow::Pose;
 use jostle_narrow::internal::{Part, Planar, least, most, parts_near, pose_from_parts};
 
 use super::Sweeper;
+use super::pairs::is_obstacle;
 use super::turning::{Carry, Course, TurningSolids, bounds_at_any_angle, shows_turning, turn_of};
 use crate::base::{Aabb, Laps, Slot, Wrap, aabb};
 use crate::contacts::{AwakePairs, Verdict};
@@ -192,8 +193,7 @@ impl ImpactQuery {
             }
         };
         sweeper.each_near(scene, slot, ends, margin + turned, |other| {
-            if !scene.is_dynamic(other) && !scene.sets.sensor.contains(other) && !TurningSolids::includes(scene, other)
-            {
+            if is_obstacle(scene, other) && !TurningSolids::includes(scene, other) {
                 consider(Course::of(scene, other, 0.0));
             }
         });

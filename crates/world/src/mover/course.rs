@@ -84,7 +84,7 @@ pub(super) fn floor_velocity(
     // That of the floor's own origin, which a parent may be swinging round.
     let mut velocity = DVec2::ZERO;
     if scene.is_driven(slot) {
-        velocity = scene.motion(root).velocity.as_dvec2() + scene.offset(root, slot).perp() * spin;
+        velocity = scene.motion(root).velocity.as_dvec2() + scene.arm_from_root(slot).perp() * spin;
     }
     let mut arm = scene.arm_to(slot, point);
     if scene.is_dynamic(slot) {
