@@ -34,6 +34,7 @@ pages! {
     sweeps "docs/sweeps.md",
     tiled "docs/tiled.md",
     tools "docs/tools.md",
+    web "docs/web.md",
     wrapping "docs/wrapping.md",
 }
 
