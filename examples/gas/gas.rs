@@ -9,7 +9,7 @@ use jostle::{Body, Error, Shape, Vec2, World};
 use jostle_scenes::Random;
 
 /// Discs bounce once they overlap, on average by `0.9 DT`, and so act that much smaller. At an area fraction of 0.5
-/// this lowers the pressure by about 0.4%.
+/// Henderson's slope puts the loss of pressure at about 0.4%.
 pub const DT: f32 = 0.001;
 /// The time in which the starting lattice melts and the speeds become Maxwell's: several collisions each, when dense.
 pub const SETTLING_STEPS: u64 = 3000;

@@ -56,7 +56,7 @@ pub const REPORTED: &[Section] = &[
     section("bouncing", &[10_000], |sizes| Ok(Piece::Block(bouncing::table(sizes)))),
     section("queries", LARGE, |sizes| Ok(Piece::Block(queries::batch(sizes)))),
     #[cfg(not(feature = "earlier-commit"))]
-    section("neighbors", LARGE, |sizes| Ok(Piece::Block(crate::simulations::neighbors::table(sizes)))),
+    section("neighbors", &[10_000], |sizes| Ok(Piece::Block(crate::simulations::neighbors::table(sizes)))),
     #[cfg(not(feature = "earlier-commit"))]
     section("fans", &[10_000], |sizes| Ok(Piece::Block(crate::simulations::fans::table(sizes)))),
     #[cfg(not(feature = "earlier-commit"))]
