@@ -12,7 +12,8 @@ use crate::world::{Jostle, JostleWorld};
 /// Eases the entity's `Transform` between its last two fixed steps, which costs up to one step of delay.
 ///
 /// Fixed schedules see the true `Transform`, and collisions and queries always go by that. A coordinate or a rotation
-/// that you write outside them takes effect at once. It works on any entity that moves in fixed steps, such as a camera.
+/// that you write outside them takes effect at once, and one that you shift by less than a step's travel counts as a
+/// nudge, which loses none of that travel. It works on any entity that moves in fixed steps, such as a camera.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[require(Transform, Eased)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
@@ -31,23 +32,31 @@ pub(crate) struct Eased {
 pub(crate) struct Disguise {
     shown: Planar,
     truth: Planar,
+    /// How far the latest step took it.
+    travel: Vec2,
 }
 
 impl Eased {
     /// Returns the true transform: whatever differs from what was shown is the user's own edit.
     #[inline]
     pub fn undo(&self, now: Planar) -> Planar {
-        self.disguise.map_or(now, |Disguise { shown, truth }| unless_edited(truth, shown, now))
+        self.disguise.map_or(now, |disguise| disguise.edited(disguise.truth, now))
     }
 }
 
-/// Returns `kept`, but with the values of `now` wherever that differs from `before`.
-#[inline]
-fn unless_edited(kept: Planar, before: Planar, now: Planar) -> Planar {
-    Planar {
-        rotation: if now.rotation == before.rotation { kept.rotation } else { now.rotation },
-        translation: Vec2::select(now.translation.cmpeq(before.translation), kept.translation, now.translation),
-        scale: now.scale,
+impl Disguise {
+    /// Returns one end of the step after the user's edits, which turned what was shown into `now`.
+    ///
+    /// Nothing tells `x += d` from `x = v`. Taking a small edit for the first and a large one for the second errs by no
+    /// more than the smaller of the edit and the travel.
+    #[inline]
+    fn edited(&self, end: Planar, now: Planar) -> Planar {
+        let edit = now.translation - self.shown.translation;
+        Planar {
+            rotation: if now.rotation == self.shown.rotation { end.rotation } else { now.rotation },
+            translation: Vec2::select(edit.abs().cmple(self.travel.abs()), end.translation + edit, now.translation),
+            scale: now.scale,
+        }
     }
 }
 
@@ -69,7 +78,7 @@ pub(crate) fn ease(
     for (entity, transform, mut eased) in &mut entities {
         let Some(from) = eased.from else { continue };
         let truth = Planar::new(&transform, Some(&eased));
-        let from = eased.disguise.map_or(from, |disguise| unless_edited(from, disguise.truth, truth));
+        let from = eased.disguise.map_or(from, |disguise| disguise.edited(from, Planar::new(&transform, None)));
         if from == truth {
             // At rest there is nothing to ease until the next step.
             *eased = Eased::default();
@@ -77,14 +86,15 @@ pub(crate) fn ease(
             continue;
         }
         let mut shown = truth;
-        shown.translation -= shortest(&jostle, entity, truth.translation - from.translation) * (1.0 - fraction);
+        let travel = shortest(&jostle, entity, truth.translation - from.translation);
+        shown.translation -= travel * (1.0 - fraction);
         if from.rotation != truth.rotation {
             shown.rotation = from.rotation.lerp(truth.rotation, fraction);
         }
         if !(shown.translation.is_finite() && shown.rotation.is_finite()) {
             shown = truth;
         }
-        *eased = Eased { from: Some(from), disguise: Some(Disguise { shown, truth }) };
+        *eased = Eased { from: Some(from), disguise: Some(Disguise { shown, truth, travel }) };
         show(transform, shown);
     }
 }

@@ -85,3 +85,11 @@ fn an_entity_with_a_new_parent_is_not_eased_from_its_old_coordinates() {
     game.steps(4);
     assert_eq!(game.position(entity).x, 491.0);
 }
+
+#[test]
+fn a_nudge_in_every_frame_loses_none_of_the_travel() {
+    let (mut game, entity) = eased();
+    game.add_systems(Update, |mut transform: Single<&mut Transform>| transform.translation.x += 0.125);
+    game.steps(16);
+    assert_eq!(game.position(entity).x, 4.0 + 16.0 * 0.125);
+}
