@@ -6,13 +6,15 @@ cd "$(dirname "$0")/.."
 # The versions are fixed, so that a new release cannot fail an old commit.
 source scripts/tools.sh
 need_python_linters
-maturin=maturin==1.17.0
+versions=(maturin==1.17.0 pytest==9.2.0 scipy==1.17.1 shapely==2.2.0 matplotlib==3.11.2 "$MYPY")
 numpy=numpy==2.4.6
-test_tools=(pytest==9.2.0 scipy==1.17.1 shapely==2.2.0 matplotlib==3.11.2 "$MYPY")
+oldest_numpy=numpy==1.26.4
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export CARGO_TARGET_DIR=$PWD/target/python-package PIP_DISABLE_PIP_VERSION_CHECK=1 MPLBACKEND=agg
+printf '%s\n' "${versions[@]}" >"$scratch/versions"
+export PIP_CONSTRAINT=$scratch/versions PIP_BUILD_CONSTRAINT=$scratch/versions
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target} PIP_DISABLE_PIP_VERSION_CHECK=1 MPLBACKEND=agg
 set -x
 
 # A repository of the files as they are now, committed or not.
@@ -27,19 +29,20 @@ python3 -m venv from-wheel
 
 # Cargo builds afresh for each path, so pip's clone is kept and everything else is built in it.
 mkdir pip
-TMPDIR=$scratch/pip from-git/bin/pip install --quiet --no-clean "git+file://$scratch/repository#subdirectory=crates/python"
+TMPDIR=$scratch/pip from-git/bin/pip install --quiet --no-clean "$oldest_numpy" \
+    "git+file://$scratch/repository#subdirectory=crates/python"
 package=$(dirname pip/*/crates/python/pyproject.toml)
 package=$scratch/$package
 manual=$package/../../docs/python.md
-from-git/bin/python "$package/tests/snippets.py" "$manual" 1
+from-git/bin/python "$package/tests/snippets.py" "$manual"
 
-from-git/bin/pip install --quiet "$maturin"
+from-git/bin/pip install --quiet maturin
 (cd "$package" && "$scratch/from-git/bin/maturin" build --release --out "$scratch/wheels")
 from-wheel/bin/pip install --quiet "$numpy" wheels/jostle-*-abi3-*.whl
 from-wheel/bin/python "$package/tests/snippets.py" "$manual"
 from-wheel/bin/python "$package/tests/snippets.py" "$package/README.md"
 
-from-wheel/bin/pip install --quiet "${test_tools[@]}"
+from-wheel/bin/pip install --quiet pytest scipy shapely matplotlib mypy
 for example in "$package"/examples/*.py; do
     from-wheel/bin/python "$example"
 done

@@ -6,6 +6,7 @@ pip install scipy numba vesin; python crates/python/benches/discs.py --help
 import argparse
 import time
 from collections.abc import Callable, Iterator
+from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -107,9 +108,9 @@ def check(scene: Scene, xy: Array, found: dict[str, Array]) -> None:
 
 
 def race(scene: Scene, turns: int, only: list[str] | None) -> dict[str, float]:
-    """Return each engine's mean time for a frame, in nanoseconds a disc."""
+    """Return each engine's mean time for a frame in its median turn, in nanoseconds a disc."""
     chosen = {n: e for n, e in engines(scene).items() if not only or n in (*only, "SciPy")}
-    seconds = dict.fromkeys(chosen, 0.0)
+    seconds: dict[str, list[float]] = {name: [] for name in chosen}
     frames = scene.frames()
     for turn in range(-WARM_UP // TURN, turns):
         centers = [next(frames) for _ in range(TURN)]
@@ -120,9 +121,10 @@ def race(scene: Scene, turns: int, only: list[str] | None) -> dict[str, float]:
             start = time.perf_counter()
             for xy in centers[-1:] if is_idle else centers:
                 found[name] = engine(xy)
-            seconds[name] += (time.perf_counter() - start) * (turn >= 0)
+            if turn >= 0:
+                seconds[name].append(time.perf_counter() - start)
         check(scene, centers[-1], {name: pairs.astype(np.int64) for name, pairs in found.items()})
-    return {name: total * 1e9 / (turns * TURN * scene.discs) for name, total in seconds.items()}
+    return {name: median(times) * 1e9 / (TURN * scene.discs) for name, times in seconds.items()}
 
 
 def main() -> None:

@@ -26,5 +26,5 @@ for name, caution in ("blind", 0), ("with lidar", 10):
         robots.apply_force(rng.normal(0, 20, (ROOMS, 2)) - caution * ranges**-2 @ fan)
         crashed = batch.step(1 / 20).began[:, 0]
         crashes += len(crashed)
-        batch.restore(start, where=crashed)
+        batch[crashed].restore(start)
     print(f"{name}: {crashes} crashes in {ROOMS * 300} steps")

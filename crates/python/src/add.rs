@@ -3,9 +3,9 @@
 use jostle::{Body, Shape};
 use pyo3::prelude::*;
 
-use crate::state::empty_world;
+use crate::rehearsal::Rehearsal;
 use crate::table::{Arguments, Refusal, Row, unknown};
-use crate::worlds::{Worlds, detach_if_long};
+use crate::worlds::Worlds;
 
 /// Gives a body the value in one column.
 type Property = fn(Body, Row, usize) -> Result<Body, Refusal>;
@@ -29,17 +29,14 @@ pub fn add_bodies(
         let mut columns = properties.iter().zip(1 + shape_columns..);
         columns.try_fold(body, |body, (property, column)| property(body, row, column))
     };
-    detach_if_long(py, &table, || {
+    worlds.run(py, table.len(), || {
         // Only `insert` checks a body, and removing it again would leave a trace in the real world.
-        let mut rehearsal = None;
+        let mut rehearsal = Rehearsal::default();
         let mut first = None;
         worlds.edit_after_check(
             &table,
             |state, row| {
-                let world = match &mut rehearsal {
-                    Some(world) => world,
-                    None => rehearsal.insert(empty_world(state.periods())?),
-                };
+                let world = rehearsal.like(state)?;
                 let key = world.insert(describe(row)?)?;
                 world.remove(key);
                 Ok(())
@@ -80,14 +77,14 @@ fn property(name: &str) -> Result<Property, Refusal> {
         "angle" => |body, row, at| Ok(body.with_angle(row.real(at))),
         "velocity" => |body, row, at| Ok(body.with_velocity(row.vector(at))),
         "spin" => |body, row, at| Ok(body.with_spin(row.real(at))),
-        "mass" => |body, row, at| Ok(with_some(body, row.finite(at), Body::dynamic)),
+        "mass" => |body, row, at| Ok(with_some(body, row.finite(at, "mass")?, Body::dynamic)),
         "rigid" => |body, row, at| match (row.flag(at), body.mass()) {
             (true, Some(mass)) => Ok(body.rigid(mass)),
             (true, None) => Err(RIGID_NEEDS_MASS.into()),
             (false, _) => Ok(body),
         },
         "fixed" => |body, row, at| match (row.flag(at), body.mass()) {
-            (true, Some(_)) => Err("a fixed body cannot have a mass; leave it out, or give inf".into()),
+            (true, Some(_)) => Err(FIXED_WITH_MASS.into()),
             (true, None) => Ok(body.fixed()),
             (false, _) => Ok(body),
         },
@@ -105,7 +102,7 @@ fn property(name: &str) -> Result<Property, Refusal> {
         "one_way" => |body, row, at| Ok(with_some(body, row.direction(at), Body::with_one_way)),
         "restitution" => |body, row, at| Ok(body.with_restitution(row.real(at))),
         "friction" => |body, row, at| Ok(body.with_friction(row.real(at))),
-        "inertia" => |body, row, at| Ok(with_some(body, row.finite(at), Body::with_inertia)),
+        "inertia" => |body, row, at| Ok(with_some(body, row.finite(at, "inertia")?, Body::with_inertia)),
         "center_of_mass" => |body, row, at| Ok(body.with_center_of_mass(row.vector(at))),
         "damping" => |body, row, at| {
             let (_, angular) = body.damping();
@@ -122,6 +119,7 @@ fn property(name: &str) -> Result<Property, Refusal> {
     })
 }
 
+pub const FIXED_WITH_MASS: &str = "a fixed body cannot have a mass; give it inf, or do not fix it";
 pub const RIGID_NEEDS_MASS: &str = "a rigid body needs a mass";
 
 fn with_some<T>(body: Body, value: Option<T>, with: fn(Body, T) -> Body) -> Body {

@@ -23,7 +23,7 @@ macro_rules! scalar_outputs {
         }
     )*};
 }
-scalar_outputs!(bool, f32, i64, u64);
+scalar_outputs!(bool, f32, i64);
 
 impl<T: Element, const WIDTH: usize> Output for [T; WIDTH] {
     fn array(rows: Vec<Self>, py: Python<'_>) -> PyResult<Array<'_>> {

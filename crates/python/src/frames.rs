@@ -1,5 +1,7 @@
 //! Steps, and what they found, a column at a time.
 
+use std::sync::OnceLock;
+
 use jostle::{BodyId, Contact, Frame, Impulse, Pair, SweptHit, Vec2};
 use pyo3::prelude::*;
 
@@ -14,6 +16,8 @@ pub struct Frames {
     frames: Vec<(Frame, Notes)>,
     /// The layers of the first body and of the second, if only such pairs are wanted.
     between: Option<[u64; 2]>,
+    /// For each [`List`] that had to be sorted, its entries and their worlds.
+    sorted: [OnceLock<Vec<(i64, Entry)>>; 5],
 }
 
 fn latest(state: &State) -> (Frame, Notes) {
@@ -24,20 +28,26 @@ fn latest(state: &State) -> (Frame, Notes) {
 #[pyfunction]
 pub fn step(py: Python<'_>, worlds: &Worlds, dt: f32) -> PyResult<Frames> {
     let results = py.detach(|| {
-        worlds.map(|world, member| {
+        worlds.map(|_, member| {
             let mut state = member.write();
-            state.step(dt).map(|()| latest(&state)).map_err(|refusal| match worlds.batch_size() {
-                Some(_) => Refusal(format!("world {world}: {}", refusal.0)),
-                None => refusal,
-            })
+            state.step(dt).map(|()| latest(&state))
         })
     });
-    Ok(Frames { frames: results.into_iter().collect::<Result<_, _>>()?, between: None })
+    let refused: Vec<_> =
+        results.iter().enumerate().filter(|(_, result)| result.is_err()).map(|(world, _)| world).collect();
+    let frames = results.into_iter().collect::<Result<_, _>>().map_err(|Refusal(reason)| {
+        Refusal(match (worlds.batch_size(), &refused[..]) {
+            (Some(_), [world]) => format!("world {world}: {reason}"),
+            (Some(count), _) if refused.len() < count => format!("worlds {refused:?}: {reason}"),
+            _ => reason,
+        })
+    })?;
+    Ok(Frames::new(frames, None))
 }
 
 #[pyfunction]
 pub fn latest_frames(py: Python<'_>, worlds: &Worlds) -> Frames {
-    Frames { frames: py.detach(|| worlds.map(|_, member| latest(&member.read()))), between: None }
+    Frames::new(py.detach(|| worlds.map(|_, member| latest(&member.read()))), None)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -141,6 +151,20 @@ fn entries_between(frame: &Frame, list: List, [a, b]: [u64; 2]) -> Vec<Entry> {
 }
 
 impl Frames {
+    fn new(frames: Vec<(Frame, Notes)>, between: Option<[u64; 2]>) -> Self {
+        Self { frames, between, sorted: Default::default() }
+    }
+
+    fn all_sorted(&self, list: List) -> &[(i64, Entry)] {
+        self.sorted[list as usize].get_or_init(|| {
+            let mut all = Vec::new();
+            for (world, (frame, _)) in (0..).zip(&self.frames) {
+                all.extend(self.sorted(frame, list).into_iter().map(|entry| (world, entry)));
+            }
+            all
+        })
+    }
+
     /// Returns entries in the order of Python's ids. A body's hits stay in order of time.
     fn sorted(&self, frame: &Frame, list: List) -> Vec<Entry> {
         let mut entries = Vec::new();
@@ -166,15 +190,14 @@ impl Frames {
         field: impl Fn(i64, Entry) -> T + Sync,
     ) -> PyResult<Array<'py>> {
         let values = py.detach(|| {
+            if self.between.is_some() || self.frames.iter().any(|(_, notes)| notes.is_shuffled) {
+                return self.all_sorted(list).iter().map(|&(world, entry)| field(world, entry)).collect();
+            }
             let mut values = Vec::new();
-            for (world, (frame, notes)) in (0..).zip(&self.frames) {
-                if notes.is_shuffled || self.between.is_some() {
-                    values.extend(self.sorted(frame, list).into_iter().map(|entry| field(world, entry)));
-                } else {
-                    extend(&mut values, frame, list, |entry| {
-                        field(world, Entry { ids: entry.keys.map(id_while_unshuffled), ..entry })
-                    });
-                }
+            for (world, (frame, _)) in (0..).zip(&self.frames) {
+                extend(&mut values, frame, list, |entry| {
+                    field(world, Entry { ids: entry.keys.map(id_while_unshuffled), ..entry })
+                });
             }
             values
         });
@@ -184,8 +207,11 @@ impl Frames {
 
 #[pymethods]
 impl Frames {
-    fn between(&self, first: u64, second: u64) -> Self {
-        Self { frames: self.frames.clone(), between: Some([first, second]) }
+    fn between(&self, first: u64, second: u64) -> PyResult<Self> {
+        match self.between {
+            None => Ok(Self::new(self.frames.clone(), Some([first, second]))),
+            Some(_) => Err(Refusal::from("this frame came from between(); ask the whole frame instead").into()),
+        }
     }
 
     fn column<'py>(&self, py: Python<'py>, list: &str, name: &str) -> PyResult<Array<'py>> {

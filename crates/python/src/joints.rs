@@ -1,12 +1,13 @@
 //! Adding, reading, changing and removing joints.
 
-use jostle::{Body, BodyId, Joint, JointId, JointKind, Shape, Vec2, World};
+use jostle::{Body, BodyId, Joint, JointId, JointKind, JointRef, Shape, Vec2, World};
 use pyo3::prelude::*;
 
 use crate::arrays::Array;
+use crate::rehearsal::Rehearsal;
 use crate::state::State;
 use crate::table::{Arguments, Refusal, Row, unknown};
-use crate::worlds::{Worlds, detach_if_long};
+use crate::worlds::Worlds;
 
 /// Python knows a kind by its place here.
 const KINDS: [JointKind; 6] = [
@@ -55,7 +56,7 @@ pub fn add_joints(
     let table = arguments.table(worlds)?;
     let kind = *KINDS.get(kind).ok_or_else(|| unknown("kind"))?;
     let mut first = None;
-    detach_if_long(py, &table, || {
+    worlds.run(py, table.len(), || {
         worlds.edit_or_roll_back(&table, |state, row| {
             let bodies = [state.body(row.id(0))?.id(), state.body(row.id(1))?.id()];
             let joint = describe(kind, bodies, row.vector(2), row.vector(3));
@@ -120,34 +121,41 @@ fn edit(world: &mut World, key: JointId, name: &str, row: Row) -> Result<(), Ref
     }?)
 }
 
-/// A joint of each kind so far, on which to try a setting out: only the value and the kind decide whether it is refused.
-#[derive(Default)]
-struct Rehearsal {
-    world: World,
+/// Returns a joint on which to try a setting out: only the value and the kind decide whether it is refused.
+fn stand_in(world: &mut World, kind: JointKind) -> Result<JointId, Refusal> {
+    if let Some(joint) = world.joints().find(|joint| joint.kind() == kind) {
+        return Ok(joint.id());
+    }
+    let bodies = [world.insert(Body::new(Shape::point()))?, world.insert(Body::new(Shape::point()))?];
+    Ok(world.insert_joint(describe(kind, bodies, Vec2::ZERO, Vec2::X))?)
 }
 
-impl Rehearsal {
-    fn stand_in(&mut self, kind: JointKind) -> Result<JointId, Refusal> {
-        if let Some(joint) = self.world.joints().find(|joint| joint.kind() == kind) {
-            return Ok(joint.id());
-        }
-        let bodies = [self.world.insert(Body::new(Shape::point()))?, self.world.insert(Body::new(Shape::point()))?];
-        Ok(self.world.insert_joint(describe(kind, bodies, Vec2::ZERO, Vec2::X))?)
-    }
+/// Returns the row's joint, unless the row only writes back the NaN that a missing setting reads as.
+fn joint_to_edit<'a>(state: &'a State, name: &str, row: Row) -> Result<Option<JointRef<'a>>, Refusal> {
+    let joint = state.joint(row.id(0))?;
+    let is_missing = match name {
+        "limits" => joint.limits().is_none(),
+        "motor" => joint.motor().is_none(),
+        "spring" => joint.spring().is_none(),
+        "target" => joint.target().is_none(),
+        _ => false,
+    };
+    Ok((!(is_missing && row.vector(1).is_nan_mask().all())).then_some(joint))
 }
 
 #[pyfunction]
 pub fn edit_joints(py: Python<'_>, worlds: &Worlds, arguments: Arguments<'_>, name: &str) -> PyResult<()> {
     let table = arguments.table(worlds)?;
-    detach_if_long(py, &table, || {
+    worlds.run(py, table.len(), || {
         let mut rehearsal = Rehearsal::default();
         let check = |state: &State, row: Row| {
-            let stand_in = rehearsal.stand_in(state.joint(row.id(0))?.kind())?;
-            edit(&mut rehearsal.world, stand_in, name, row)
+            let Some(joint) = joint_to_edit(state, name, row)? else { return Ok(()) };
+            let key = stand_in(rehearsal.any(), joint.kind())?;
+            edit(rehearsal.any(), key, name, row)
         };
         worlds.edit_after_check(&table, check, |state, row| {
-            let key = state.joint(row.id(0))?.id();
-            edit(&mut state.world, key, name, row)
+            let key = joint_to_edit(state, name, row)?.map(|joint| joint.id());
+            key.map_or(Ok(()), |key| edit(&mut state.world, key, name, row))
         })
     })
 }
@@ -157,9 +165,12 @@ pub fn edit_joints(py: Python<'_>, worlds: &Worlds, arguments: Arguments<'_>, na
 pub fn remove_joints(py: Python<'_>, worlds: &Worlds, arguments: Arguments<'_>) -> PyResult<()> {
     let table = arguments.table(worlds)?;
     let check = |state: &State, row: Row| state.joint(row.id(0)).map(drop);
-    detach_if_long(py, &table, || {
+    worlds.run(py, table.len(), || {
         worlds.edit_after_check(&table, check, |state, row| match state.joint(row.id(0)).map(|joint| joint.id()) {
-            Ok(key) => Ok(_ = state.world.remove_joint(key)),
+            Ok(key) => {
+                state.world.remove_joint(key);
+                Ok(())
+            }
             Err(_) if table.len() > 1 => Ok(()),
             Err(refusal) => Err(refusal),
         })

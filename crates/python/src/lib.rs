@@ -15,6 +15,7 @@ mod numbering;
 mod pairs;
 mod queries;
 mod read;
+mod rehearsal;
 mod shape;
 mod state;
 mod table;

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use crate::arrays::{Array, Output, column};
 use crate::state::State;
 use crate::table::{Arguments, Refusal, Row, unknown};
-use crate::worlds::{Worlds, detach_if_long};
+use crate::worlds::Worlds;
 
 /// The attributes of Python's `Mover`.
 #[derive(FromPyObject)]
@@ -59,7 +59,7 @@ pub fn slide(
     let test = |state: &State, row: Row| -> Result<Slide, Refusal> {
         Ok(state.world.test_move(state.body(row.id(0))?.id(), row.vector(1), &mover)?)
     };
-    let slides = detach_if_long(py, &table, || {
+    let slides = worlds.run(py, table.len(), || {
         if is_test {
             return worlds.collect(&table, |state, row| Ok(with_floor(state, test(state, row)?)));
         }

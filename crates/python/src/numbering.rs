@@ -1,5 +1,7 @@
 //! Python's ids, which count from 0 and are never reused, and the keys that jostle knows them by.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 /// It may hold keys that have gone stale, so the world has the last word.
@@ -43,10 +45,19 @@ impl<K: Copy> Numbering<K> {
         self.keys.get(self.place(id)?).copied()
     }
 
-    /// Returns the keys with no copying, if the ids stand side by side as those of one call to `add` do.
-    pub fn run(&self, ids: &[u64]) -> Option<&[K]> {
-        let first = self.place(*ids.first()?)?;
-        let places = first..first + ids.len();
-        (self.ids.get(places.clone())? == ids).then(|| self.keys.get(places))?
+    /// It copies nothing if the ids stand side by side, as those of one call to `add` do.
+    pub fn get_all(&self, ids: &[u64]) -> Option<Cow<'_, [K]>> {
+        let mut next = self.place(*ids.first()?)?;
+        let run = next..next + ids.len();
+        if self.ids.get(run.clone()) == Some(ids) {
+            return self.keys.get(run).map(Cow::Borrowed);
+        }
+        let mut keys = Vec::with_capacity(ids.len());
+        for id in ids {
+            let place = if self.ids.get(next) == Some(id) { next } else { self.place(*id)? };
+            keys.push(*self.keys.get(place)?);
+            next = place + 1;
+        }
+        Some(Cow::Owned(keys))
     }
 }

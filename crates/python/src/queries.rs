@@ -112,7 +112,8 @@ fn ray(row: Row) -> Result<Ray, Refusal> {
             let [x, y] = row.doubles(2);
             let scale = length / (x * x + y * y).sqrt();
             let end = [f64::from(origin.x) + x * scale, f64::from(origin.y) + y * scale];
-            Ok(Ray::between(origin, end.map(|coordinate| coordinate as f32))?)
+            // Only an end beyond the range of coordinates is refused, and nothing lies past that.
+            Ok(Ray::between(origin, end.map(|coordinate| coordinate as f32)).unwrap_or(endless))
         }
         length => Err(Refusal(format!("length is {length:?}; it must be 0 or more"))),
     }

@@ -36,8 +36,8 @@ pub fn read_bodies<'py>(
         "sensor" => read!(|body| body.is_sensor()),
         "swept" => read!(|body| body.is_swept()),
         "enabled" => read!(|body| body.is_enabled()),
-        "layers" => read!(|body| body.member()),
-        "mask" => read!(|body| body.mask()),
+        "layers" => read!(|body| body.member() as i64),
+        "mask" => read!(|body| body.mask() as i64),
         "group" => read!(|body| i64::from(body.group())),
         "one_way" => read!(|body| body.one_way().unwrap_or_default()),
         "restitution" => read!(|body| body.restitution()),
@@ -54,8 +54,10 @@ pub fn read_bodies<'py>(
 }
 
 #[pyfunction]
-pub fn read_shapes(worlds: &Worlds, arguments: Arguments<'_>) -> PyResult<Vec<Shape>> {
-    worlds.collect(&arguments.table(worlds)?, |state, row| Ok(Shape(state.body(row.id(0))?.shape().clone())))
+pub fn read_shapes(py: Python<'_>, worlds: &Worlds, arguments: Arguments<'_>) -> PyResult<Vec<Shape>> {
+    let table = arguments.table(worlds)?;
+    worlds
+        .run(py, table.len(), || worlds.collect(&table, |state, row| Ok(Shape(state.body(row.id(0))?.shape().clone()))))
 }
 
 fn radius(shape: &jostle::Shape) -> f32 {

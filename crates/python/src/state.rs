@@ -10,7 +10,7 @@ use crate::table::Refusal;
 /// The length after which each axis wraps, if it does.
 pub type Periods = [Option<f32>; 2];
 
-/// A pickle is this number and then a [`State`], in MessagePack with named fields. The world has a version of its own.
+/// A pickle is this number and then a [`State`], in postcard. A new field needs a new number, though the world has its own.
 const FORMAT: u8 = 1;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -118,18 +118,12 @@ impl State {
     }
 
     pub fn save(&self) -> Result<Vec<u8>, Refusal> {
-        let mut bytes = vec![FORMAT];
-        rmp_serde::encode::write_named(&mut bytes, self).map_err(|error| Refusal(error.to_string()))?;
-        Ok(bytes)
+        postcard::to_extend(self, vec![FORMAT]).map_err(|error| Refusal(error.to_string()))
     }
 
     pub fn load(bytes: &[u8]) -> Result<Self, Refusal> {
-        match bytes {
-            [FORMAT, rest @ ..] => {
-                rmp_serde::from_slice(rest).map_err(|error| Refusal(format!("cannot load this world: {error}")))
-            }
-            _ => Err("cannot load this world: it is damaged, or a later jostle saved it".into()),
-        }
+        let state = bytes.strip_prefix(&[FORMAT]).and_then(|rest| postcard::from_bytes(rest).ok());
+        state.ok_or_else(|| "cannot load this world: it is damaged, or a later jostle saved it".into())
     }
 }
 

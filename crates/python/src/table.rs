@@ -116,6 +116,10 @@ impl<'a> Row<'a> {
         self.world * self.table.rows + self.index
     }
 
+    pub fn world(self) -> usize {
+        self.world
+    }
+
     #[inline(always)]
     fn word(self, column: usize, component: usize) -> u64 {
         let column = &self.table.columns[column];
@@ -147,9 +151,13 @@ impl<'a> Row<'a> {
         self.double(column) as f32
     }
 
-    /// Returns `None` for infinity, though not for a finite number that only rounds to it.
-    pub fn finite(self, column: usize) -> Option<f32> {
-        (self.double(column) != f64::INFINITY).then(|| self.real(column))
+    /// Returns `None` for infinity, and refuses a finite number that would round to it.
+    pub fn finite(self, column: usize, name: &str) -> Result<Option<f32>, Refusal> {
+        match (self.double(column), self.real(column)) {
+            (f64::INFINITY, _) => Ok(None),
+            (given, f32::INFINITY) => Err(Refusal(format!("{name} is {given:?}; it must fit in float32, or be inf"))),
+            (_, value) => Ok(Some(value)),
+        }
     }
 
     #[inline(always)]

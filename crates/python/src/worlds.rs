@@ -30,7 +30,7 @@ impl Shared {
     }
 }
 
-/// It has at least one world. The methods that speak of one take the first.
+/// Only a batch can be empty. The methods that speak of one world take the first.
 #[pyclass(frozen, module = "jostle._core")]
 pub struct Worlds {
     members: Vec<Shared>,
@@ -53,6 +53,12 @@ impl Worlds {
 
     pub fn batch_size(&self) -> Option<usize> {
         self.is_batch.then_some(self.members.len())
+    }
+
+    /// Runs a job on some rows, without the GIL if they are many or if it would wait for another thread's call.
+    pub fn run<T: Ungil>(&self, py: Python<'_>, rows: usize, job: impl FnOnce() -> T + Ungil) -> T {
+        let is_short = rows < LONG_CALL_ROWS && self.members.iter().all(|member| member.0.try_write().is_ok());
+        if is_short { job() } else { py.detach(job) }
     }
 
     /// Returns what a job gives for each world, in order. Its threads end before it returns, so forking stays safe.
@@ -94,7 +100,7 @@ impl Worlds {
         table: &Table,
         job: impl Fn(&State, Row) -> Result<T, Refusal> + Sync,
     ) -> PyResult<Array<'py>> {
-        T::array(detach_if_long(py, table, || self.collect(table, &job))?, py)
+        T::array(self.run(py, table.len(), || self.collect(table, &job))?, py)
     }
 
     fn lock_all(&self) -> Vec<RwLockWriteGuard<'_, State>> {
@@ -142,10 +148,6 @@ fn edit_rows(
     Ok(())
 }
 
-pub fn detach_if_long<T: Ungil>(py: Python<'_>, table: &Table, job: impl FnOnce() -> T + Ungil) -> T {
-    if table.len() < LONG_CALL_ROWS { job() } else { py.detach(job) }
-}
-
 #[pymethods]
 impl Worlds {
     #[staticmethod]
@@ -156,16 +158,13 @@ impl Worlds {
     #[staticmethod]
     fn batch(worlds: Vec<PyRef<'_, Self>>, workers: usize) -> PyResult<Self> {
         let members: Vec<_> = worlds.iter().map(|world| world.first().clone()).collect();
-        if members.is_empty() {
-            return Err(Refusal::from("a batch needs at least one world").into());
-        }
         let address = |world: usize| Arc::as_ptr(&members[world].0);
         let mut lock_order: Vec<_> = (0..members.len()).collect();
         lock_order.sort_by_key(|&world| address(world));
         if let Some([a, b]) = lock_order.array_windows().find(|&&[a, b]| address(a) == address(b)) {
             return Err(Refusal(format!("worlds {a} and {b} are the same world; use world.copy()")).into());
         }
-        Ok(Self { workers: workers.clamp(1, members.len()), members, lock_order, is_batch: true })
+        Ok(Self { workers: workers.min(members.len()).max(1), members, lock_order, is_batch: true })
     }
 
     #[staticmethod]
@@ -203,44 +202,46 @@ impl Worlds {
         })
     }
 
-    fn body_count(&self) -> usize {
-        self.first().read().world.len()
+    fn body_count(&self, py: Python<'_>) -> usize {
+        self.run(py, 1, || self.first().read().world.len())
     }
 
     fn body_ids<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
-        let ids = self.first().read().living_bodies();
-        i64::array(ids, py)
+        i64::array(py.detach(|| self.members.first().map_or_else(Vec::new, |first| first.read().living_bodies())), py)
     }
 
     fn joint_ids<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
-        let ids = self.first().read().living_joints();
-        i64::array(ids, py)
+        i64::array(py.detach(|| self.members.first().map_or_else(Vec::new, |first| first.read().living_joints())), py)
     }
 
-    fn periods(&self) -> Periods {
-        self.first().read().periods()
+    fn periods(&self, py: Python<'_>) -> Periods {
+        self.run(py, 1, || self.first().read().periods())
     }
 
-    fn gravity(&self) -> [f32; 2] {
-        self.first().read().world.gravity().into()
+    fn gravity(&self, py: Python<'_>) -> [f32; 2] {
+        self.run(py, 1, || self.first().read().world.gravity().into())
     }
 
-    fn set_gravity(&self, gravity: [f32; 2]) -> PyResult<()> {
-        Ok(self.first().write().world.set_gravity(gravity).map_err(Refusal::from)?)
+    fn set_gravity(&self, py: Python<'_>, gravity: [f32; 2]) -> PyResult<()> {
+        Ok(self.run(py, 1, || self.first().write().world.set_gravity(gravity).map_err(Refusal::from))?)
     }
 
     /// Returns `iterations`, `max_pairs` and `max_hits`.
-    fn limits(&self) -> (u32, usize, Option<usize>) {
-        let world = &self.first().read().world;
-        (world.iterations(), world.max_pairs(), Some(world.max_hits()).filter(|&hits| hits != usize::MAX))
+    fn limits(&self, py: Python<'_>) -> (u32, usize, Option<usize>) {
+        self.run(py, 1, || {
+            let world = &self.first().read().world;
+            (world.iterations(), world.max_pairs(), Some(world.max_hits()).filter(|&hits| hits != usize::MAX))
+        })
     }
 
-    fn set_limits(&self, iterations: u32, max_pairs: usize, max_hits: Option<usize>) -> PyResult<()> {
-        let world = &mut self.first().write().world;
-        world.set_iterations(iterations).map_err(Refusal::from)?;
-        world.set_max_pairs(max_pairs);
-        world.set_max_hits(max_hits.unwrap_or(usize::MAX));
-        Ok(())
+    fn set_limits(&self, py: Python<'_>, iterations: u32, max_pairs: usize, max_hits: Option<usize>) -> PyResult<()> {
+        self.run(py, 1, || {
+            let world = &mut self.first().write().world;
+            world.set_iterations(iterations).map_err(Refusal::from)?;
+            world.set_max_pairs(max_pairs);
+            world.set_max_hits(max_hits.unwrap_or(usize::MAX));
+            Ok(())
+        })
     }
 
     fn shift_origin(&self, py: Python<'_>, by: [f32; 2]) -> PyResult<()> {

@@ -1,4 +1,4 @@
-"""Runs the Python snippets of a page in turn, or only the first few: snippets.py PAGE [COUNT]"""
+"""Runs the Python snippets of a page in turn: snippets.py PAGE"""
 
 import re
 import sys
@@ -11,7 +11,7 @@ if __name__ == "__main__":
     if not snippets:
         sys.exit(f"{page} has no snippets")
     names = {}
-    for snippet in snippets[: int(sys.argv[2]) if sys.argv[2:] else None]:
+    for snippet in snippets:
         # Padded, so that a traceback gives the line in the page.
         padding = "\n" * text.count("\n", 0, snippet.start(1))
         exec(compile(padding + snippet[1], page, "exec"), names)  # noqa: S102

@@ -1,7 +1,5 @@
 """What goes in, and what comes out."""
 
-import pickle
-
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -41,7 +39,9 @@ def test_any_kind_of_array_will_do(xy):
     assert_array_equal(world.nearest(xy).ids, discs.ids)
 
 
-@pytest.mark.parametrize("xy", [XY * 1j, XY.astype(str), [[0, object()]], {1: 2}])
+@pytest.mark.parametrize(
+    "xy", [XY * 1j, XY.astype(str), XY.astype(str).astype(object), [[0, object()]], {1: 2}]
+)
 def test_what_is_not_a_real_number_is_refused(xy):
     with pytest.raises(TypeError, match="xy must be real numbers"):
         jostle.pairs(xy, 1)
@@ -93,29 +93,43 @@ def test_no_write_is_silently_lost():
     assert_array_equal(discs.positions, XY)
 
 
-def test_augmented_assignment_reaches_the_world():
+def test_no_augmented_assignment_is_silently_lost():
     discs = jostle.World().add_circles(XY, 1, velocity=(2, 4))
-    before = discs.positions
-    discs.positions += discs.velocities
-    discs.positions %= 10
-    discs[1:].velocities *= 0.5
-    discs.masks &= 6
-    assert_array_equal(before, XY)
-    assert_array_equal(discs.positions, (XY + (2, 4)) % 10)
-    assert discs.velocities.tolist() == [[2, 4], [1, 2], [1, 2], [1, 2]]
-    assert discs[0].mask == 6
+    for alias in discs.velocities, discs.velocities[:, 1], next(iter(discs.positions)):
+        with pytest.raises(ValueError, match="read-only"):
+            alias -= 1
+    with pytest.raises(ValueError, match="read-only"):
+        discs.positions += 1
+    discs.masks = discs.masks & ~4
+    discs[0].mask &= ~2
+    assert discs.masks.tolist() == [~6, ~4, ~4, ~4]
 
 
-def test_what_is_made_from_a_property_is_an_ordinary_array():
-    xy = jostle.World().add_circles(XY, 1).positions
-    for array in xy + 1, xy.copy(), xy.sum(axis=0), np.sin(xy), pickle.loads(pickle.dumps(xy)):
-        assert type(array) is np.ndarray
-        assert array.flags.writeable
-    assert type(xy.max()) is np.float32
-    assert repr(xy) == repr(XY.astype(np.float32))
-    own = alias = xy[[0, 1]]
-    own += 1
-    assert alias.tolist() == [[1, 1], [2, 1]]
+def test_a_handle_keeps_its_ids_from_what_ignores_read_only():
+    discs = jostle.World().add_circles(XY, 1)
+    np.add.at(np.asarray(discs), [0], 1)
+    assert not np.shares_memory(discs.ids, discs.ids)
+    assert discs.ids.tolist() == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("bad", [10**400, None])
+def test_a_bad_item_in_a_list_names_its_row(bad):
+    with pytest.raises(ValueError, match=r"^row 1: "):
+        jostle.pairs([(0, 0), (0, bad)], 1)
+
+
+@pytest.mark.parametrize(
+    "call", [lambda: jostle.Mover(up=1), lambda: jostle.Shape.segment(0, 5)], ids=["up", "segment"]
+)
+def test_one_number_is_not_taken_for_a_point(call):
+    with pytest.raises(ValueError, match=r"must be \(x, y\)"):
+        call()
+
+
+def test_a_masked_value_is_not_taken_for_data():
+    assert len(jostle.pairs(np.ma.array(XY), 0.6)) == 2
+    with pytest.raises(ValueError, match="xy has masked values"):
+        jostle.pairs(np.ma.masked_equal(XY, 8), 0.6)
 
 
 def test_the_callers_arrays_are_not_kept():

@@ -66,11 +66,23 @@ def test_a_batch_does_what_its_worlds_would_alone(start, rng, workers):
 def test_restore_resets_only_the_chosen_worlds(start, where):
     batch = Batch(start.copy() for _ in range(4))
     batch.step(0.1)
-    batch.restore(start, [])
-    batch.restore(start, where)
+    batch[[]].restore(start)
+    batch[where].restore(start)
     assert [world.checksum() == start.checksum() for world in batch] == [False, True, False, True]
-    with pytest.raises(ValueError, match="where"):
-        batch.restore(start, [0, 4])
+    batch[where].bodies(3).positions = [(1, 1), (2, 2)]
+    assert batch.bodies(3).positions[[1, 3]].tolist() == [[1, 1], [2, 2]]
+    with pytest.raises(TypeError, match="worlds or ids"):
+        batch.bodies([1, 2, 3, 4])[where]
+
+
+def test_a_batch_of_no_worlds_gives_empty_results(start):
+    none = Batch([start], workers=2)[np.array([False])]
+    none.bodies([1, 2]).positions = np.empty((0, 2, 2))
+    none.bodies(1).velocities = (1, 0)
+    assert none.bodies(1).positions.shape == (0, 2)
+    assert none.bodies().angles.shape == (0, 0)
+    assert none.step(1).pairs.shape == (0, 3)
+    assert none.rays(np.empty((0, 1, 2)), [(1, 0), (0, 1)]).ids.shape == (0, 2)
 
 
 def test_a_bad_value_names_its_world_and_changes_none(start):
@@ -96,10 +108,11 @@ def test_a_world_that_refuses_its_step_holds_up_no_other(start):
         batch.step(0.1)
     start.step(0.1)
     assert [world.checksum() for world in batch] == [start.checksum(), before, start.checksum()]
+    batch[2].max_pairs = 0
+    with pytest.raises(ValueError, match=r"^worlds \[1, 2\]: "):
+        batch.step(0.1)
 
 
 def test_a_batch_needs_different_worlds(start):
     with pytest.raises(ValueError, match="worlds 0 and 1 are the same"):
         Batch([start] * 2)
-    with pytest.raises(ValueError, match="at least one"):
-        Batch([])

@@ -21,8 +21,8 @@ PROPERTIES = [
     ("rigid", "rigid", [True, False, False], None),
     ("sensor", "sensor", [False, True, True], None),
     ("swept", "swept", [False, True, True], None),
-    ("layers", "layers", [2, 2**63, 2**64 - 1], 2**64),
-    ("mask", "masks", [2, 2**63, 0], -(2**64)),
+    ("layers", "layers", [2, -(2**63), ~4], 2**64),
+    ("mask", "masks", [2, 2**62, 0], -(2**64)),
     ("group", "groups", [1, 2, 2**32 - 1], -1),
     ("one_way", "one_way", [(0, 1), (0, 0), (1, 0)], (np.nan, 0)),
     ("restitution", "restitutions", [0.25, 0.5, 1], 1.5),
@@ -86,12 +86,14 @@ NAN = [(9, 9), (8, 8), (np.nan, 0)]
         lambda world, discs: setattr(discs, "shapes", [Shape.rect(1)] * 2 + [Shape.point()]),
         lambda world, discs: setattr(world.bodies([0, 1, 99]), "positions", (5, 5)),
         lambda world, discs: setattr(world.bodies([0, 1, 3]), "rigid", True),
+        lambda world, discs: setattr(world.bodies([3, 4, 0]), "fixed", True),
         lambda world, discs: discs.teleport(NAN),
         lambda world, discs: discs.apply_force(NAN),
         lambda world, discs: world.bodies([0, 1, 1]).apply_force((3e38, 0)),
         lambda world, discs: discs.apply_torque([1, 1, np.inf]),
         lambda world, discs: discs.apply_impulse([(1, 0), (1, 0), (2e9, 0)]),
         lambda world, discs: discs.apply_impulse((1, 0), NAN),
+        lambda world, discs: world.bodies([0, 1, 1]).apply_impulse((6e8, 0)),
         lambda world, discs: discs.move_and_slide(NAN),
         lambda world, discs: discs.ignore([1, 2, 2]),
         lambda world, discs: world.bodies([3, 4, 5]).attach([4, 5, 3]),
@@ -153,6 +155,8 @@ def test_bodies_are_indexed_as_an_array_is():
     assert world.bodies([discs[2], discs[0]]).radii.tolist() == [3, 1]
     with pytest.raises(ValueError, match=r"row \(1, 0\)"):
         _ = world.bodies([[1, 2], [9, 1]]).angles
+    with pytest.raises(TypeError, match="stands for an id"):
+        discs[discs[0]]
     for ids in [True, False], [1.0]:
         with pytest.raises(TypeError, match="must be integers"):
             world.remove(ids)
@@ -164,10 +168,16 @@ def test_a_handle_from_elsewhere_is_not_taken_for_an_id():
     joint = world.add_joint("weld", 0, 1)
     with pytest.raises(ValueError, match="another world"):
         world.copy().remove([discs[0]])
-    with pytest.raises(TypeError, match="not a joint"):
-        world.bodies(joint)
+    for joints in joint, [[joint]], world.joints():
+        with pytest.raises(TypeError, match="not a joint"):
+            world.remove(joints)
     with pytest.raises(TypeError, match="no keyword 'masses'"):
         world.add_circles(XY, 1, masses=1)
+
+
+def test_all_64_layers_can_be_given_unsigned():
+    discs = jostle.World().add_circles(XY, 1, layers=[2**63, 2**64 - 1, -2])
+    assert discs.layers.tolist() == [-(2**63), -1, -2]
 
 
 def test_forces_and_impulses_follow_newton():
@@ -188,12 +198,16 @@ def test_a_body_changes_its_kind():
     body = jostle.World().add(Shape.rect((2, 4)), (1, 1), mass=3, rigid=True)
     assert body.inertia == 5
     assert body.bounds.tolist() == [0, -1, 2, 3]
-    body.fixed = True
-    assert (body.mass, body.rigid) == (np.inf, False)
-    body.mass = 2
-    assert not body.fixed
+    with pytest.raises(ValueError, match="fixed body cannot have a mass"):
+        body.fixed = True
     body.mass = None
-    assert body.mass == np.inf
+    body.fixed = True
+    assert (body.mass, body.rigid, body.fixed) == (np.inf, False, True)
+    with pytest.raises(ValueError, match="fixed body cannot have a mass"):
+        body.mass = 2
+    body.fixed = False
+    body.mass = 2
+    assert (body.mass, body.fixed) == (2, False)
 
 
 def test_children_ignored_pairs_and_disabled_bodies_leave_the_frame():

@@ -73,6 +73,8 @@ def test_between_turns_pairs_to_fit_the_layers():
     frame = world.step(0).between(2, ~2)
     assert frame.pairs.tolist() == frame.began.tolist() == [[1, 0], [1, 2]]
     assert frame.normals.tolist() == [[-1, 0], [1, 0]]
+    with pytest.raises(ValueError, match="whole frame"):
+        frame.between(1, 1)
 
 
 def test_swept_bodies_list_what_they_enter_in_order():
@@ -124,6 +126,9 @@ def test_positions_wrap_on_the_axes_of_the_box():
     with pytest.raises(ValueError, match=r"^row 1: "):
         world.add_rects([(0, 0), (0, 5)], [(10, 1), (11, 1)])
     assert len(world) == 1
+    with pytest.raises(ValueError, match=r"^row 1: "):
+        world.bodies([0, 0]).radii = [2, 6]
+    assert disc.radius == 1
 
 
 def test_shifting_the_origin_moves_every_body():

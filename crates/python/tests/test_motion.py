@@ -44,7 +44,7 @@ def test_a_floor_carries_a_character():
     world.add(Shape.rect((6, 1)), velocity=(3, 0))
     hero = world.add(Shape.circle(0.5), (0, 1.5))
     for _ in range(11):
-        slide = hero.move_and_slide((0, -1), Mover(carry=True))
+        slide = hero.move_and_slide((0, -1), Mover(carry=1))
         world.step(0.1)
     assert_allclose([hero.position[0], slide.floor_velocity[0]], 3, rtol=1e-4)
 
@@ -69,7 +69,7 @@ def test_each_link_of_a_chain_bears_what_hangs_below():
     assert links.exists.tolist() == [True, False, True]
     assert pickle.loads(pickle.dumps(world)).frame.broken.tolist() == [1]
     assert world.add_joint("weld", 0, 2).id == 3
-    world.remove(links[2])
+    world.remove_joints(links.ids[2:])
     world.remove(beads[0])
     assert (world.joints().ids.tolist(), len(world)) == ([3], 3)
 
@@ -86,6 +86,11 @@ def test_a_motor_drives_its_joint(kind, axis, reading):
         world.step(1 / 60)
     assert joint.kind == world.joints().kinds[0] == kind
     assert getattr(joint, reading) == pytest.approx(2, rel=0.03)
+
+
+def test_one_row_broadcasts_over_many_joints():
+    world, hook, beads = hung(2)
+    assert world.add_joints("weld", [hook], beads).pairs.tolist() == [[0, 1], [0, 2]]
 
 
 def test_a_target_drags_its_body():
@@ -110,6 +115,8 @@ def test_a_refused_setting_names_its_row_and_changes_nothing():
         world.add_joint("wheel", 0, 1)
     with pytest.raises(ValueError, match="kind"):
         world.add_joint("hinge", 0, 1)
+    for name in "limits", "motors", "springs", "targets":
+        setattr(joints, name, getattr(joints, name))
     assert pickle.dumps(world) == before
     assert_allclose(joints.limits, [(-1, 1), (-1, 1), (np.nan, np.nan)])
     assert (joints[0].spring.tolist(), joints[0].contacts) == ([2, 0.5], True)

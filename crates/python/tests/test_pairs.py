@@ -54,7 +54,8 @@ def test_outliers_and_lines_are_found_whole():
 def test_touching_is_not_overlap():
     lattice = np.argwhere(np.ones((8, 8)))
     assert jostle.pairs(lattice, 0.5, box=8).shape == (0, 2)
-    assert len(jostle.pairs(lattice, 0.5 + 1e-12, box=8)) == 128
+    padded = jostle.pairs(lattice, 0.5 + 1e-12, box=8)
+    assert set(map(tuple, padded.tolist())) == cKDTree(lattice, boxsize=8).query_pairs(1)
     assert jostle.pairs(np.zeros((5, 2)), [0, -0.0, 0, 0, 0]).shape == (0, 2)
 
 
@@ -64,7 +65,8 @@ def test_the_limit_on_pairs_is_exact():
         with pytest.raises(ValueError, match="more than 4949 pairs"):
             jostle.pairs(np.zeros((100, 2)), 1, box, max_pairs=4949)
     for count in 1, 2, 3:
-        assert len(jostle.pairs(np.zeros((count, 2)), 1, 1, max_pairs=count * (count - 1) // 2)) < 4
+        total = count * (count - 1) // 2
+        assert len(jostle.pairs(np.zeros((count, 2)), 1, 1, max_pairs=total)) == total
 
 
 @pytest.mark.parametrize(

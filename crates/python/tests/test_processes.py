@@ -90,7 +90,7 @@ def test_a_damaged_pickle_is_refused():
         lambda world, xy: jostle.pairs(xy, 0.5),
         lambda world, xy: world.step(0),
         lambda world, xy: jostle.Batch([world]).step(0),
-        lambda world, xy: world.add_circles(xy, 0.5),
+        lambda world, xy: world.checksum(),
         lambda world, xy: world.rays(xy, (1, 0), 1),
         lambda world, xy: world.pairs_within(1),
     ],

@@ -49,6 +49,11 @@ def play(box):
         hits = world.rays([(10, 20)], (0.3, -1))
         yield line("ray", hits.distances[hits.ids >= 0])
         yield line("near", world.pairs_within(0.3).distances)
+    for old in 3, 40, 77:
+        world.remove(old)
+        world.add_circles((old / 4, 7), 0.5, mass=1, rigid=True)
+    for _ in range(60):
+        yield line("depths", world.step(1 / 60).depths)
     yield f"checksum {world.checksum()}"
 
 

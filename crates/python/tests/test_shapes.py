@@ -131,13 +131,16 @@ def test_lidar_broadcasts_and_leaves_out_each_robot():
     assert world.rays(*arguments).started_inside.all()
     assert world.rays((0, 0), (0, 1), exclude=robots[0], solid=True).ids == -1
     assert world.rays((0, 0), (0, 1), mask=2).distances == 2
+    assert world.rays((0, 0), (0, 1), 1e10, mask=2).distances == 2
+    with pytest.raises(ValueError, match="exclude has 2 rows"):
+        world.rays((-5, 0), (1, 0), exclude=robots)
 
 
 def test_a_tile_that_a_ray_hits_can_be_dug_out():
     world = jostle.World()
     level = world.add(Shape.tiles(np.zeros((2, 3), int), 1), fixed=True)
     hit = world.rays((2.5, 9), (0, -1))
-    level.set_tiles(*divmod(hit.parts, 3), -1)
+    level.set_tiles(*divmod(hit.parts, 3), False)
     assert level.shape.arguments[0].tolist() == [[0, 0, 0], [0, 0, -1]]
     with pytest.raises(ValueError, match=r"^row 1: "):
         level.set_tiles(0, [2, 3], -1)

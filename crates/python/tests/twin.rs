@@ -54,6 +54,20 @@ fn play(mut world: World) -> Result<(), Error> {
         print("ray", hit.map(|hit| hit.distance().to_bits()));
         print("near", world.query().pairs_within(0.3)?.map(|pair| pair.distance().to_bits()));
     }
+    // The new bodies take the places of the old, so jostle's order is no longer that of the tags.
+    for (tag, old) in (103..).zip([3, 40, 77]) {
+        world.remove(ids[old]);
+        let body = Body::new(Shape::circle(0.5)?).at([old as f32 / 4.0, 7.0]).rigid(1.0);
+        world.insert(body.with_tag(tag))?;
+    }
+    for _ in 0..60 {
+        let frame = world.step(DT)?;
+        let mut contacts: Vec<_> = frame.contacts().collect();
+        contacts.sort_by_key(|contact| {
+            contact.tags().into_iter().fold([u64::MAX, 0], |[a, b], tag| [a.min(tag), b.max(tag)])
+        });
+        print("depths", contacts.iter().map(|contact| contact.depth().to_bits()));
+    }
     print("checksum", [world.checksum()]);
     Ok(())
 }

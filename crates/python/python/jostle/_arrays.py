@@ -1,4 +1,4 @@
-"""The types of the arrays that go in and out."""
+"""The arrays that go in and out, and the checks that turn arguments into them."""
 
 import operator
 from typing import Any, TypeAlias, TypeVar
@@ -20,7 +20,9 @@ def read_only(array: Array) -> Array:
     return array
 
 
-def _as_array(name: str, value: object) -> NDArray[Any]:
+def as_array(name: str, value: object) -> NDArray[Any]:
+    if type(value) is not np.ndarray and isinstance(value, np.ndarray) and np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked values; leave their rows out, or fill them")
     try:
         return np.asarray(value)
     except ValueError as error:
@@ -29,9 +31,8 @@ def _as_array(name: str, value: object) -> NDArray[Any]:
 
 def _ragged_row(value: object) -> str:
     if isinstance(value, list | tuple):
-        lengths = [operator.length_hint(row) for row in value]
-        for row, length in enumerate(lengths):
-            if length != lengths[0]:
+        for row, items in enumerate(value):
+            if operator.length_hint(items) != operator.length_hint(value[0]):
                 return f": row {row} has another length than row 0"
     return ""
 
@@ -42,30 +43,34 @@ def _converted(array: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
 
 
 def doubles(name: str, value: object) -> NDArray[np.float64]:
-    array = _as_array(name, value)
+    array = as_array(name, value)
     if array.dtype.kind in "fiub":
         return _converted(array, np.float64)
-    if array.dtype.kind == "O":
+    if array.dtype.kind != "O":
+        raise TypeError(f"{name} must be real numbers, not {_describe(value, array)}")
+    numbers = np.empty(array.shape)
+    for index, item in np.ndenumerate(array):
+        place = f"row {index[0]}: " if index else ""
+        if isinstance(item, str | bytes) or not hasattr(item, "__float__"):
+            error = ValueError if item is None and index else TypeError
+            raise error(f"{place}{name} must be real numbers, not {type(item).__name__}")
         try:
-            return np.array([np.nan if x is None else float(x) for x in array.flat]).reshape(
-                array.shape
-            )
-        except OverflowError as error:
-            raise ValueError(f"{name} holds a number that is too large") from error
-        except (TypeError, ValueError):
-            pass
-    raise TypeError(f"{name} must be real numbers, not {_describe(value, array)}")
+            numbers[index] = item
+        except OverflowError:
+            raise ValueError(f"{place}{name} is too large") from None
+    return numbers
 
 
 def integers(name: str, value: object, *, kinds: str = "iu") -> Ints:
     """Return 64-bit words, in which ``2**64 - 1`` and ``-1`` are the same."""
-    array = _as_array(name, value)
+    array = as_array(name, value)
     if array.dtype.kind in kinds or array.size == 0:
         return _converted(array, np.int64)
     # NumPy finds no integer type for a list with both 2**63 and -1.
     items = np.asarray(value, dtype=object)
     if not all(type(item) is int or isinstance(item, np.integer) for item in items.flat):
-        raise TypeError(f"{name} must be integers, not {_describe(value, array)}")
+        expected = "booleans" if "b" in kinds else "integers"
+        raise TypeError(f"{name} must be {expected}, not {_describe(value, array)}")
     for row, item in enumerate(items.flat):
         if not -(2**63) <= int(item) <= ALL_LAYERS:
             place = f"row {row}: " if items.ndim else ""
@@ -86,11 +91,26 @@ def number(name: str, value: ArrayLike) -> float:
 
 
 def vector(name: str, value: ArrayLike) -> tuple[float, float]:
+    """Return one ``(x, y)``, for which no single number but 0 may stand."""
+    array = doubles(name, value)
+    if array.ndim == 0 and array != 0:
+        raise ValueError(f"{name} is {array}; it must be (x, y)")
+    return lengths(name, array)
+
+
+def lengths(name: str, value: ArrayLike) -> tuple[float, float]:
+    """Return one ``(width, height)``, for which one number may stand."""
     array = doubles(name, value)
     if array.shape not in ((), (2,)):
-        raise ValueError(f"{name} has shape {array.shape}; it must be (x, y)")
+        raise ValueError(f"{name} has shape {array.shape}; it must be two numbers")
     x, y = np.broadcast_to(array, 2).tolist()
     return x, y
+
+
+def tile_indices(name: str, value: object) -> Ints:
+    """Return indices into a palette, where ``True`` is the first tile and ``False`` is none."""
+    array = as_array(name, value)
+    return integers(name, np.where(array, 0, -1) if array.dtype == bool else array)
 
 
 def count(name: str, value: int, least: int, most: int = 2**63 - 1) -> int:
@@ -111,7 +131,7 @@ def periods(box: object) -> tuple[float | None, float | None]:
         return None, None
     if isinstance(box, list | tuple):
         box = [np.inf if length is None else length for length in box]
-    width, height = vector("box", doubles("box", box))
+    width, height = lengths("box", doubles("box", box))
     for length in width, height:
         if not (0 < length <= 1e9 or length == np.inf):
             raise ValueError(

@@ -1,11 +1,13 @@
 """Many worlds, in one call."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import count, number
@@ -20,17 +22,18 @@ from ._world import World, core_of
 class Batch(Queries):
     """Worlds that are stepped, read, set and queried together, as for reinforcement learning.
 
-    Every array, in and out, has a first axis for the worlds, and every list of ids has a first
-    column that tells the world. ``batch[k]`` is a world, which can still be used on its own::
+    Properties and queries have a first axis for the worlds, and the lists of ids in a result have
+    a first column that tells the world. ``batch[k]`` is a world, which can still be used on its
+    own, and ``batch[mask]`` is a batch of some of the same worlds::
 
         batch = jostle.Batch(world.copy() for _ in range(1024))
         robots = batch.bodies(robot)
         robots.apply_force(actions)  # (1024, 2)
         k, i, j = batch.step(dt).began.T
-        batch.restore(world, where=k)
+        batch[k].restore(world)
 
     Args:
-        worlds: At least one, each at most once.
+        worlds: Each at most once.
         workers: How many threads share a step or a query, or -1 for one on each core. They last
             only for the call, and change no result.
     """
@@ -59,8 +62,8 @@ class Batch(Queries):
     def step(self, dt: float) -> Frame:
         """Step every world, and return one frame whose pairs are ``(M, 3)``: a world and two ids.
 
-        If a world passes ``max_pairs`` or ``max_hits``, it stays as it was and ``ValueError`` names
-        it. The others have then been stepped.
+        Worlds that pass ``max_pairs`` or ``max_hits`` stay as they were, with their old frames, and
+        ``ValueError`` names them. The others have then been stepped.
         """
         return Frame(_core.step(self._core, number("dt", dt)), is_batch=True)
 
@@ -69,25 +72,27 @@ class Batch(Queries):
         """What the latest step of each world found."""
         return Frame(_core.latest_frames(self._core), is_batch=True)
 
-    def restore(self, snapshot: World, where: ArrayLike | None = None) -> None:
-        """Make every world a copy of one, or only those that a mask or some indices choose."""
-        chosen = np.arange(len(self))
-        if where is not None:
-            index = np.asarray(where)
-            try:
-                chosen = np.unique(chosen[index]) if index.size else chosen[:0]
-            except IndexError as error:
-                raise ValueError(
-                    f"where does not choose among {len(self)} worlds: {error}"
-                ) from None
-        self._core.restore(core_of("snapshot", snapshot), chosen.tolist())
+    def restore(self, snapshot: World) -> None:
+        """Make every world a copy of one. ``batch[done].restore(start)`` resets only some."""
+        self._core.restore(core_of("snapshot", snapshot), range(len(self)))
 
     def __len__(self) -> int:
         """Return how many worlds there are."""
         return len(self._worlds)
 
-    def __getitem__(self, index: int) -> World:
-        return self._worlds[index]
+    @overload
+    def __getitem__(self, key: int | np.integer[Any]) -> World: ...
+    @overload
+    def __getitem__(self, key: slice | list[Any] | NDArray[Any]) -> Batch: ...
+    def __getitem__(self, key: Any) -> World | Batch:
+        """Return one world, or a batch of those that a slice, a mask or some indices choose.
+
+        An index that comes again is dropped, so a frame's first column will do.
+        """
+        if isinstance(key, int | np.integer):
+            return self._worlds[key]
+        chosen = dict.fromkeys(np.arange(len(self))[key].ravel().tolist())
+        return Batch((self._worlds[world] for world in chosen), self._workers)
 
     def __iter__(self) -> Iterator[World]:
         return iter(self._worlds)

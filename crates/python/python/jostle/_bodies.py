@@ -1,16 +1,17 @@
 """Handles to bodies."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Bits, Flags, Floats, Ints
+from ._arrays import Flags, Floats, Ints, read_only, tile_indices
 from ._handles import Handle, Many, One, Readable, Settable, id_column
 from ._mover import Mover, Slide
 from ._properties import PROPERTIES
-from ._reading import reading
 from ._shape import Shape, ShapesLike, shape_column
 from ._table import bits, common_rows, flags, points, reals, table, vectors
 
@@ -39,7 +40,10 @@ class BodyHandle(Handle):
         self._edit("torque", reals("torque", torque))
 
     def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
-        """Add ``impulse / mass`` to the velocity. At a point in the world, it can add spin too."""
+        """Add ``impulse / mass`` to the velocity, so nothing if there is no mass.
+
+        At a ``point`` in the world, it also spins a rigid body.
+        """
         if point is None:
             self._edit("impulse", vectors("impulse", impulse))
         else:
@@ -96,7 +100,7 @@ class BodyHandle(Handle):
 class Body(BodyHandle, One):
     """One body, from `World.add`, `World.body` or an index into `Bodies`.
 
-    It stands for its id wherever an integer would do: ``colors[body]``, ``body in frame.began``.
+    It stands for its id wherever an integer would do, as in ``colors[body]``.
     """
 
     __slots__ = ()
@@ -140,7 +144,7 @@ class Body(BodyHandle, One):
 
     def set_tiles(self, row: ArrayLike, column: ArrayLike, tile: ArrayLike) -> None:
         """Set cells of a tile grid to indices into its palette, or to -1 to empty them."""
-        cells = [bits("row", row), bits("column", column), bits("tile", tile)]
+        cells = [bits("row", row), bits("column", column), bits("tile", tile_indices("tile", tile))]
         arguments = table(common_rows(cells), [self._column, *cells])
         _core.edit_bodies(self._owner._core, arguments, "tile")
 
@@ -149,8 +153,9 @@ class Bodies(BodyHandle, Many[Body]):
     """An array of bodies, from `World.add_circles` and its like, or from `World.bodies`.
 
     Each property reads and sets a value for every body. Index it to reach only some:
-    ``discs[discs.radii > 1].velocities = 0``. What a property returns is a read-only copy, though
-    ``discs.positions += step`` works. In a `Batch`, properties have a first axis for the worlds.
+    ``discs[discs.radii > 1].velocities = 0``. What a property returns is a read-only copy, so write
+    ``discs.positions = discs.positions + step``. In a `Batch`, properties have a first axis for
+    the worlds.
     """
 
     __slots__ = ()
@@ -167,8 +172,8 @@ class Bodies(BodyHandle, Many[Body]):
     sensor = Settable[Flags]("sensor")
     swept = Settable[Flags]("swept")
     enabled = Settable[Flags]("enabled")
-    layers = Settable[Bits]("layers")
-    masks = Settable[Bits]("mask")
+    layers = Settable[Ints]("layers")
+    masks = Settable[Ints]("mask")
     groups = Settable[Ints]("group")
     one_way = Settable[Floats]("one_way")
     restitutions = Settable[Floats]("restitution")
@@ -188,7 +193,7 @@ class Bodies(BodyHandle, Many[Body]):
     def shapes(self) -> NDArray[Any]:
         """The shapes, as an array of objects."""
         rows = self._owner._batch + self._ids.shape
-        return reading(np.array(self._shapes(), dtype=object).reshape(rows))
+        return read_only(np.array(self._shapes(), dtype=object).reshape(rows))
 
     @shapes.setter
     def shapes(self, shapes: ShapesLike) -> None:

@@ -1,5 +1,7 @@
 """What a step found."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 

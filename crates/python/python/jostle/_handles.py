@@ -1,5 +1,7 @@
 """What the handles of bodies and of joints have in common."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 
@@ -8,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import Ints, integers, read_only
-from ._reading import reading
 from ._table import Column, Table, scalar_column, shaped, table
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Handle:
     _read_core: ClassVar[Callable[[_core.Worlds, Table, str], NDArray[Any]]]
     _edit_core: ClassVar[Callable[[_core.Worlds, Table, str], None]]
 
-    def __init__(self, owner: "Queries", ids: ArrayLike) -> None:
+    def __init__(self, owner: Queries, ids: ArrayLike) -> None:
         self._owner = owner
         self._ids = read_only(np.array(ids, np.int64, order="C"))
         self._column = scalar_column("ids", self._ids)
@@ -49,13 +50,13 @@ class Handle:
         return self._present(flat)
 
     def _present(self, flat: NDArray[Any]) -> Any:
-        return reading(shaped(flat, self._owner._batch + self._ids.shape))
+        return read_only(shaped(flat, self._owner._batch + self._ids.shape))
 
     def _edit(self, name: str, *values: Column) -> None:
         type(self)._edit_core(self._owner._core, self._with(*values), name)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.array(self._ids, dtype) if copy else np.asarray(self._ids, dtype)
+        return np.array(self._ids, dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._owner, self._ids)
@@ -68,11 +69,11 @@ class One(Handle):
 
     @property
     def id(self) -> int:
-        """The id, which no other in this world has had or will have."""
+        """The id. Removing the body or joint does not free it for another."""
         return int(self._ids)
 
     def _present(self, flat: NDArray[Any]) -> Any:
-        return flat.item() if flat.ndim == 1 else reading(flat[0])
+        return flat.item() if flat.ndim == 1 else read_only(flat[0])
 
     def __index__(self) -> int:
         return self.id
@@ -97,19 +98,29 @@ class Many(Handle, Generic[Single]):
 
     @property
     def ids(self) -> Ints:
-        """The ids, which no others in this world have had or will have."""
-        return self._ids.view()
+        """The ids. They count in order of insertion, and a removal frees none."""
+        return read_only(self._ids.copy())
+
+    def _indexed_ids(self) -> Ints:
+        if self._owner._batch:
+            raise TypeError(
+                "a batch's handle has no index or length, which could mean worlds or ids;"
+                " use batch[worlds].bodies(ids)"
+            )
+        return self._ids
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(self._indexed_ids())
 
     @overload
     def __getitem__(self, key: int | np.integer[Any]) -> Single: ...
     @overload
     def __getitem__(self, key: slice | list[Any] | tuple[Any, ...] | NDArray[Any]) -> Self: ...
     def __getitem__(self, key: Any) -> Any:
-        ids = self._ids[key]
-        return (type(self) if ids.ndim or self._owner._batch else self._single)(self._owner, ids)
+        if isinstance(key, Handle):
+            raise TypeError("an index is a place in this array, and a handle stands for an id")
+        ids = self._indexed_ids()[key]
+        return (type(self) if ids.ndim else self._single)(self._owner, ids)
 
     def __iter__(self) -> Iterator[Single]:
         return (self[row] for row in range(len(self)))
@@ -141,25 +152,34 @@ class Readable(Generic[Value]):
     def __get__(self, handle: Handle | None, owner: type) -> Any:
         return self if handle is None else handle._read(self._name)
 
+    def __repr__(self) -> str:
+        return f"<property {self._attribute}>"
+
 
 class Settable(Readable[Value]):
-    def __set__(self, handle: Handle, value: ArrayLike) -> None:
+    def __set__(self, handle: Handle, value: ArrayLike | None) -> None:
         assert self._property.convert
         handle._edit(self._name, self._property.convert(self._attribute, value))
 
 
-def ids_of(name: str, value: object, noun: str, owner: "Queries | None" = None) -> Ints:
+def ids_of(name: str, value: object, noun: str, owner: Queries | None = None) -> Ints:
     """Return the ids that a value stands for. With an ``owner``, its handles must be from there."""
-    for item in value if isinstance(value, list | tuple) else [value]:
-        if isinstance(item, Handle):
-            if item._noun != noun:
-                raise TypeError(f"{name} must be a {noun} or an id, not a {item._noun}")
-            if owner is not None and not owner._batch and item._owner is not owner:
-                raise ValueError(f"{name} belongs to another world; pass its id if you mean that")
+    _check_handles(name, value, noun, None if owner is None or owner._batch else owner)
     return integers(name, value)
 
 
-def id_column(name: str, value: object, noun: str, owner: "Queries") -> Column:
+def _check_handles(name: str, value: object, noun: str, owner: Queries | None) -> None:
+    if isinstance(value, list | tuple):
+        for item in value:
+            _check_handles(name, item, noun, owner)
+    elif isinstance(value, Handle):
+        if value._noun != noun:
+            raise TypeError(f"{name} must be a {noun} or an id, not a {value._noun}")
+        if owner is not None and value._owner is not owner:
+            raise ValueError(f"{name} belongs to another world; pass its id if you mean that")
+
+
+def id_column(name: str, value: object, noun: str, owner: Queries) -> Column:
     return scalar_column(name, ids_of(name, value, noun, owner))
 
 

@@ -1,14 +1,15 @@
 """Handles to joints."""
 
+from __future__ import annotations
+
 from typing import Literal, TypeAlias, TypedDict, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Flags, Floats, Ints
+from ._arrays import Flags, Floats, Ints, read_only
 from ._handles import Handle, Many, One, Property, Readable, Settable
-from ._reading import reading
 from ._table import flags, points, reals
 
 # The compiled half knows a kind by its place here.
@@ -106,4 +107,4 @@ class Joints(JointHandle, Many[Joint]):
     @property
     def kinds(self) -> NDArray[np.str_]:
         """The kinds that they were added as."""
-        return reading(np.array(KINDS)[self._read("kind")])
+        return read_only(np.asarray(np.array(KINDS)[self._read("kind")], np.str_))

@@ -1,5 +1,7 @@
 """The character mover's settings and results."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -40,6 +42,8 @@ class Mover:
     def __post_init__(self) -> None:
         if self.up is not None:
             object.__setattr__(self, "up", vector("up", self.up))
+        for name in "drop_through", "carry":
+            object.__setattr__(self, name, bool(getattr(self, name)))
         if self.mask is not None:
             object.__setattr__(self, "mask", layer_bits("mask", self.mask))
 

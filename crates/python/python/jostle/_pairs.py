@@ -1,5 +1,7 @@
 """Which discs overlap, with no world."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from numpy.typing import ArrayLike
@@ -18,12 +20,12 @@ def pairs(
 ) -> Ints:
     """Return the pairs of discs that overlap, as ``(M, 2)`` indices with ``i < j``, sorted.
 
-    Two discs overlap if their centers are closer than the sum of their radii, so points within
-    ``cutoff`` of each other are ``pairs(xy, cutoff / 2)``. Touching is not overlap. Unlike a
-    `World`, it computes in ``float64``.
+    Two discs overlap if their centers are closer than the sum of their radii, so points closer
+    than ``cutoff`` are ``pairs(xy, cutoff / 2)``. SciPy also counts those exactly that far apart:
+    on a lattice, add a little to the radius. Unlike a `World`, it computes in ``float64``.
 
     Args:
-        xy: The centers, ``(N, 2)``.
+        xy: The centers, ``(N, 2)``, within 1e9 of the origin on each axis.
         radius: One radius for all, or ``(N,)``.
         box: ``(width, height)`` makes space periodic, with ``None`` for an axis that stays open.
             Centers may lie outside it. A pair comes once, however many of its images overlap.

@@ -22,22 +22,24 @@ PROPERTIES = {
         points, "Where the shape's origin lies. Sweeps take a new one to be reached in a line."
     ),
     "angle": Property(reals, "Radians, from +x toward +y."),
-    "velocity": Property(vectors, "Lengths a second. It moves any body that is not fixed."),
+    "velocity": Property(
+        vectors, "Lengths a second. It moves any body that is not fixed or attached."
+    ),
     "spin": Property(reals, "Radians a second."),
     "radius": Property(reals, "That of a circle or a capsule. Any other shape reads 0."),
     "mass": Property(
         _reals_or_infinity,
-        "With a finite one, gravity and contacts move the body. Setting one undoes `fixed`.",
+        "With a finite one, gravity and contacts move the body. None or inf also ends `rigid`.",
     ),
     "rigid": Property(flags, "Whether contacts and joints also turn a body that has a mass."),
     "fixed": Property(
-        flags, "Whether only you move the body. Two such are never a pair. It undoes the mass."
+        flags, "Whether only you move the body, which can have no mass. Two such are never a pair."
     ),
     "sensor": Property(flags, "Whether the body is only reported, and never pushes or blocks."),
     "swept": Property(flags, "Whether each step tests the body's whole path, for `Frame.hits`."),
     "enabled": Property(flags, "Whether the body takes part in frames, queries and moves."),
     "layers": Property(bits, "The layers that the body is on, one to a bit, of 64."),
-    "mask": Property(bits, "The layers that it meets. Each body of a pair must meet the other."),
+    "mask": Property(bits, "The layers that it meets, or -1 for all. A pair must meet both ways."),
     "group": Property(bits, "Bodies of one group never meet, unless it is 0."),
     "one_way": Property(
         _vectors_or_zero, "The direction out of the only side that blocks, or zero if all do."
@@ -46,7 +48,7 @@ PROPERTIES = {
     "friction": Property(reals, "A pair takes the geometric mean, so both bodies need some."),
     "inertia": Property(
         _reals_or_infinity,
-        "About the center of mass, and infinite unless rigid. None restores that of the shape.",
+        "Infinite unless rigid. One that is set no longer follows the mass and shape, until None.",
     ),
     "center_of_mass": Property(vectors, "In the shape's coordinates. By default, its centroid."),
     "damping": Property(reals, "The velocity decays as exp(-damping * t)."),

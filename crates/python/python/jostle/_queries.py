@@ -1,5 +1,7 @@
 """What a world and a batch of worlds can both be asked."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypedDict, Unpack
@@ -70,26 +72,22 @@ class Choice(TypedDict, total=False):
 
 
 class Queries:
-    """Every query sees all edits so far, with no step between, and takes these keywords.
-
-    mask: Only bodies on one of these layers.
-    exclude: The id of a body to leave out of each row's answer, or -1.
-    solid: Leave out sensors, and let rays and casts pass one-way bodies from behind.
-    """
+    """The queries, which `World` describes."""
 
     __slots__ = ("__weakref__", "_batch", "_core")
     _core: _core.Worlds
     # The length of the axis of the worlds, if there is one.
     _batch: Rows
 
-    def _table(self, columns: Sequence[Column]) -> Table:
+    def _table(self, columns: Sequence[Column], *fitted: Column) -> Table:
+        """The ``fitted`` columns must fit the rows of the others, and can add none."""
         rows = common_rows(columns)
         if self._batch and rows and rows[0] not in (1, *self._batch):
             raise ValueError(
                 f"the first axis is that of the {self._batch[0]} worlds, not of length {rows[0]};"
                 " give it length 1 to ask the same of each"
             )
-        return table(rows[len(self._batch) :], columns, self._batch)
+        return table(rows[len(self._batch) :], [*fitted, *columns], self._batch)
 
     def _query(
         self, columns: list[Column], choice: Choice
@@ -98,9 +96,8 @@ class Queries:
             raise TypeError(f"there is no keyword {name!r}; choose from mask, exclude and solid")
         exclude = choice.get("exclude")
         excluded = id_column("exclude", -1 if exclude is None else exclude, "body", self)
-        rows, arrays, shapes = self._table([*columns, excluded])
         layers = _choice(choice.get("mask"), choice.get("solid", False))
-        return (rows, [arrays[-1], *arrays[:-1]], shapes), layers
+        return self._table(columns, excluded), layers
 
     def _covering(self, columns: list[Column], choice: Choice, *, has_shape: bool) -> Ints:
         arguments, bodies = self._query(columns, choice)
@@ -124,8 +121,6 @@ class Queries:
         """Return the ids of the bodies that cover a point, boundaries included, in order.
 
         For ``(N, 2)`` points it returns ``(M, 2)``: the row of a point, and then an id.
-        Like every query, it takes ``mask`` for the layers to see, ``exclude`` for an id to leave
-        out of each row, and ``solid`` to leave out sensors.
         """
         return self._covering([points("xy", xy)], choice, has_shape=False)
 

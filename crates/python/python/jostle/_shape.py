@@ -1,12 +1,14 @@
 """Shapes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import integers, number, vector
+from ._arrays import lengths, number, tile_indices, vector
 from ._core import Shape as CoreShape
 from ._table import Column, flat_rows, reals, table, vectors
 from ._table import points as point_column
@@ -50,7 +52,7 @@ class Shape:
     @classmethod
     def rect(cls, size: ArrayLike) -> Self:
         """Return a box about the origin, whose full ``(width, height)`` is ``size``."""
-        return cls._wrap(CoreShape.rect(vector("size", size)))
+        return cls._wrap(CoreShape.rect(lengths("size", size)))
 
     @classmethod
     def capsule(cls, a: ArrayLike, b: ArrayLike, radius: float) -> Self:
@@ -86,7 +88,7 @@ class Shape:
 
     @classmethod
     def tiles(
-        cls, grid: ArrayLike, cell_size: ArrayLike, palette: Sequence["Shape"] | None = None
+        cls, grid: ArrayLike, cell_size: ArrayLike, palette: Sequence[Shape] | None = None
     ) -> Self:
         """Return a grid of tiles as one shape.
 
@@ -98,17 +100,16 @@ class Shape:
             palette: Shapes about a cell's center, each fitting in a cell. By default there is
                 one, which fills the cell.
         """
-        cells = np.asarray(grid)
-        cells = integers("grid", cells.astype(np.int64) - 1 if cells.dtype == bool else cells)
+        cells = tile_indices("grid", grid)
         if cells.ndim != 2:
             raise ValueError(f"grid has shape {cells.shape}; it must be (rows, columns)")
-        size = vector("cell_size", cell_size)
+        size = lengths("cell_size", cell_size)
         shapes = shape_column("palette", [cls.rect(size)] if palette is None else palette).shapes
         return cls._wrap(CoreShape.tiles(cells, size, shapes))
 
     def scaled(self, factors: ArrayLike) -> Self:
         """Return the shape stretched about its origin. A round one needs factors of one size."""
-        return self._wrap(self._core.scaled(vector("factors", factors)))
+        return self._wrap(self._core.scaled(lengths("factors", factors)))
 
     @property
     def kind(self) -> str:

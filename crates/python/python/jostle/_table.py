@@ -71,11 +71,11 @@ def common_rows(columns: Sequence[Column]) -> Rows:
 
 
 def flat_rows(columns: Sequence[Column]) -> Rows:
-    """Return ``(n,)``, for calls that make a list. The first column with any rows decides."""
+    """Return ``(n,)``, for calls that make a list. The first column with many rows decides."""
     for column in columns:
         if len(column.rows) > 1:
             raise ValueError(f"{column.name} has {_spell(column.rows)}; give it one axis of rows")
-    return next((column.rows for column in columns if column.rows), (1,))
+    return next((column.rows for column in columns if column.rows not in ((), (1,))), (1,))
 
 
 def table(rows: Rows, columns: Sequence[Column], batch: Rows = ()) -> Table:

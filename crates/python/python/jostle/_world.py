@@ -1,5 +1,7 @@
 """The world."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Sequence
 from typing import Any, Self, Unpack
@@ -8,15 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats, Ints, count, doubles, number, periods, vector
+from ._arrays import Floats, Ints, count, doubles, number, periods, read_only, vector
 from ._bodies import Bodies, Body
 from ._frame import Frame
 from ._handles import id_column, ids_of, option_columns
-from ._joints import KINDS, Joint, JointHandle, JointKind, JointOptions, Joints
+from ._joints import KINDS, Joint, JointKind, JointOptions, Joints
 from ._joints import PROPERTIES as JOINT_PROPERTIES
 from ._properties import PROPERTIES, BodyOptions
 from ._queries import Queries
-from ._reading import reading
 from ._shape import Shape, ShapesLike, shape_column
 from ._table import Column, Rows, flat_rows, points, reals, scalar_column, table, vectors
 
@@ -31,10 +32,15 @@ class World(Queries):
     It computes in ``float32``, and the same calls give the same bits on every platform. A pickle
     or a copy continues exactly as the original would. Threads may share a world.
 
+    Its queries see every edit so far, with no step between. They take the keywords ``mask``, for
+    the layers to see; ``exclude``, for one id to leave out of each row's answer; and ``solid``, to
+    leave out sensors and let rays and casts pass one-way bodies from behind.
+
     Args:
         gravity: The acceleration of every body that has a mass.
         box: ``(width, height)`` makes the world wrap around, from 0 to each. An axis that is
-            ``None`` stays open. It makes no walls.
+            ``None`` stays open. It makes no walls. No body may be larger than the box, and rays
+            and moves end after 16 times round it.
         iterations: A cap on the solver's passes. Fewer make a crowd faster and softer.
         max_pairs: A step is refused if more pairs than this have overlapping bounds.
         max_hits: A step is refused if it has more swept hits than this.
@@ -126,6 +132,8 @@ class World(Queries):
     ) -> Joint:
         """Join two bodies where they now are, and return the joint.
 
+        A joint moves only a body that has a mass, and turns it only if it is ``rigid``.
+
         Args:
             kind: ``"revolute"`` is a hinge. ``"prismatic"`` slides along an axis, and ``"wheel"``
                 also turns. ``"distance"`` is a rod, or with limits a rope. ``"weld"`` holds fast.
@@ -194,23 +202,28 @@ class World(Queries):
         first = _core.add_joints(self._core, table(rows, columns + named), KINDS.index(kind), names)
         return first + np.arange(rows[0] if rows else 1)
 
-    def remove(self, items: ArrayLike) -> None:
-        """Remove bodies, given as handles or ids, or joints, given as handles.
+    def remove(self, bodies: ArrayLike) -> None:
+        """Remove bodies, given as handles or ids. An id may come more than once.
 
-        An id may come more than once. A body's joints go with it, and the next step ends its pairs.
+        A body's joints go with it, and the next step ends its pairs.
         """
-        first = items[0] if isinstance(items, list | tuple) and items else items
-        noun = "joint" if isinstance(first, JointHandle) else "body"
-        ids = id_column("items", items, noun, self)
-        remove = _core.remove_joints if noun == "joint" else _core.remove_bodies
-        remove(self._core, table(ids.rows, [ids]))
+        ids = id_column("bodies", bodies, "body", self)
+        _core.remove_bodies(self._core, table(ids.rows, [ids]))
+
+    def remove_joints(self, joints: ArrayLike) -> None:
+        """Remove joints, given as handles or ids. An id may come more than once."""
+        ids = id_column("joints", joints, "joint", self)
+        _core.remove_joints(self._core, table(ids.rows, [ids]))
 
     def body(self, id: ArrayLike) -> Body:
         """Return the body with an id. Given one from a copy of this world, it returns its twin."""
         return Body(self, _one_id(id, "body"))
 
     def bodies(self, ids: ArrayLike | None = None) -> Bodies:
-        """Return the bodies with some ids, of any shape, or else all that there now are."""
+        """Return the bodies with some ids, of any shape, or else all that there now are.
+
+        An id that names no body is refused on first use, except by ``exists``.
+        """
         if ids is None:
             return Bodies(self, self._core.body_ids())
         return Bodies(self, np.atleast_1d(ids_of("ids", ids, "body")))
@@ -241,11 +254,11 @@ class World(Queries):
     @property
     def gravity(self) -> Floats:
         """The acceleration of every body that has a mass."""
-        return reading(np.array(self._core.gravity(), np.float32))
+        return read_only(np.array(self._core.gravity(), np.float32))
 
     @gravity.setter
     def gravity(self, gravity: ArrayLike) -> None:
-        self._core.set_gravity(_point("gravity", gravity))
+        self._core.set_gravity(vector("gravity", gravity))
 
     @property
     def box(self) -> tuple[float | None, float | None] | None:
@@ -289,14 +302,18 @@ class World(Queries):
 
     def shift_origin(self, by: ArrayLike) -> None:
         """Subtract ``by`` from every position, with no path, event or waking."""
-        self._core.shift_origin(_point("by", by))
+        self._core.shift_origin(vector("by", by))
 
     def copy(self) -> Self:
         """Return a snapshot. ``snapshot.bodies(discs)`` gives its twins of some bodies."""
         return copy.deepcopy(self)
 
-    def restore(self, snapshot: "World") -> None:
-        """Become a copy of another world. Handles keep their ids, so they outlive a rollback."""
+    def restore(self, snapshot: World) -> None:
+        """Become a copy of another world, as for a rollback.
+
+        Handles to bodies that the snapshot has go on working. Later ids are taken back and will be
+        given out again, as a replay needs, so drop the handles that you made since.
+        """
         self._core.restore(core_of("snapshot", snapshot), [0])
 
     def checksum(self) -> int:
@@ -310,7 +327,7 @@ class World(Queries):
 
         Args:
             pixels: The length of its longer side.
-            view: ``(min x, min y, max x, max y)`` of what to show, instead of every body.
+            view: ``(min x, min y, max x, max y)`` of what to show, instead of the whole world.
             y_down: Whether +y points down, as on a screen.
         """
         corners = None
@@ -357,13 +374,6 @@ def core_of(name: str, world: World) -> _core.Worlds:
     if not isinstance(world, World):
         raise TypeError(f"{name} must be a World, not {type(world).__name__}")
     return world._core
-
-
-def _point(name: str, value: ArrayLike) -> tuple[float, float]:
-    """Is `vector`, where one number for both axes would be a mistake."""
-    if np.ndim(value) == 0 and value != 0:
-        raise ValueError(f"{name} is {value!r}; it must be (x, y)")
-    return vector(name, value)
 
 
 def _one_id(value: ArrayLike, noun: str) -> Ints:
