@@ -5,6 +5,7 @@ import { test } from "node:test";
 
 import { init, JostleError, narrow, Shape, World } from "jostle2d";
 
+import { placeOf } from "../dist/shape-cache.js";
 import instantiate from "../dist/wasm/jostle.js";
 
 await init();
@@ -102,6 +103,13 @@ test("a clone, a restored world and a loaded one go on as the original does", ()
   });
   assert.equal(futures[0]![3], (1n << 63n) | 3n);
   for (const future of futures) assert.deepEqual(future, futures[0]);
+});
+
+test("a large shape is not built again for every small one that is made", () => {
+  const level = Shape.polyline(Array.from({ length: 40_000 }, (_, x) => [x, x % 2] as const));
+  const place = placeOf(level);
+  const circle = Shape.circle(1);
+  assert.deepEqual([placeOf(level), placeOf(circle)], [place, place + 1]);
 });
 
 test("a freed world says so", () => {

@@ -10,7 +10,7 @@ import type { View } from "../view.ts";
 const HEIGHT = 15;
 const BRIDGE_HEIGHT = 10.5;
 const BRIDGE_SAG = 1.6;
-/** For each metre of its span. The heap's fall takes about a third of this. */
+/** For each metre of its span. The heap's fall takes about a fifth of this. */
 const BRIDGE_STRENGTH = 2500;
 const LOOSE_COLORS = [colors.teal, colors.sky, colors.violet, colors.pink];
 
