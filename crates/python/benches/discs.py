@@ -132,7 +132,7 @@ def main() -> None:
     parser.add_argument("--discs", type=int, nargs="+", default=[10_000, 100_000], help="how many")
     parser.add_argument("--coverage", type=float, default=0.3, help="discs' area over the box's")
     parser.add_argument("--speed", type=float, default=0.1, help="diameters in a frame")
-    parser.add_argument("--turns", type=int, default=3, help=f"each has {TURN} frames")
+    parser.add_argument("--turns", type=int, default=5, help=f"each has {TURN} frames")
     parser.add_argument("--only", nargs="+", help="engines to run beside SciPy")
     options = parser.parse_args()
 
