@@ -85,7 +85,7 @@ export class ColumnList<T> implements List<T> {
   }
 
   static {
-    defineDisplay(this.prototype, (list) => list.toArray());
+    defineDisplay<ColumnList<unknown>>(this.prototype, (list) => list.toArray());
   }
 }
 
