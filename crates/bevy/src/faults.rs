@@ -42,6 +42,10 @@ impl Faults {
         }
     }
 
+    pub fn any(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     pub fn forget(&mut self, entity: Entity) {
         self.open.remove(&entity);
     }

@@ -97,7 +97,7 @@ impl Plugin for JostlePlugin {
     fn build(&self, app: &mut App) {
         let world = self.world();
         app.world_mut().get_resource_or_insert_with(|| Gravity(world.gravity()));
-        app.insert_resource(JostleWorld { world, ..JostleWorld::default() }).init_resource::<Time>();
+        app.insert_resource(JostleWorld { world: Box::new(world), ..JostleWorld::default() }).init_resource::<Time>();
         if self.interpolates_all
             && let Err(error) = app.try_register_required_components::<LinearVelocity, TransformInterpolation>()
         {

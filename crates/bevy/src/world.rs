@@ -47,7 +47,8 @@ impl Deref for Jostle<'_> {
 /// The resource that holds the [`jostle::World`]. Systems read it through [`Jostle`].
 #[derive(Resource, Default)]
 pub struct JostleWorld {
-    pub(crate) world: jostle::World,
+    /// Boxed, since each sync moves this resource twice.
+    pub(crate) world: Box<jostle::World>,
     pub(crate) records: EntityHashMap<Record>,
     pub(crate) labels: SecondaryMap<BodyId, Label>,
     /// Whether any body has ever had the role of a part.

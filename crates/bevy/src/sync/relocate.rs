@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
+use bevy_transform::components::Transform;
 use jostle::Error;
 
 use super::link::{Link, Record, store, walk};
@@ -9,8 +10,25 @@ use crate::placement::{Placement, Planar, ancestors, angle_of, is_flat};
 use crate::world::JostleWorld;
 
 impl JostleWorld {
+    /// The quickest way, for a body that has only traveled, in a world that does not wrap. Returns false if that does not do.
+    // A call costs as much as the work.
+    #[inline(always)]
+    pub(super) fn try_travel(&mut self, link: &mut Link, transform: &Transform) -> bool {
+        let position = transform.translation.truncate();
+        let is_plain = link.is_moving_body & !link.leads & !link.is_offset & !link.kind.jumps();
+        let keeps_shape =
+            (transform.rotation == link.seen.rotation) & transform.scale.truncate().cmpeq(link.seen.scale).all();
+        let has_traveled = is_plain & keeps_shape & (position != link.seen.translation)
+            && self.world.set_position(link.id, position).is_ok();
+        if has_traveled {
+            link.seen.translation = position;
+            link.position = position;
+        }
+        has_traveled
+    }
+
     /// The quick way, for a body that keeps its shape and has no body below it. Returns false if that does not do.
-    #[inline]
+    #[inline(never)]
     pub(super) fn try_move(&mut self, entity: Entity, link: &mut Link, now: Planar) -> bool {
         if !link.is_moving_body || link.leads || now.scale != link.seen.scale {
             return now == link.seen;

@@ -88,18 +88,25 @@ impl Watcher {
 
     fn read_transforms(&mut self, jostle: &mut JostleWorld, ecs: &mut World) {
         let is_new = is_newer(self.since, ecs.change_tick());
-        let mut read = |entity: Entity, transform: &Transform, link: &mut Link, eased: Option<&Eased>| {
-            if !jostle.try_move(entity, link, Planar::new(transform, eased)) {
-                self.found.push(entity);
-            }
-        };
+        let wraps = jostle.wraps();
         if let Ok(tables) = self.transforms.contiguous_iter_mut(ecs) {
             for (entities, transforms, mut links, eased, _) in tables {
                 let links = links.bypass_change_detection();
+                let may_travel = !wraps && eased.is_none();
                 for (start, ticks) in (0..).step_by(RUN).zip(transforms.changed_ticks_slice().chunks(RUN)) {
                     if ticks.iter().fold(false, |any, &tick| any | is_new(tick)) {
                         for (row, _) in (start..).zip(ticks).filter(|(_, tick)| is_new(**tick)) {
-                            read(entities[row], &transforms[row], &mut links[row], eased.map(|eased| &eased[row]));
+                            let transform = &transforms[row];
+                            let link = &mut links[row];
+                            let is_done = may_travel && jostle.try_travel(link, transform)
+                                || jostle.try_move(
+                                    entities[row],
+                                    link,
+                                    Planar::new(transform, eased.map(|eased| &eased[row])),
+                                );
+                            if !is_done {
+                                self.found.push(entities[row]);
+                            }
                         }
                     }
                 }
@@ -107,8 +114,8 @@ impl Watcher {
         } else {
             // A disabling component that is stored in a sparse set rules out reading by table.
             for (entity, transform, mut link, eased, _) in self.transforms.iter_mut(ecs) {
-                if transform.is_changed() {
-                    read(entity, &transform, &mut link, eased);
+                if transform.is_changed() && !jostle.try_move(entity, &mut link, Planar::new(&transform, eased)) {
+                    self.found.push(entity);
                 }
             }
         }

@@ -81,13 +81,16 @@ impl JostleWorld {
         let mut bodies = bodies.query_mut(&mut *ecs);
         let unwritten = &self.unwritten;
         let frames = if unwritten.has_stepped { &unwritten.frames[..] } else { &[] };
+        // Only these leave a body that is not dynamic with another velocity than its component's.
+        let all_velocities =
+            unwritten.is_everything || self.faults.any() || frames.iter().any(|frame| frame.out_of_range().len() > 0);
         let ids = || frames.iter().rev().flat_map(Frame::moved).chain(unwritten.ids.iter().copied());
         if unwritten.is_everything || ids().nth(self.world.len() / LOOKUP_COST).is_some() {
-            bodies.iter_mut().for_each(|body| self.write_body(body, leaders));
+            bodies.iter_mut().for_each(|body| self.write_body(body, all_velocities, leaders));
         } else {
             for label in ids().filter_map(|id| self.labels.get(id)) {
                 if let Ok(body) = bodies.get_mut(label.collider) {
-                    self.write_body(body, leaders);
+                    self.write_body(body, all_velocities, leaders);
                 }
             }
         }
@@ -96,22 +99,38 @@ impl JostleWorld {
         leaders.drain(..).for_each(|leader| self.lead(ecs, leader));
     }
 
-    #[inline]
-    fn write_body(&self, components: QueryItem<Written>, leaders: &mut Vec<Entity>) {
+    // A call costs as much as the work.
+    #[inline(always)]
+    fn write_body(&self, components: QueryItem<Written>, all_velocities: bool, leaders: &mut Vec<Entity>) {
         let (entity, mut link, transform, linear, angular) = components;
         let link = link.bypass_change_detection();
         let Some(body) = self.world.body(link.id).filter(|_| link.is_moving_body) else { return };
-        if let Some(mut linear) = linear.filter(|_| link.kind != Kind::Mover) {
-            linear.set_if_neq(LinearVelocity(body.velocity()));
-        }
-        if let Some(mut angular) = angular {
-            angular.set_if_neq(AngularVelocity(body.spin()));
+        if all_velocities || link.kind == Kind::Dynamic {
+            if let Some(mut linear) = linear.filter(|_| link.kind != Kind::Mover) {
+                linear.set_if_neq(LinearVelocity(body.velocity()));
+            }
+            if let Some(mut angular) = angular {
+                angular.set_if_neq(AngularVelocity(body.spin()));
+            }
         }
         let position = Some(body.position()).filter(|&position| position != replace(&mut link.position, position));
         let angle = Some(body.angle()).filter(|&angle| angle != replace(&mut link.angle, angle));
-        if position.is_none() && angle.is_none() {
-            return;
+        if !(link.leads | link.is_offset) {
+            write_pose(link, transform, position, angle);
+        } else if position.is_some() || angle.is_some() {
+            self.write_nested(entity, link, transform, (position, angle), leaders);
         }
+    }
+
+    #[inline(never)]
+    fn write_nested(
+        &self,
+        entity: Entity,
+        link: &mut Link,
+        transform: Mut<Transform>,
+        (position, angle): (Option<Vec2>, Option<f32>),
+        leaders: &mut Vec<Entity>,
+    ) {
         if link.leads {
             leaders.push(entity);
         }
@@ -156,7 +175,7 @@ impl JostleWorld {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_pose(link: &mut Link, mut transform: Mut<Transform>, position: Option<Vec2>, angle: Option<f32>) {
     if let Some(position) = position.filter(|&position| position != link.seen.translation) {
         link.seen.translation = position;
