@@ -73,11 +73,14 @@ mod tests {
     fn no_snippet_escapes_the_compiler() {
         for page in PAGES.iter().chain(COMPILED_ELSEWHERE) {
             let text = fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
+            assert!(text.matches("```rs").count() <= 1, "{page}: only one `rs` snippet is run");
             for fence in text.lines().filter_map(|line| line.trim_start().strip_prefix("```")) {
                 // Rustdoc skips all of these, though they show as Rust.
                 let is_skipped = |word: &str| matches!(word, "rs" | "Rust") || word.starts_with("ignore");
+                // The README's program for Bevy, which scripts/bevy.sh runs.
+                let is_for_bevy = (*page, fence) == ("README.md", "rs");
                 assert!(
-                    !fence.split([',', ' ']).any(is_skipped),
+                    is_for_bevy || !fence.split([',', ' ']).any(is_skipped),
                     "{page}: write `rust` or `rust,no_run`, not `{fence}`"
                 );
             }

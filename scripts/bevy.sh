@@ -17,7 +17,7 @@ rustfmt --edition 2024 --check src/lib.rs tests/app/main.rs headless/src/lib.rs 
 )
 
 # It has the plugin's default features. The lock file, the profile and the last five dependencies let it reuse Bevy's build.
-mkdir "$outside/src"
+mkdir -p "$outside/src/bin"
 cp Cargo.lock "$outside"
 cat >"$outside/Cargo.toml" <<EOF
 [package]
@@ -36,8 +36,15 @@ serde_json = "1"
 [profile.dev]
 debug = false
 EOF
-awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' README.md >"$outside/src/main.rs"
+# snippet LANGUAGE PAGE
+snippet() {
+    awk -v fence="\`\`\`$1" '$0 == fence { inside = 1; next } inside && /^```/ { exit } inside' "$2"
+}
+snippet rust README.md >"$outside/src/bin/plugin_readme.rs"
+snippet rs "$checkout/README.md" >"$outside/src/bin/project_readme.rs"
 (cd "$outside" && cargo build)
-timeout 60 "$CARGO_TARGET_DIR/debug/outside" | tee "$outside/output"
-grep -q "landed on" "$outside/output"
-echo "bevy_jostle's README runs from git"
+for program in plugin_readme project_readme; do
+    timeout 60 "$CARGO_TARGET_DIR/debug/$program" | tee "$outside/output"
+    grep -qE "landed on|touched" "$outside/output"
+done
+echo "both READMEs' Bevy programs run from git"

@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/tools.sh
 need_python_linters
+# Cargo locks its folder, and the tests may be building.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/lint
 
 # Every test that the guarantees name must exist. A name with three underscores or more is a test's.
 for name in $(grep -oP '(?<=`)[a-z]+(_[a-z0-9]+){3,}(?=`)' docs/guarantees.md); do

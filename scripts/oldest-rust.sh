@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/tools.sh
 use_oldest_rust
+# Nothing here is run.
+export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
 
 cargo check --locked --workspace --all-targets --all-features
 cargo build --locked -p jostle -p jostle-tiled --all-features

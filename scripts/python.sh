@@ -41,6 +41,7 @@ from-git/bin/pip install --quiet maturin
 from-wheel/bin/pip install --quiet "$numpy" wheels/jostle-*-abi3-*.whl
 from-wheel/bin/python "$package/tests/snippets.py" "$manual"
 from-wheel/bin/python "$package/tests/snippets.py" "$package/README.md"
+from-wheel/bin/python "$package/tests/snippets.py" "$package/../../README.md"
 
 from-wheel/bin/pip install --quiet pytest scipy shapely matplotlib mypy
 for example in "$package"/examples/*.py; do

@@ -6,6 +6,7 @@ pub use {
 };
 
 pub mod prelude {
+    use bevy_app::ScheduleRunnerPlugin;
     pub use bevy_app::prelude::*;
     pub use bevy_ecs::prelude::*;
     pub use bevy_math::prelude::*;
@@ -13,12 +14,12 @@ pub mod prelude {
     pub use bevy_time::prelude::*;
     pub use bevy_transform::prelude::*;
 
-    /// Bevy's group of this name, but for its frame counter and its endless loop.
+    /// Bevy's group of this name, but for its frame counter.
     pub struct MinimalPlugins;
 
     impl Plugin for MinimalPlugins {
         fn build(&self, app: &mut App) {
-            app.add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin));
+            app.add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin, ScheduleRunnerPlugin::default()));
         }
     }
 }
