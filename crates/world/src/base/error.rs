@@ -46,9 +46,10 @@ pub enum Error {
         /// What would do.
         expected: &'static str,
     },
-    /// More pairs have overlapping bounds than the world's `max_pairs`.
+    /// More pairs than the world's `max_pairs` have overlapping bounds in a step, or are neighbors in a query.
     #[error(
-        "more than {max_pairs} pairs have overlapping bounds; spread the bodies, give them layers or raise max_pairs"
+        "more than {max_pairs} pairs have overlapping bounds or are neighbors; spread the bodies, give them layers or \
+         raise max_pairs"
     )]
     #[non_exhaustive]
     TooManyPairs {

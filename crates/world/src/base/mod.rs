@@ -3,6 +3,7 @@
 pub(crate) mod aabb;
 mod bit_set;
 pub(crate) mod buffer;
+mod counted;
 mod dirty_set;
 pub(crate) mod error;
 mod excluded_pairs;
@@ -22,6 +23,7 @@ mod wrap;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use bit_set::BitSet;
+pub(crate) use counted::counted;
 pub(crate) use dirty_set::DirtySet;
 pub use error::Error;
 pub(crate) use excluded_pairs::{ExcludedPairs, Reasons};

@@ -49,6 +49,7 @@ impl<F: Fn(BodyRef<'_>) -> bool> Query<'_, F> {
     /// overlap, and a negative one those that overlap by more than that.
     ///
     /// It is refused if the distance is not finite, or if there are more than [`max_pairs`](crate::World::max_pairs) such pairs.
+    /// So it is if far more than that have bounds within the distance, whether they count or not.
     ///
     /// ```
     /// # use jostle::{Body, Shape, Vec2, World};

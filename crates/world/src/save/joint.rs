@@ -55,7 +55,8 @@ struct SavedJoint {
     angle: f32,
     force: [f32; 2],
     torque: f32,
-    /// Where the next solve starts. A list of another length is ignored.
+    /// Where the next solve starts. A list of another length is ignored, so a solver that orders its rows otherwise
+    /// must write another length.
     loads: Vec<f32>,
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::World;
 use crate::base::error::check_vector;
-use crate::base::{BodyId, Error, JointId, Slot};
+use crate::base::{BodyId, Error, JointId, Slot, counted};
 use crate::joints::{Joint, JointKind, JointRef, Joints, PlacedJoint};
 use crate::scene::Scene;
 
@@ -36,8 +36,8 @@ impl World {
     }
 
     /// Yields every joint, in order of id.
-    pub fn joints(&self) -> impl Iterator<Item = JointRef<'_>> + Clone {
-        self.joints.iter().map(|(id, joint)| JointRef::new(id, joint, &self.scene))
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = JointRef<'_>> + Clone {
+        counted(self.joints.iter(), self.joints.len()).map(|(id, joint)| JointRef::new(id, joint, &self.scene))
     }
 
     /// Sets a joint's [limits](Joint::with_limits).

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::label_table::LabelView;
 use super::page::Slots;
 use super::{Frame, Pair};
-use crate::base::{BodyId, id_from};
+use crate::base::{BodyId, counted, id_from};
 
 /// An impulse as a frame stores it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,8 +112,8 @@ impl Frame {
     }
 
     /// Yields, in order, the bodies that this step moved or turned. A move that you made yourself does not count.
-    pub fn moved(&self) -> impl Iterator<Item = BodyId> + Clone + '_ {
+    pub fn moved(&self) -> impl ExactSizeIterator<Item = BodyId> + Clone + '_ {
         let labels = self.0.labels();
-        self.0.moved.iter().map(move |slot| id_from(slot, labels.label(slot).version))
+        counted(self.0.moved.iter(), self.0.moved.len()).map(move |slot| id_from(slot, labels.label(slot).version))
     }
 }
