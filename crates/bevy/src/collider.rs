@@ -21,6 +21,7 @@ use crate::sync::{Link, redefine};
 #[component(summary_tick, on_insert = redefine, on_remove = redefine)]
 #[require(Transform, Link)]
 #[reflect(opaque, Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[type_path = "bevy_jostle"]
 pub struct Collider(Made);
 
 /// Scene files hold these names.

@@ -15,6 +15,7 @@ use crate::world::{JostleWorld, Role};
 /// It is written once as a message. It is triggered once on each collider, with that one as `collider1`.
 #[derive(EntityEvent, Message, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct CollisionStart {
     /// One collider.
@@ -37,6 +38,7 @@ pub struct CollisionStart {
 /// It is written once as a message. It is triggered once on each collider that still exists, with that one as `collider1`.
 #[derive(EntityEvent, Message, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct CollisionEnd {
     /// One collider.
@@ -55,6 +57,7 @@ pub struct CollisionEnd {
 /// It is written as a message, and triggered on `collider1`. One collider's hits come in order along its path.
 #[derive(EntityEvent, Message, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct SweptHit {
     /// The swept collider. For a dynamic body with solid child colliders, it is the body.
@@ -82,6 +85,7 @@ pub struct SweptHit {
 /// It is written once as a message. It is triggered once on each collider, with that one as `collider1`.
 #[derive(EntityEvent, Message, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct Impact {
     /// One collider. For a dynamic body with solid child colliders, it is the body.
@@ -106,6 +110,7 @@ pub struct Impact {
 /// A [`Joint`] has broken, and the component has been removed. It is written as a message, and triggered on the entity.
 #[derive(EntityEvent, Message, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct JointBroken {
     /// The entity that had the joint.

@@ -11,6 +11,7 @@ use jostle::{BodyId, Error, World};
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[component(summary_tick)]
 #[reflect(Component, Clone, Debug, Default)]
+#[type_path = "bevy_jostle"]
 pub struct Forces(#[reflect(ignore)] pub(crate) Vec<Push>);
 
 #[derive(Clone, Copy, Debug)]

@@ -20,6 +20,7 @@ pub struct JostleGizmosPlugin;
 /// The gizmos' colors, of which `None` hides that kind. Change them, or turn all off, through `GizmoConfigStore`.
 #[derive(GizmoConfigGroup, Reflect, Clone, Debug)]
 #[reflect(Clone, Debug, Default)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct JostleGizmos {
     /// For the colliders of static bodies.

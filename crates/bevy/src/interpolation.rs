@@ -17,6 +17,7 @@ use crate::world::{Jostle, JostleWorld};
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[require(Transform, Eased)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_jostle"]
 pub struct TransformInterpolation;
 
 #[derive(Component, Default)]

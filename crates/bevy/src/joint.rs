@@ -15,6 +15,7 @@ use crate::sync::rejoin;
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[component(summary_tick, on_insert = rejoin, on_remove = rejoin)]
 #[reflect(Component, Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct Joint {
     /// The first body, or any of its colliders.
@@ -40,6 +41,7 @@ pub struct Joint {
 /// The kinds of joint. [`Joint`]'s constructors say what each does, and what its fields mean.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum JointKind {
@@ -60,6 +62,7 @@ pub enum JointKind {
 /// The range of a [`Joint`]. Either end may be infinite.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct JointLimits {
     /// The least angle, travel or length.
@@ -71,6 +74,7 @@ pub struct JointLimits {
 /// What drives a [`Joint`].
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct JointMotor {
     /// The speed that it aims for. At 0 it brakes.
@@ -82,6 +86,7 @@ pub struct JointMotor {
 /// What pulls a [`Joint`] back to rest.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct JointSpring {
     /// The frequency at which the two bodies alone would ring.

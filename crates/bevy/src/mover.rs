@@ -1,5 +1,6 @@
 //! Characters that slide along what they hit.
 
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
@@ -19,6 +20,7 @@ use crate::world::JostleWorld;
 #[component(on_insert = redefine, on_remove = redefine)]
 #[require(RigidBody::Kinematic, MoverOutput)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct Mover {
     /// The direction against gravity, by default +y. With `None`, every surface is a wall.
@@ -136,6 +138,7 @@ impl Mover {
 /// What a [`Mover`]'s latest slide did.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct MoverOutput {
     /// How far it went, with all carrying, pushes, steps and snaps.
@@ -149,23 +152,28 @@ pub struct MoverOutput {
     /// Whether solids left it no room.
     pub is_crushed: bool,
     /// The collider that it stands on.
+    #[entities]
     pub floor: Option<Entity>,
     /// The unit direction out of that floor.
     pub floor_normal: Option<Vec2>,
     /// How fast that floor moves under it, or zero. Add it to a jump to keep a platform's speed.
     pub floor_velocity: Vec2,
     /// What stopped, turned or pushed it, in order.
+    #[entities]
     pub hits: Vec<MoverHit>,
 }
 
 /// A surface that a [`Mover`] met.
-#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[derive(MapEntities, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_jostle"]
 #[non_exhaustive]
 pub struct MoverHit {
     /// The collider that was hit.
+    #[entities]
     pub collider: Entity,
     /// The body that it is a part of, which may be the same entity.
+    #[entities]
     pub body: Entity,
     /// Where it was hit.
     pub point: Vec2,

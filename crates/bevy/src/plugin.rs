@@ -46,6 +46,7 @@ pub enum JostleSystems {
 /// The acceleration of dynamic bodies. The default, 9.81 downward, suits metres; a game in pixels wants far more.
 #[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_jostle"]
 pub struct Gravity(pub Vec2);
 
 impl Gravity {

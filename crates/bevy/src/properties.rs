@@ -15,6 +15,7 @@ use crate::sync::{Link, redefine};
 #[component(summary_tick, on_insert = redefine, on_remove = redefine)]
 #[require(Transform, LinearVelocity, AngularVelocity, Forces, Link)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_jostle"]
 pub enum RigidBody {
     /// It falls, and contacts and joints push and turn it.
     #[default]
@@ -31,6 +32,7 @@ pub enum RigidBody {
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(summary_tick, on_insert = redefine, on_remove = redefine)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_jostle"]
 pub struct CollisionLayers {
     /// The layers that it is on. The default is 1.
     pub memberships: u64,
@@ -60,6 +62,7 @@ macro_rules! markers {
         #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
         #[component(on_insert = redefine, on_remove = redefine)]
         #[reflect(Component, Clone, Debug, Default, PartialEq)]
+        #[type_path = "bevy_jostle"]
         pub struct $name;
     )*};
 }
@@ -82,6 +85,7 @@ macro_rules! values {
         #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
         #[component(summary_tick, on_insert = redefine, on_remove = redefine)]
         #[reflect(Component, Clone, Debug, Default, PartialEq)]
+        #[type_path = "bevy_jostle"]
         pub struct $name(pub $type);
 
         impl Default for $name {

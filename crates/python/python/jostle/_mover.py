@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple, Self
 
 from numpy.typing import ArrayLike
@@ -46,6 +46,10 @@ class Mover:
             object.__setattr__(self, name, bool(getattr(self, name)))
         if self.mask is not None:
             object.__setattr__(self, "mask", layer_bits("mask", self.mask))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Through the constructor, so that an old pickle gets the default of a new setting.
+        return type(self), astuple(self)
 
 
 class SlideHits(NamedTuple):
