@@ -1,6 +1,7 @@
 // Frames, snapshots, ids and memory.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { init, JostleError, narrow, Shape, World } from "jostle2d";
@@ -103,6 +104,13 @@ test("a clone, a restored world and a loaded one go on as the original does", ()
   });
   assert.equal(futures[0]![3], (1n << 63n) | 3n);
   for (const future of futures) assert.deepEqual(future, futures[0]);
+});
+
+test("a released world opens, and the ids that were stored beside it name the same things", () => {
+  const world = World.load(readFileSync(new URL("../../trials/tests/fixtures/version-2.postcard", import.meta.url)));
+  assert.deepEqual([world.body(1).tag, world.body(4).mask], [1, (1n << 64n) - 3n]);
+  // The second joint is in a slot that was used before.
+  assert.deepEqual(world.joint(-(2 ** 24 + 2)).limits, { min: -0.5, max: 0.25 });
 });
 
 test("a large shape is not built again for every small one that is made", () => {

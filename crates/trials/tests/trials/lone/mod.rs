@@ -40,6 +40,21 @@ fn released_lone_bodies_still_load() {
 }
 
 #[test]
+fn released_lone_tile_grids_still_load() {
+    check("tile-grids", &values::tile_grids());
+}
+
+#[test]
+fn released_lone_tuned_bodies_still_load() {
+    check("tuned-bodies", &values::tuned_bodies());
+}
+
+#[test]
+fn released_lone_joint_ids_still_load() {
+    check("joint-ids", &values::joint_ids());
+}
+
+#[test]
 fn released_lone_ids_still_load() {
     check("ids", &values::ids());
 }

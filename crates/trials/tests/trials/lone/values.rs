@@ -1,6 +1,6 @@
-//! What the files in `fixtures/lone` hold. The first release wrote them from these lists, so neither may change.
+//! What the files in `fixtures/lone` hold. Releases wrote them from these lists, so neither may change.
 
-use jostle::{Body, BodyId, Pose, Shape, World};
+use jostle::{Body, BodyId, Joint, JointId, Pose, Shape, Tiles, World};
 use slotmap::KeyData;
 
 pub fn poses() -> Vec<Pose> {
@@ -60,4 +60,45 @@ pub fn ids() -> Vec<BodyId> {
     let removed = world.remove(first).unwrap();
     let reused = world.insert(removed).unwrap();
     vec![first, second, reused, BodyId::default(), KeyData::from_ffi(0xffff_ffff_3fff_ffff).into()]
+}
+
+/// One with no cell set, and one with each kind of tile, a run across chunks and a far corner.
+pub fn tile_grids() -> Vec<Shape> {
+    let ramp = Shape::polygon([[-1.0, -0.5], [1.0, -0.5], [1.0, 0.5]]).unwrap();
+    let stud = Shape::compound([(Shape::circle(0.25).unwrap(), Pose::new([0.5, 0.0], 0.0))]).unwrap();
+    let empty = Tiles::new([2.0, 1.0], [300, 200], [Shape::rect([2.0, 1.0]).unwrap(), ramp, stud]).unwrap();
+    let mut filled = empty.clone();
+    for column in 5..70 {
+        filled.set([column, 1], Some(column as u16 % 3)).unwrap();
+    }
+    filled.set([299, 199], Some(1)).unwrap();
+    vec![Shape::tiles(empty), Shape::tiles(filled)]
+}
+
+/// Each property that came with rigid bodies on its own, then all at once in each role, and a tile grid.
+pub fn tuned_bodies() -> Vec<Body> {
+    let changes: [fn(Body) -> Body; 6] = [
+        |body| body.with_inertia(3.0),
+        |body| body.with_center_of_mass([0.1, -0.2]),
+        |body| body.with_damping(0.3, 0.4),
+        |body| body.with_gravity_scale(-0.5),
+        |body| body.with_rolling_resistance(0.6),
+        |body| body.with_surface_speed(-7.0),
+    ];
+    let plain = Body::new(Shape::circle(0.5).unwrap());
+    let mut bodies = vec![plain.clone().rigid(8.0)];
+    bodies.extend(changes.map(|change| change(plain.clone().rigid(8.0))));
+    let tuned = changes.iter().fold(plain, |body, change| change(body));
+    bodies.extend([tuned.clone(), tuned.clone().fixed(), tuned.clone().dynamic(8.0), tuned.rigid(8.0)]);
+    bodies.extend(tile_grids().pop().map(Body::new));
+    bodies
+}
+
+/// A world's first two, that of a reused slot, and the default.
+pub fn joint_ids() -> Vec<JointId> {
+    let mut world = World::new();
+    let body = world.insert(Body::new(Shape::circle(0.5).unwrap()).dynamic(1.0)).unwrap();
+    let [first, second] = [(); 2].map(|()| world.insert_joint(Joint::target(body, [0.0, 0.0])).unwrap());
+    let removed = world.remove_joint(first).unwrap();
+    vec![first, second, world.insert_joint(removed).unwrap(), JointId::default()]
 }
