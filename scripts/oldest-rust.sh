@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source scripts/tools.sh
 use_oldest_rust
 # Nothing here is run.
-export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
+export CARGO_PROFILE_DEV_OPT_LEVEL=0
 
 cargo check --locked --workspace --all-targets --all-features
 cargo build --locked -p jostle -p jostle-tiled --all-features

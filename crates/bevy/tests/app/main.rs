@@ -14,6 +14,7 @@ mod platformer;
 mod queries;
 mod random_edits;
 mod reflection;
+mod released;
 mod schedule;
 mod wrapping;
 mod writes;

@@ -52,6 +52,17 @@ fn a_joint_is_reflected_and_a_scene_maps_its_bodies() {
 }
 
 #[test]
+fn a_scene_maps_a_mover_s_floor() {
+    let mut game = Game::new();
+    let [floor, other] = [game.floor(), game.spawn(())];
+    let mover = game.spawn((disc(0.0, 1.0), Mover::default(), moving(0.0, -200.0)));
+    game.steps(1);
+    let mut output = game.get::<MoverOutput>(mover);
+    Component::map_entities(&mut output, &mut (floor, other));
+    assert_eq!((output.floor, output.hits[0].collider, output.hits[0].body), (Some(other), other, other));
+}
+
+#[test]
 fn an_inspector_s_edit_reaches_the_world() {
     let mut game = Game::new();
     let entity = game.spawn((disc(0.0, 0.0), Friction(0.1)));
