@@ -13,6 +13,7 @@ import pileSource from "./scenes/pile.ts?raw";
 import { platformer } from "./scenes/platformer.ts";
 import { swarm } from "./scenes/swarm.ts";
 import swarmSource from "./scenes/swarm.ts?raw";
+import { GETTING_STARTED } from "./start.ts";
 import { View } from "./view.ts";
 
 const sources = new Map([
@@ -78,7 +79,8 @@ addEventListener("click", (event) => event.detail > 0 && canvas.focus({ preventS
 find("#stage").addEventListener("pointerdown", hideHint);
 find("#restart").addEventListener("click", restart);
 find("#pause").addEventListener("click", () => setPaused(!player.isPaused));
-find("#show-source").addEventListener("click", () => showSource(sources.get(current()) ?? ""));
+find("#show-source").addEventListener("click", () => showSource("This scene’s source", sources.get(current()) ?? ""));
+find("#show-start").addEventListener("click", () => showSource("Use jostle", GETTING_STARTED));
 
 init().then(
   () => {

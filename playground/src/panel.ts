@@ -77,7 +77,8 @@ export function showNotice(text: string): void {
   if (notice.textContent !== text) notice.textContent = text;
 }
 
-export function showSource(source: string): void {
+export function showSource(title: string, source: string): void {
+  find("#source-title").textContent = title;
   find("pre").textContent = source;
   (find("dialog") as HTMLDialogElement).showModal();
   find("pre").scrollTo(0, 0);

@@ -112,6 +112,9 @@ test("pause holds a scene, restart begins it again, and its source can be read",
   assert.equal((await visitor.read()).Position, start);
   await visitor.click("#show-source");
   assert.match(await visitor.page.getByRole("dialog").innerText(), /moveAndSlide/);
+  await visitor.page.keyboard.press("Escape");
+  await visitor.click("#show-start");
+  assert.match(await visitor.page.getByRole("dialog").innerText(), /npm install.*new World/s);
 });
 
 test("on a real clock, 100,000 bodies show the time of a step", async (context) => {

@@ -17,7 +17,9 @@ def showcase():
     world = jostle.World(gravity=(0, -10), box=(50, None))
     floor = world.add(Shape.tiles([[True] * 20], cell_size=1), fixed=True)
     world.remove(world.add(Shape.point()))
-    crates = world.add_rects([(2.5, 1.49), (5.5, 1.49)], 1, mass=[1, 2], rigid=True, layers=-(2**63) + 1)
+    crates = world.add_rects(
+        [(2.5, 1.49), (5.5, 1.49)], 1, mass=[1, 2], rigid=True, layers=-(2**63) + 1
+    )
     beads = world.add_circles([(10, 5), (12, 5)], 0.25, mass=1)
     cords = world.add_joints("weld", floor, beads, break_force=[1, 500])
     frame = world.step(1 / 60)

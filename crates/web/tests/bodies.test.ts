@@ -245,3 +245,22 @@ test("a world draws itself", () => {
   assert.match(world.svg(), /^<svg/);
   assert.notEqual(world.svg({ yDown: true }), world.svg());
 });
+
+test("a cell beyond any side of a grid is empty, and -1 empties one", () => {
+  const world = new World();
+  const grid = world.insert({ shape: Shape.tiles([1, 1], [2, 2], [Shape.rect([1, 1])], [0, 0, 0, 0]) });
+  const cells = [
+    [-1, 0],
+    [0, -1],
+    [2, 0],
+    [0, 2],
+    [0, 0],
+  ] as const;
+  assert.deepEqual(
+    cells.map((cell) => world.tile(grid, cell)),
+    [undefined, undefined, undefined, undefined, 0],
+  );
+  world.setTile(grid, [0, 0], -1);
+  assert.equal(world.tile(grid, [0, 0]), undefined);
+  assert.throws(() => world.tile(grid, [-0.5, 0]), /-0.5/);
+});

@@ -71,6 +71,9 @@ const settings: wire.Table<WorldOptions, Setting> = {
   wrapY: [Setting.WrapY, wire.optional(wire.range)],
 };
 
+const LAST_INDEX = 2 ** 32 - 1;
+const isNegativeWhole = (value: number): boolean => Number.isInteger(value) && value < 0;
+
 const maybeVector = wire.optional(vector);
 const stats = wire.record<Stats>({ bodies: wire.u32, active: wire.u32, pairs: wire.u32, contacts: wire.u32 });
 
@@ -281,12 +284,16 @@ export class World {
 
   /** Returns the index in the palette of what a cell holds, or `undefined` if it is empty or outside the body's grid. */
   tile(id: BodyId, cell: Cell): number | undefined {
-    return this.#core.tile(checkNumber(id, "id"), encode(wire.cell, cell, "cell"));
+    // No grid reaches the last index, so it stands for those below 0, which a look at a neighbor may ask for.
+    const clamped: unknown = Array.isArray(cell)
+      ? cell.map((at: number) => (isNegativeWhole(at) ? LAST_INDEX : at))
+      : cell;
+    return this.#core.tile(checkNumber(id, "id"), encode(wire.cell, clamped, "cell"));
   }
 
-  /** Puts the palette's shape of this index in a cell of a body's grid, or with `undefined` empties it. */
+  /** Puts the palette's shape of this index in a cell of a body's grid, or with `undefined` or -1 empties it. */
   setTile(id: BodyId, cell: Cell, tile: number | undefined): void {
-    const index = tile === undefined ? tile : checkWhole(tile, "tile", wire.MAX_TILE);
+    const index = tile === undefined || tile === -1 ? undefined : checkWhole(tile, "tile", wire.MAX_TILE);
     this.#core.set_tile(checkNumber(id, "id"), encode(wire.cell, cell, "cell"), index);
   }
 
