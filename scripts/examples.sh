@@ -7,7 +7,7 @@ trap 'rm -rf "$out"' EXIT
 set -x
 
 # As `cargo test --workspace` builds them, so that no library is built again.
-cargo build --workspace --examples
+cargo build --workspace --example={simulate,level,gas,bullets,platformer,rollback}
 PATH=${CARGO_TARGET_DIR:-$PWD/target}/debug/examples:$PATH
 
 simulate

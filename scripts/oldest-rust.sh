@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the workspace with the Rust that it declares, and the narrow crate without std.
+# Checks the workspace with the Rust that it declares, and builds the narrow crate without std. golden.sh builds and runs
+# the world with that Rust.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/tools.sh
@@ -8,7 +9,6 @@ use_oldest_rust
 export CARGO_PROFILE_DEV_OPT_LEVEL=0
 
 cargo check --locked --workspace --all-targets --all-features
-cargo build --locked -p jostle -p jostle-tiled --all-features
 
 # A crate with a panic handler of its own fails to compile if anything that it depends on links std.
 project=$(mktemp -d)

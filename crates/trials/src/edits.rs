@@ -13,6 +13,7 @@ use crate::images::{Ranges, moved};
 use crate::truth::{self, Starts};
 
 /// Plays the calls that the bytes stand for, and returns the game. `JOSTLE_TRACE` prints them.
+#[inline] // So that only its callers pay to compile the reading of files.
 pub fn check(bytes: &[u8]) -> Game {
     let dice = &mut Dice::new(bytes, 0);
     let (wildness, width) = (dice.pick(&[0, 0, 2, 16, 96]), dice.pick(&vector_widths()));

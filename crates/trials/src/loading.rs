@@ -9,6 +9,7 @@ use crate::game::Game;
 use crate::{answers, truth};
 
 /// Loads the bytes as JSON if they start like it, and as postcard if not. Returns whether that gave a world.
+#[inline] // So that only its callers pay to compile the reading of files.
 pub fn check(bytes: &[u8]) -> bool {
     let loaded =
         if bytes.starts_with(b"{") { serde_json::from_slice(bytes).ok() } else { postcard::from_bytes(bytes).ok() };

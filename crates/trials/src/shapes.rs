@@ -21,6 +21,7 @@ struct Case {
 }
 
 /// Makes two shapes and holds every test of them against the others. Returns whether they overlapped.
+#[inline] // So that only its callers pay to compile the reading of files.
 pub fn check(bytes: &[u8]) -> bool {
     let Some((&wildness, bytes)) = bytes.split_first() else { return false };
     let dice = &mut Dice::new(bytes, wildness);

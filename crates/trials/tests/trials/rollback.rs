@@ -59,7 +59,7 @@ fn a_snapshot_between_a_removal_and_the_next_step_still_ends_the_pair() {
     world.step(DT).unwrap();
     world.remove(removed).unwrap();
 
-    let loaded = serde_json::from_str(&serde_json::to_string(&world).unwrap()).unwrap();
+    let loaded = serde_json::from_slice(&serde_json::to_vec(&world).unwrap()).unwrap();
     let newcomer = world.clone().insert(disc(1.0, 30)).unwrap();
     for mut copy in [world.clone(), loaded] {
         assert_eq!(copy.insert(disc(1.0, 30)), Ok(newcomer));

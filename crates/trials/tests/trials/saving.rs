@@ -242,7 +242,7 @@ fn a_world_whose_memory_is_of_another_version_opens_without_it() {
 #[test]
 fn a_newer_file_is_refused_before_its_contents_are_read() {
     let file: Value = json!({"version": 3, "world": {"dimensions": 3}});
-    let from_text = serde_json::from_str::<World>(&file.to_string()).unwrap_err().to_string();
+    let from_text = serde_json::from_slice::<World>(file.to_string().as_bytes()).unwrap_err().to_string();
     let from_binary = rmp_serde::from_slice::<World>(&rmp_serde::to_vec(&(3, "?")).unwrap()).unwrap_err().to_string();
     for error in [from_text, from_binary] {
         assert!(error.contains("format version 3; this jostle reads up to 2"), "{error}");

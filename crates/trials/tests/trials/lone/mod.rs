@@ -13,8 +13,8 @@ use serde::de::DeserializeOwned;
 fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(name: &str, expected: &[T]) {
     let path = format!("{}/tests/fixtures/lone/{name}", env!("CARGO_MANIFEST_DIR"));
 
-    let json = fs::read_to_string(format!("{path}.json")).unwrap();
-    assert_eq!(serde_json::from_str::<Vec<T>>(&json).unwrap(), expected);
+    let json = fs::read(format!("{path}.json")).unwrap();
+    assert_eq!(serde_json::from_slice::<Vec<T>>(&json).unwrap(), expected);
 
     let bytes = fs::read(format!("{path}.postcard")).unwrap();
     let (loaded, rest) = postcard::take_from_bytes::<Vec<T>>(&bytes).unwrap();
