@@ -286,7 +286,10 @@ fn middle_inside<L: HullLanes>(
     let local_start = V2::select(in_b, start - offset, start).unturned(hull.axis());
     // Well inside, or rounding could put a point beyond a sliver's tip behind both its sides.
     let [enter, leave] = hull.clip(local_start, span.unturned(hull.axis()), tolerance.slack);
-    (start + span * ((enter + leave) * enter.constant(0.5)), enter.below(leave))
+    // Edges of no length clip nothing, so a core that has only those would seem to hold every point.
+    let has_area = (in_b & b.has_area) | (!in_b & a.has_area);
+    let has_inside = has_area & tolerance.slack.below(L::select(in_b, b.reach, a.reach));
+    (start + span * ((enter + leave) * enter.constant(0.5)), enter.below(leave) & has_inside)
 }
 
 /// Returns a vector's coordinates along a tangent and along its normal.

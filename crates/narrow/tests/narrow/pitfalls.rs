@@ -1,6 +1,6 @@
-//! Faults that users have reported against other libraries, each as a small input with its right answer.
+//! Faults that users have reported against other libraries, or that a fuzzer found, each as a small input with its right answer.
 
-use jostle_narrow::{Error, Pose, Shape, Vec2, circle_circle, point_in_rect, rect_circle, rect_rect};
+use jostle_narrow::{Error, Pose, Shape, Vec2, circle_circle, contact, point_in_rect, rect_circle, rect_rect};
 
 use crate::kit::{Thing, assert_along, assert_near, block, disc, dot, line, polygon};
 
@@ -204,4 +204,24 @@ fn a_head_on_cast_hits() {
 fn a_cast_that_starts_overlapped_hits_at_zero() {
     let hit = block([0.0, 2.0], [0.0, 2.0]).cast([1.0, 0.0], &block([1.0, 3.0], [0.0, 2.0])).unwrap();
     assert_eq!((hit.distance(), hit.started_inside()), (0.0, true));
+}
+
+#[test]
+fn a_speck_on_a_capsule_s_core_is_the_point_of_their_contact() {
+    let specks = [0.0, 1e-44, 1e-30].into_iter().flat_map(|size| {
+        [Shape::rect([size, size]), Shape::rect([size, 0.0]), Shape::segment([0.0, 0.0], [size, 0.0])]
+    });
+    for speck in specks.map(Result::unwrap) {
+        // Rounding puts some of these just inside the core.
+        for x in (0..100).map(|step| -2.1248055 + 0.01 * step as f32) {
+            let capsule = Shape::capsule([x, 0.0], [0.0, 1.0], 0.5).unwrap();
+            let end = Pose::new([0.0, 1.0], 0.0);
+            for found in
+                [contact(&capsule, Pose::IDENTITY, &speck, end), contact(&speck, end, &capsule, Pose::IDENTITY)]
+            {
+                let point = found.unwrap().point();
+                assert!(point.distance(end.position()) < 1e-6, "{point} for {speck:?} on {capsule:?}");
+            }
+        }
+    }
 }
